@@ -9,9 +9,9 @@ from gputui.cli.outputs import check_paths
 from gputui.cli.runs import run_openly
 from gputui.cli.settings import job_for
 from gputui.cli.terminal import Terminal
-from gputui.profile.atomic import write_atomically
+from gputui.files.atomic import write_atomically
+from gputui.problem import Problem
 from gputui.profile.document import encode_findings
-from gputui.profile.problem import Problem
 from gputui.worker.process import Worker
 
 

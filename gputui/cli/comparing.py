@@ -8,11 +8,11 @@ from gputui.cli.runs import run_aside
 from gputui.cli.settings import job_for
 from gputui.cli.terminal import Terminal, print_lines
 from gputui.device.catalog import built_in_devices
-from gputui.profile.comparison import devices_table, diff_lines
-from gputui.profile.problem import Problem, Refusal
+from gputui.problem import Problem, Refusal
 from gputui.profile.saved import read_profile
-from gputui.profile.table import Style, table_lines
 from gputui.profile.value import Profile
+from gputui.reports.comparison import devices_table, diff_lines
+from gputui.reports.table import Style, table_lines
 from gputui.worker.languages import LANGUAGES, OTHER_FILES, suffix_of
 from gputui.worker.messages import Job
 

@@ -15,8 +15,8 @@ from gputui.course.checklist import SIGNS, headline, items_of, lettered
 from gputui.course.format import Lesson, load_course
 from gputui.course.verdict import Verdict
 from gputui.course.workspace import COPIES, Workspace, default_folder
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.text import one_line, printable
+from gputui.files.text import one_line, printable
+from gputui.problem import Problem, Refusal
 
 
 def learn(options: Namespace) -> int:

@@ -25,7 +25,7 @@ def main(words: Sequence[str] | None = None) -> int:
         return 0
     except Exception as error:
         from gputui.cli.terminal import BAD_INPUT, Terminal
-        from gputui.profile.problem import Refusal
+        from gputui.problem import Refusal
 
         if not isinstance(error, Refusal):
             raise

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from gputui.cli.outputs import Outputs
 from gputui.cli.runs import run_aside
 from gputui.cli.settings import job_for
-from gputui.profile.audit import audit_lines
-from gputui.profile.table import Style
+from gputui.reports.audit import audit_lines
+from gputui.reports.table import Style
 
 
 def against_the_model(options: Namespace) -> int:

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gputui.cli.terminal import Terminal, print_lines
-from gputui.profile.atomic import check_writable, write_atomically
+from gputui.files.atomic import check_writable, write_atomically
+from gputui.files.text import one_line
+from gputui.problem import Problem, Refusal
 from gputui.profile.document import encode_profile
-from gputui.profile.perfetto import encode_trace
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.text import one_line
 from gputui.profile.value import Profile
+from gputui.reports.perfetto import encode_trace
 
 STDOUT, STDERR = "%1", "%2"
 NO_PROCESS = "======== "

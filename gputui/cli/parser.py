@@ -34,7 +34,7 @@ class Parser(argparse.ArgumentParser):
         return options
 
     def error(self, message: str) -> NoReturn:
-        from gputui.profile.text import one_line
+        from gputui.files.text import one_line
 
         self.exit(2, f"gputui: error: {one_line(message)}\n  See `{self.prog} --help`.\n")
 

@@ -8,10 +8,10 @@ from gputui.cli.report import Choice, Status, choice_for, recorded, report
 from gputui.cli.runs import run_openly
 from gputui.cli.settings import job_for
 from gputui.cli.terminal import print_lines
-from gputui.profile.nvprof.counters import query_lines
-from gputui.profile.readings import CATALOGS
 from gputui.profile.saved import read_profile
 from gputui.profile.value import Profile
+from gputui.reports.nvprof.counters import query_lines
+from gputui.reports.readings import CATALOGS
 from gputui.worker.process import Worker
 
 NEVER_STARTED = (1, 2)

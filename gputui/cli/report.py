@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gputui.profile.advice import advice_lines
-from gputui.profile.listing import listing_lines
-from gputui.profile.nvprof.counters import counter_lines, counter_trace_lines
-from gputui.profile.nvprof.times import api_trace_lines, gpu_trace_lines, summary_lines
-from gputui.profile.readings import Request, request_for
-from gputui.profile.resources import resource_lines
-from gputui.profile.source import Source
-from gputui.profile.table import Style
-from gputui.profile.timing import origin, timing_lines
+from gputui.files.source import Source
 from gputui.profile.value import Profile
+from gputui.reports.advice import advice_lines
+from gputui.reports.listing import listing_lines
+from gputui.reports.nvprof.counters import counter_lines, counter_trace_lines
+from gputui.reports.nvprof.times import api_trace_lines, gpu_trace_lines, summary_lines
+from gputui.reports.readings import Request, request_for
+from gputui.reports.resources import resource_lines
+from gputui.reports.table import Style
+from gputui.reports.timing import origin, timing_lines
 
 SAMPLED = "Warning: only some blocks ran (--sample). The figures are estimates, and the program's results are invalid."
 TOP_ADVICE = 3

@@ -3,8 +3,8 @@
 import signal
 
 from gputui.cli.terminal import Terminal
-from gputui.profile.problem import Problem
-from gputui.profile.text import printable
+from gputui.files.text import printable
+from gputui.problem import Problem
 from gputui.worker.languages import suffix_of
 from gputui.worker.messages import Finished, Job, Output, Progress
 from gputui.worker.process import Worker

@@ -5,7 +5,7 @@ from argparse import Namespace
 from msgspec.structs import replace
 
 from gputui.device.catalog import load_device
-from gputui.profile.problem import Problem, Refusal
+from gputui.problem import Problem, Refusal
 from gputui.worker.languages import CUDA_C
 from gputui.worker.messages import BuildOptions, Job, Settings
 from gputui.worker.program import language_of, open_program

@@ -25,8 +25,8 @@ from gputui.course.grading.versions import check_pins, installed_versions
 from gputui.course.proof import prove
 from gputui.course.scaffold import new_course
 from gputui.course.verdict import Limits
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.text import printable
+from gputui.files.text import printable
+from gputui.problem import Problem, Refusal
 
 
 def new(options: Namespace) -> int:

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
-from gputui.profile.problem import Problem
-from gputui.profile.source import Source
+from gputui.files.source import Source
+from gputui.problem import Problem
 from gputui.worker.messages import Progress
 from gputui.worker.pace import describe_progress, worth_sampling
 
@@ -25,7 +25,7 @@ class Terminal:
         _write("".join(f"{line}\n" for line in lines))
 
     def show_problem(self, problem: Problem, program: Source | None = None) -> None:
-        from gputui.profile.diagnostic import diagnostic  # Rich is loaded only when there is something to show.
+        from gputui.reports.diagnostic import diagnostic  # Rich is loaded only when there is something to show.
 
         text = diagnostic(problem, program)
         if self._interactive:

@@ -12,7 +12,7 @@ from gputui.course.driver.plan import UNWRITTEN, Array, Call
 from gputui.course.entry import LAUNCH_KEYS, Entry, Size, size_in_words
 from gputui.course.format import Lesson, damaged
 from gputui.course.goals import Results
-from gputui.profile.source import read_source
+from gputui.files.source import read_source
 from gputui.profile.value import Dim3
 
 Values = NDArray[Any]

@@ -18,8 +18,8 @@ from gputui.course.goals import Clean, Language, Results
 from gputui.course.judging import Evidence, in_brief, judge
 from gputui.course.trial import Trial
 from gputui.course.verdict import GoalResult, Limits, Outcome, Verdict
-from gputui.profile.problem import Problem
-from gputui.profile.source import Source
+from gputui.files.source import Source
+from gputui.problem import Problem
 from gputui.worker.languages import CUDA_C
 from gputui.worker.messages import Job, Settings
 from gputui.worker.program import language_of

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from gputui.course.format import Lesson, Prediction
 from gputui.course.verdict import Verdict
-from gputui.profile.text import one_line
+from gputui.files.text import one_line
 
 State = Literal["met", "missed", "open"]
 SIGNS: dict[State, str] = {"met": "✔", "missed": "✖", "open": "○"}

@@ -11,8 +11,8 @@ import tomli_w
 
 from gputui.course.format import Course, Lesson
 from gputui.course.grading.versions import files_in
-from gputui.profile.encoding import detect_encoding
-from gputui.profile.problem import Problem, Refusal
+from gputui.files.encoding import detect_encoding
+from gputui.problem import Problem, Refusal
 
 File = tuple[str, bytes]
 """A path inside a folder, with forward slashes, and the contents."""

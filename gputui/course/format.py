@@ -13,8 +13,8 @@ from gputui.course.entry import Entry
 from gputui.course.goals import SUFFIXES, Goal, Language, Name, Results, Table
 from gputui.device.catalog import DEFAULT_DEVICE, load_device
 from gputui.device.spec import Device
-from gputui.profile.problem import Place, Problem, Refusal
-from gputui.profile.source import read_source
+from gputui.files.source import read_source
+from gputui.problem import Place, Problem, Refusal
 
 __all__ = ["BUILT_IN", "FORMAT", "SUFFIXES", "Course", "Goal", "Language", "Lesson", "Prediction", "load_course"]
 

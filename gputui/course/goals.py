@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeVar
 from msgspec import Meta, Struct
 
 from gputui.course.measures import MEASURES
-from gputui.profile.advice.kernels import RULES
+from gputui.reports.advice.kernels import RULES
 
 Language = Literal["python", "cuda"]
 SUFFIXES: dict[Language, str] = {"python": ".py", "cuda": ".cu"}

@@ -20,7 +20,7 @@ from gputui.course.grading.reports import explanation, footer
 from gputui.course.grading.submissions import open_submission
 from gputui.course.grading.versions import PACKAGE, Versions, check_pins, files_in, installed_versions
 from gputui.course.verdict import Limits
-from gputui.profile.problem import Refusal
+from gputui.problem import Refusal
 
 SETUP = """\
 #!/usr/bin/env bash

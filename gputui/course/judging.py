@@ -9,9 +9,9 @@ from gputui.course.format import Lesson
 from gputui.course.goals import Budget, Clean, Goal, Language, NoAdvice, Prints, Results, in_language
 from gputui.course.measures import MEASURES
 from gputui.course.verdict import GoalResult
-from gputui.profile.advice import advise
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 from gputui.profile.value import Profile
+from gputui.reports.advice import advise
 
 WAITING = "Counts once the results are right."
 NOT_REACHED = "Counts once the program runs to its end."

@@ -10,8 +10,8 @@ from typing import Annotated
 import msgspec
 
 from gputui.course.format import Language
-from gputui.profile.atomic import write_atomically
-from gputui.profile.problem import Problem, Refusal
+from gputui.files.atomic import write_atomically
+from gputui.problem import Problem, Refusal
 
 VERSION = 1
 FILE_NAME = ".progress.json"

@@ -11,8 +11,8 @@ from gputui.course.format import Course, Lesson
 from gputui.course.goals import SUFFIXES, Results
 from gputui.course.judging import NOT_REACHED, WAITING
 from gputui.course.verdict import GoalResult, Verdict
-from gputui.profile.problem import Refusal
-from gputui.profile.source import read_source
+from gputui.files.source import read_source
+from gputui.problem import Refusal
 
 
 class Proof(Struct, frozen=True):

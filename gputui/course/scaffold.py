@@ -9,7 +9,7 @@ import tomli_w
 from gputui.course.export import create_folder
 from gputui.course.format import FORMAT
 from gputui.course.grading.versions import files_in
-from gputui.profile.text import one_line
+from gputui.files.text import one_line
 
 EXAMPLE = Path(__file__).with_name("scaffold_files")
 COURSE = """\

@@ -8,7 +8,7 @@ import psutil
 from msgspec.structs import replace
 
 from gputui.course.verdict import Limits, Outcome
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 from gputui.profile.value import Profile
 from gputui.worker.guard import tree_of
 from gputui.worker.languages import Language

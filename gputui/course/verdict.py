@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 from gputui.profile.value import Profile
 
 Outcome = Literal["checked", "did-not-run", "crashed", "timed-out", "out-of-memory", "too-much-output"]

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from gputui.course.format import SUFFIXES, Course, Language, Lesson
 from gputui.course.progress import FILE_NAME, ProgressFile, Record
-from gputui.profile.atomic import write_atomically
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.source import Source, read_source
+from gputui.files.atomic import write_atomically
+from gputui.files.source import Source, read_source
+from gputui.problem import Problem, Refusal
 
 LANGUAGE_NAMES = {"python": "Python", "cuda": "CUDA C"}
 COPIES = "before-reset"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from gputui.device.spec import Device
 from gputui.device.validation import BadField, Table, validated
-from gputui.profile.encoding import detect_encoding
-from gputui.profile.problem import Problem, Refusal
+from gputui.files.encoding import detect_encoding
+from gputui.problem import Problem, Refusal
 
 DEFAULT_DEVICE = "h100"
 BUILT_IN = Path(__file__).with_name("gpus")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from gputui.device.demand import WHOLE_GPU, Demand
 from gputui.device.spec import Device
 from gputui.profile.analysis import Limit, Occupancy
-from gputui.profile.limits import parts_of_time
+from gputui.profile.bottlenecks import parts_of_time
 
 
 @dataclass(frozen=True)

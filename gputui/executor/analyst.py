@@ -15,7 +15,7 @@ from gputui.executor.kernel import place_of
 from gputui.executor.plan import Counts, Plan
 from gputui.executor.tally import Amounts, Tally, Totals
 from gputui.profile.analysis import Analysis, Counters, Limit, Line
-from gputui.profile.limits import parts_of_time
+from gputui.profile.bottlenecks import parts_of_time
 
 UNEVEN = 1.1
 """Blocks are placed one by one only if the longest is this much above the mean."""

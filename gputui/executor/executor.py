@@ -20,8 +20,8 @@ from gputui.executor.migration import Migration
 from gputui.executor.plan import Plan
 from gputui.executor.prints import Prints
 from gputui.executor.stepper import Follower
+from gputui.problem import Place, Problem
 from gputui.profile.analysis import Analysis, Limit
-from gputui.profile.problem import Place, Problem
 from gputui.profile.stepping import Seek, Steps
 
 QUIET_SECONDS, REPORT_SECONDS = 1.0, 0.2

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from gputui.executor import abi
 from gputui.executor.kernel import Kernel, Shape, place_of
 from gputui.executor.memory import DEVICE_WINDOW, SHARED_WINDOW, SPACING, Memory
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 from gputui.profile.value import Dim3
 
 ILLEGAL_ADDRESS = "cudaErrorIllegalAddress"

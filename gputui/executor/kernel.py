@@ -24,7 +24,7 @@ from gputui.ir.reader import ModuleText
 from gputui.ir.rewrite import rewrite
 from gputui.ir.syntax import encode
 from gputui.ir.variables import with_assignments
-from gputui.profile.problem import Place, Problem, Refusal
+from gputui.problem import Place, Problem, Refusal
 from gputui.profile.value import Dim3
 
 FRONT_ENDS = Path(__file__).parents[1] / "languages"

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gputui.device.occupancy import round_up
 from gputui.executor.abi import Region, Space, words
-from gputui.profile.problem import Place
+from gputui.problem import Place
 
 Bytes = NDArray[np.uint8]
 

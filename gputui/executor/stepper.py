@@ -10,7 +10,7 @@ from gputui.executor import abi, traits
 from gputui.executor.kernel import Kernel, Shape
 from gputui.executor.memory import host_bytes
 from gputui.ir.code import Instruction, Symbol
-from gputui.profile.problem import Place
+from gputui.problem import Place
 from gputui.profile.stepping import Number, Seek, SharedArray, Step, Steps, WarpState
 
 BEFORE, AFTER = 300, 700

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from gputui.files.source import Source
 from gputui.hardware.setup import Card, find_nvcc
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.source import Source
+from gputui.problem import Problem, Refusal
 
 TRACER = Path(__file__).parent / "tracers" / "native.cpp"
 LIBRARY_FLAGS = [] if sys.platform == "win32" else ["-Xcompiler", "-fPIC,-pthread", "-ldl"]

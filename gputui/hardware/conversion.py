@@ -9,7 +9,7 @@ from gputui.hardware.names import call_name, kernel_names
 from gputui.hardware.records import CallRecord, CopyRecord, KernelRecord, Overhead, Trace
 from gputui.hardware.setup import Card
 from gputui.hardware.stopwatches import Stopwatches
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 from gputui.profile.value import Activity, Call, Copy, Direction, Launch, Profile, Setup, SyncMode
 
 DIRECTIONS: dict[int, Direction] = {0: "memset", 1: "HtoD", 2: "DtoH", 3: "HtoD", 4: "DtoH"}

@@ -9,12 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from gputui.files.source import Source
 from gputui.hardware import setup
 from gputui.hardware.building import build_program, build_tracer
 from gputui.hardware.conversion import profile_of
 from gputui.hardware.records import Trace
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.source import Source
+from gputui.problem import Problem, Refusal
 from gputui.profile.value import Profile
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gputui.profile.problem import Problem, Refusal
+from gputui.problem import Problem, Refusal
 from gputui.profile.value import Gpu
 
 DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"

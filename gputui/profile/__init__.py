@@ -1,0 +1,1 @@
+"""The `Profile`, which is all that a run leaves behind, and its JSON."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gputui.profile.problem import Place
+from gputui.problem import Place
 
 
 class Limit(StrEnum):

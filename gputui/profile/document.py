@@ -7,8 +7,8 @@ from msgspec import Raw
 from msgspec.json import encode
 from msgspec.structs import asdict
 
+from gputui.problem import Problem
 from gputui.profile.analysis import Analysis
-from gputui.profile.problem import Problem
 from gputui.profile.value import Launch, Profile
 
 FORMAT = 1

@@ -8,14 +8,14 @@ import msgspec
 from msgspec import Struct, defstruct
 from msgspec.structs import asdict
 
+from gputui import limits
+from gputui.files.encoding import detect_encoding
+from gputui.files.source import where_to_look
+from gputui.problem import Problem, Refusal
 from gputui.profile.analysis import Analysis, Counters
 from gputui.profile.document import FORMAT
-from gputui.profile.encoding import detect_encoding
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.source import where_to_look
 from gputui.profile.value import Launch, Profile
 
-MAX_PROFILE_BYTES = 1 << 30
 LARGEST = 2**63
 POSITIVE = {"sms", "mhz", "gflops_single", "dram_rate", "grid", "block", "max_warps_per_sm"}
 """Reports divide by these."""
@@ -100,9 +100,9 @@ def _out_of_range(value: object, positive: bool, sound: set[Counters]) -> str | 
 
 def _read(path: str) -> bytes:
     try:
-        if os.path.getsize(path) <= MAX_PROFILE_BYTES:
+        if os.path.getsize(path) <= limits.PROFILE_BYTES:
             with open(path, "rb") as file:
-                if len(data := file.read(MAX_PROFILE_BYTES + 1)) <= MAX_PROFILE_BYTES:  # A pipe has no size.
+                if len(data := file.read(limits.PROFILE_BYTES + 1)) <= limits.PROFILE_BYTES:  # A pipe has no size.
                     return data
     except FileNotFoundError:
         raise Refusal(Problem("missing-file", f"{path}: no such file.", where_to_look(path))) from None

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gputui.profile.problem import Place
+from gputui.problem import Place
 from gputui.profile.value import Dim3
 
 Number = int | float | bool

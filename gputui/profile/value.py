@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from gputui.problem import Place, Problem
 from gputui.profile.analysis import Analysis
-from gputui.profile.problem import Place, Problem
 
 Dim3 = tuple[int, int, int]
 Direction = Literal["HtoD", "DtoH", "DtoD", "memset"]

@@ -5,7 +5,7 @@ from math import prod
 from gputui.device.occupancy import occupancy
 from gputui.device.spec import Device
 from gputui.executor.kernel import Kernel, Shape
-from gputui.profile.problem import Place, Problem, Refusal
+from gputui.problem import Place, Problem, Refusal
 
 
 class CudaError(Refusal):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 
 from msgspec.structs import replace
 
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 
 
 class Findings:

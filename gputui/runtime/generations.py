@@ -8,7 +8,7 @@ from gputui.device.features import FEATURES, Feature, dotted
 from gputui.device.spec import Device
 from gputui.executor.kernel import Kernel, place_of
 from gputui.ir.code import Instruction, bits_of
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 
 CALLS = {
     re.compile(r"vprintf"): features.PRINTF,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gputui.profile.problem import Place
+from gputui.problem import Place
 from gputui.profile.value import Call, ClockRead, Setup, SyncMode, Timers
 from gputui.runtime.clock import VirtualClock
 from gputui.runtime.settings import Settings

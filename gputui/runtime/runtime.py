@@ -20,7 +20,7 @@ from gputui.device.transfer import copy_ns, link_of, staging_ns
 from gputui.executor.executor import Executor
 from gputui.executor.kernel import Compilation, Kernel, Module, Shape
 from gputui.executor.memory import NO_ENDS, Allocation, Bytes, Ends, Memory
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 from gputui.profile.value import Copy, Direction, Launch, Profile
 from gputui.runtime.checks.frees import Frees
 from gputui.runtime.checks.monitor import Monitor

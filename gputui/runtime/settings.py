@@ -5,7 +5,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from gputui.device.spec import Device
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 from gputui.profile.stepping import Resume, Seek, Steps
 from gputui.profile.value import SyncMode
 

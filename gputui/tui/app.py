@@ -11,7 +11,7 @@ from textual.binding import ActiveBinding, Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Footer
 
-from gputui.profile.source import Source
+from gputui.files.source import Source
 from gputui.tui.bench import Bench
 from gputui.tui.dialogs import HelpDialog
 from gputui.tui.keys import APP_ACTIONS, FOOTER_ORDER, bindings

@@ -13,12 +13,12 @@ from textual.content import Content
 from textual.events import DescendantFocus, Resize
 
 from gputui.device.spec import Device
+from gputui.files.source import Source
 from gputui.hardware.setup import has_driver
-from gputui.profile.diagnostic import location
-from gputui.profile.problem import Problem
-from gputui.profile.source import Source
+from gputui.problem import Problem
 from gputui.profile.stepping import Resume, Steps
 from gputui.profile.value import Profile
+from gputui.reports.diagnostic import location
 from gputui.tui.deck import OUTPUT, Deck
 from gputui.tui.dialogs import REAL_GPU, ArgumentsDialog, DevicePicker, RealGpu
 from gputui.tui.editor import EditorPane

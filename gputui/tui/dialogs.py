@@ -15,7 +15,7 @@ from textual.widgets import Input, Label, OptionList
 from gputui.device.catalog import built_in_devices
 from gputui.device.features import generation_of
 from gputui.device.spec import Device
-from gputui.profile.text import one_line
+from gputui.files.text import one_line
 from gputui.tui.keys import keys_table
 
 Answer = TypeVar("Answer")

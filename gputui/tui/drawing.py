@@ -9,8 +9,8 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.widget import Widget
 
-from gputui.profile.problem import Place
-from gputui.profile.text import one_line
+from gputui.files.text import one_line
+from gputui.problem import Place
 
 KERNEL, COPY, HOST, ACCENT, MUTED = "$text-success", "$text-primary", "$text-warning", "$text-accent", "$foreground 65%"
 FAINT = "$foreground 25%"

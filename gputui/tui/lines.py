@@ -3,8 +3,8 @@
 from collections import defaultdict
 from os.path import abspath
 
-from gputui.profile.problem import Place
-from gputui.profile.source import Source
+from gputui.files.source import Source
+from gputui.problem import Place
 from gputui.profile.value import Profile
 
 
@@ -26,7 +26,7 @@ def carried(line: int, before: str, after: str) -> int:
 
 def shares_by_line(profile: Profile, source: Source) -> dict[int, float]:
     """Each line's share of the time of all kernels together."""
-    from gputui.profile.listing import line_costs  # The first frame does without the reports.
+    from gputui.reports.listing import line_costs  # The first frame does without the reports.
 
     kernels = line_costs(profile)
     whole = sum(kernel.ns for kernel in kernels) or 1

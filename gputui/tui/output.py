@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Log
 
-from gputui.profile.text import printable
+from gputui.files.text import printable
 
 KEPT_LINES = 2000
 LONGEST_LINE = 2000

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 from gputui.tui.panes.problems import tally
 from gputui.worker.messages import Finished, Progress, Settings
 from gputui.worker.pace import describe_progress, worth_sampling

@@ -9,7 +9,7 @@ from textual.events import Click
 from textual.message import Message
 from textual.widgets import Label
 
-from gputui.profile.text import one_line
+from gputui.files.text import one_line
 
 BUTTONS = {"run": "▶ Run F5", "stop": "■ Stop F5", "continue": "▶ Continue F5"}
 

@@ -16,7 +16,7 @@ from queue import Empty, SimpleQueue
 from time import monotonic  # Bound now, before a front end puts the virtual clock in its place.
 from types import FrameType, ModuleType
 
-from gputui.profile.problem import Place, Problem, Refusal
+from gputui.problem import Place, Problem, Refusal
 from gputui.profile.stepping import Resume, Seek, Steps
 from gputui.runtime.runtime import Runtime
 from gputui.worker.endings import INTERRUPTED, users_line

@@ -6,7 +6,7 @@ import signal
 import sysconfig
 from collections.abc import Iterable
 
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 from gputui.worker.messages import Job, StopReason
 
 TIMED_OUT, INTERRUPTED = 124, 130

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from gputui.hardware.measuring import Measurement
-from gputui.profile.problem import Refusal
+from gputui.problem import Refusal
 from gputui.worker.messages import Ended, Job, Started, Stop, Stopping
 from gputui.worker.packing import pack
 from gputui.worker.pipes import receive, send, take_over

@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gputui.profile.problem import Place, Problem
-from gputui.profile.source import Source
+from gputui.files.source import Source
+from gputui.problem import Place, Problem
 from gputui.profile.stepping import Steps
 from gputui.profile.value import Profile
 from gputui.runtime.settings import BuildOptions, Progress, Settings

@@ -1,6 +1,6 @@
 """A long launch's progress, in words."""
 
-from gputui.profile.text import printable
+from gputui.files.text import printable
 from gputui.worker.messages import Progress
 
 WORTH_SAMPLING_SECONDS = 3

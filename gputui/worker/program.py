@@ -2,8 +2,8 @@
 
 import re
 
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.source import Source, read_source
+from gputui.files.source import Source, read_source
+from gputui.problem import Problem, Refusal
 from gputui.profile.value import Profile
 from gputui.worker.languages import LANGUAGES, OTHER_FILES, UNKNOWN_FILE, Language, suffix_of
 

@@ -8,8 +8,8 @@ from time import monotonic
 
 from msgspec.structs import replace
 
-from gputui.profile.problem import Place, Problem
-from gputui.profile.source import encoding_doubt
+from gputui.files.source import encoding_doubt
+from gputui.problem import Place, Problem
 from gputui.profile.stepping import Resume, Seek, Steps
 from gputui.profile.value import Profile
 from gputui.worker.endings import INTERRUPTED, STOP_STATUS, crash_problem, dumped_line, exit_status, stop_problem

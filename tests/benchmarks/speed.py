@@ -18,8 +18,8 @@ from terminal import Session
 
 from gputui.course.format import load_course
 from gputui.device.catalog import load_device
+from gputui.files.source import read_source
 from gputui.languages.cuda_c import toolchain
-from gputui.profile.source import read_source
 from gputui.worker.languages import PYTHON
 from gputui.worker.messages import Job, Settings
 from gputui.worker.process import Worker
@@ -44,7 +44,7 @@ import sys
 from pathlib import Path
 from gputui.course.checking import check
 from gputui.course.format import load_lesson
-from gputui.profile.source import read_source
+from gputui.files.source import read_source
 sys.exit(not check(load_lesson(Path(sys.argv[1]).parent), read_source(sys.argv[1]), 0).passed)
 """
 EMPTY_APP = """

@@ -6,8 +6,8 @@ import pytest
 
 from gputui.course.checking import Limits, check
 from gputui.course.format import load_lesson
-from gputui.profile.problem import Refusal
-from gputui.profile.source import Source
+from gputui.files.source import Source
+from gputui.problem import Refusal
 
 LESSON = """
 title = "Twice"

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from gputui.course.format import BUILT_IN, load_course
-from gputui.profile.problem import Refusal
+from gputui.problem import Refusal
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ import zipfile
 
 import pytest
 
+from gputui import limits
 from gputui.course.grading.reports import as_text, table
 from gputui.course.grading.submissions import Unreadable, open_submission, students_in
 from gputui.course.grading.versions import MODEL_FOLDERS, Versions, installed_versions
-from gputui.profile.problem import Refusal
-from gputui.profile.source import MAX_SOURCE_BYTES
+from gputui.problem import Refusal
 
 
 def zipped(path, members):
@@ -58,7 +58,7 @@ def test_paths_that_escape_are_refused(tmp_path, name):
 
 
 def test_an_oversized_member_is_refused(tmp_path):
-    submission = open_submission(zipped(tmp_path / "a.zip", {"scan.py": " " * (MAX_SOURCE_BYTES + 1)}), ["scan"])
+    submission = open_submission(zipped(tmp_path / "a.zip", {"scan.py": " " * (limits.SOURCE_BYTES + 1)}), ["scan"])
     with pytest.raises(Unreadable, match="8 MiB"):
         found(submission)
 

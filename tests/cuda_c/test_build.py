@@ -12,7 +12,7 @@ from gputui.device.catalog import load_device
 from gputui.languages.cuda_c.toolchain import KernelInfo, build, builder, cache, link, zig
 from gputui.languages.cuda_c.toolchain.repairs import repaired
 from gputui.languages.cuda_c.toolchain.sources import Sources
-from gputui.profile.problem import Refusal
+from gputui.problem import Refusal
 from gputui.runtime.settings import BuildOptions, Settings
 
 MAIN = "int main() { return 0; }\n"

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from gputui.device.catalog import load_device
+from gputui.files.source import Source
 from gputui.languages.cuda_c.toolchain.commands import INCLUDE
-from gputui.profile.problem import Problem
-from gputui.profile.source import Source
+from gputui.problem import Problem
 from gputui.runtime.settings import Settings
 from gputui.worker.languages import CUDA_C
 from gputui.worker.messages import Job, Output

@@ -2,7 +2,7 @@ import pytest
 
 from gputui.cli.devices import devices_command
 from gputui.device.catalog import BUILT_IN, built_in_devices, load_device
-from gputui.profile.problem import Refusal
+from gputui.problem import Refusal
 
 HEAD = 'format = 1\nbased_on = "h100"\n'
 

@@ -7,7 +7,7 @@ import pytest
 
 from gputui.executor.native import build
 from gputui.executor.prints import format_text
-from gputui.profile.problem import Refusal
+from gputui.problem import Refusal
 from gputui.runtime.errors import CudaError
 
 

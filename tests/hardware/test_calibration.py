@@ -13,7 +13,7 @@ from gputui.hardware.calibration import probing
 from gputui.hardware.calibration.device_file import calibration_from, device_text, nearest_device
 from gputui.hardware.calibration.fields import MEASURED
 from gputui.hardware.calibration.readings import parse_readings
-from gputui.profile.problem import Refusal
+from gputui.problem import Refusal
 
 RUNS = Path(__file__).with_name("test_calibration_runs")
 H100 = (RUNS / "h100.txt").read_text(encoding="utf-8")

@@ -13,12 +13,12 @@ from gputui.hardware.conversion import profile_of
 from gputui.hardware.names import kernel_names
 from gputui.hardware.records import Trace
 from gputui.hardware.setup import Card
-from gputui.profile.audit import audit_lines
 from gputui.profile.document import encode_profile
 from gputui.profile.saved import read_profile
-from gputui.profile.table import Style
-from gputui.profile.timing import timing_lines
 from gputui.profile.value import Gpu
+from gputui.reports.audit import audit_lines
+from gputui.reports.table import Style
+from gputui.reports.timing import timing_lines
 
 H100 = Gpu(
     compute_capability=(9, 0),

@@ -7,7 +7,7 @@ from statistics import median
 import pytest
 
 from gputui.hardware.setup import find_gpu
-from gputui.profile.problem import Refusal
+from gputui.problem import Refusal
 
 pytestmark = pytest.mark.gpu
 RECORDED = Path(__file__).parents[1] / "recorded"

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from gputui.hardware import setup
-from gputui.profile.problem import Refusal
+from gputui.problem import Refusal
 
 CARD = setup.Card("A GPU", None, 12)
 
@@ -55,8 +55,8 @@ def test_cupti_must_be_no_newer_than_the_driver(bare, tmp_path):
 
 
 def test_a_numba_cuda_that_cannot_be_imported(monkeypatch, tmp_path):
+    from gputui.files.source import Source
     from gputui.hardware.measuring import measure
-    from gputui.profile.source import Source
 
     (tmp_path / "numba.py").write_text("raise AttributeError(\"module 'numpy' has no attribute 'row_stack'\")")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)

@@ -1,7 +1,7 @@
 """A small profile, with figures that are easy to work with by hand."""
 
+from gputui.problem import Place, Problem
 from gputui.profile.analysis import Analysis, Counters, Limit, Line, Occupancy
-from gputui.profile.problem import Place, Problem
 from gputui.profile.value import Call, Copy, Gpu, Launch, Profile, Setup, Timers
 
 ANALYSIS = Analysis(

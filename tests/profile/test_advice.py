@@ -6,12 +6,12 @@ import pytest
 from msgspec.structs import replace
 
 from gputui.device.catalog import load_device
-from gputui.profile.advice import advice_lines, advise
+from gputui.files.source import Source
 from gputui.profile.analysis import Limit
-from gputui.profile.limits import EXPLANATIONS
-from gputui.profile.listing import line_costs, listing_lines
-from gputui.profile.resources import resource_lines, resources
-from gputui.profile.source import Source
+from gputui.profile.bottlenecks import EXPLANATIONS
+from gputui.reports.advice import advice_lines, advise
+from gputui.reports.listing import line_costs, listing_lines
+from gputui.reports.resources import resource_lines, resources
 from gputui.runtime.settings import Settings
 from gputui.worker.languages import CUDA_C, PYTHON
 from gputui.worker.messages import Job

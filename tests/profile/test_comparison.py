@@ -1,8 +1,8 @@
 from example_profile import GPU, PROFILE, launch
 from msgspec.structs import replace
 
-from gputui.profile.comparison import devices_table, diff_lines, differences
-from gputui.profile.table import Style
+from gputui.reports.comparison import devices_table, diff_lines, differences
+from gputui.reports.table import Style
 
 
 def with_kernels(**times):

@@ -4,11 +4,11 @@ import pytest
 from example_profile import GPU, PROFILE, launch
 from msgspec.structs import replace
 
-from gputui.profile.nvprof.counters import counter_lines
-from gputui.profile.nvprof.times import api_trace_lines, gpu_trace_lines, summary_lines
-from gputui.profile.readings import readings, request_for
-from gputui.profile.table import Style
-from gputui.profile.units import format_rate, format_size
+from gputui.reports.nvprof.counters import counter_lines
+from gputui.reports.nvprof.times import api_trace_lines, gpu_trace_lines, summary_lines
+from gputui.reports.readings import readings, request_for
+from gputui.reports.table import Style
+from gputui.reports.units import format_rate, format_size
 
 CSV = Style(csv=True)
 

@@ -4,14 +4,14 @@ import pytest
 from example_profile import GPU, PROFILE, launch
 from msgspec.structs import replace
 
-from gputui.profile.diagnostic import diagnostic
+from gputui.files.source import Source
+from gputui.problem import Place, Problem
 from gputui.profile.document import encode_profile
-from gputui.profile.nvprof.times import summary_lines
-from gputui.profile.problem import Place, Problem
-from gputui.profile.source import Source
-from gputui.profile.table import Style
-from gputui.profile.timing import timing_lines, timings
-from gputui.profile.units import format_time
+from gputui.reports.diagnostic import diagnostic
+from gputui.reports.nvprof.times import summary_lines
+from gputui.reports.table import Style
+from gputui.reports.timing import timing_lines, timings
+from gputui.reports.units import format_time
 
 
 @pytest.mark.parametrize(

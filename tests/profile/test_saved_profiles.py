@@ -4,10 +4,10 @@ import pytest
 from example_profile import PROFILE, launch
 from msgspec.structs import replace
 
+from gputui.problem import Refusal
 from gputui.profile.document import encode_profile
-from gputui.profile.perfetto import encode_trace
-from gputui.profile.problem import Refusal
 from gputui.profile.saved import read_profile
+from gputui.reports.perfetto import encode_trace
 
 DOCUMENT = b"".join(encode_profile(PROFILE)).decode()
 

@@ -15,7 +15,7 @@ from numba.core import errors
 
 from gputui.languages.python.compiler import DeviceFunction, Options, compile_kernel
 from gputui.languages.python.kernel_api import NAMES
-from gputui.profile.problem import Place, Refusal
+from gputui.problem import Place, Refusal
 
 cuda = ModuleType("numba.cuda")
 vars(cuda).update(NAMES)

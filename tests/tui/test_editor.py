@@ -8,8 +8,8 @@ from textual import events
 from textual.app import App
 from textual.widgets.text_area import Selection
 
-from gputui.profile.problem import Place, Problem
-from gputui.profile.source import Source, read_source
+from gputui.files.source import Source, read_source
+from gputui.problem import Place, Problem
 from gputui.tui.editor import EditorPane, keeper
 from gputui.tui.editor.dialogs import FilePicker, Question
 from gputui.tui.editor.drafts import Drafts

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from test_warp_pane import ANALYSIS, PROFILE, Host, launch, report, shown
 from textual.widgets import Static
 
-from gputui.profile.advice.report import NOT_ANALYSED
 from gputui.profile.analysis import Counters, Limit
-from gputui.profile.metrics import Subject
+from gputui.reports.advice.report import NOT_ANALYSED
+from gputui.reports.metrics import Subject
 from gputui.tui.panes.kernel import KernelPane
 from gputui.tui.panes.kernel_choices import MOST_SHAPES, choices
 from gputui.tui.panes.kernel_drawings import limits, waves

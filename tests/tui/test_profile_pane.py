@@ -2,8 +2,8 @@ import pytest
 from msgspec.structs import replace
 from timed_example import EMPTY, MEASURED, PROFILE, US, OnePane, launch
 
-from gputui.profile.advice import Advice
-from gputui.profile.problem import Place
+from gputui.problem import Place
+from gputui.reports.advice import Advice
 from gputui.tui.panes.profile import ProfilePane
 from gputui.tui.panes.profile_split import split
 

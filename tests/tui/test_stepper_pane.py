@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from test_warp_pane import shown
 from textual.app import App
 
-from gputui.profile.problem import Place
+from gputui.problem import Place
 from gputui.profile.stepping import Resume, Seek, SharedArray, Step, Steps, WarpState
 from gputui.tui.panes.stepper import StepperPane
 

@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from textual.app import App
 from textual.widgets import Static
 
-from gputui.profile.advice.report import NOT_ANALYSED
+from gputui.files.source import Source
+from gputui.problem import Place
 from gputui.profile.analysis import Analysis, Counters, Limit, Line, Occupancy, Request
-from gputui.profile.problem import Place
-from gputui.profile.source import Source
 from gputui.profile.value import Gpu, Launch, Profile, Timers
+from gputui.reports.advice.report import NOT_ANALYSED
 from gputui.tui.panes.kernel_figure import Figure
 from gputui.tui.panes.pane import Report
 from gputui.tui.panes.warp import WarpPane

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from gputui.device.catalog import load_device
-from gputui.profile.problem import Place, Problem
-from gputui.profile.source import Source
+from gputui.files.source import Source
+from gputui.problem import Place, Problem
 from gputui.tui.app import Workbench
 from gputui.tui.deck import PANES
 from gputui.tui.keys import APP_ACTIONS, BENCH_ACTIONS

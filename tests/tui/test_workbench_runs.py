@@ -10,7 +10,7 @@ import pytest
 from textual.widgets import Log
 
 from gputui.device.catalog import load_device
-from gputui.profile.source import Source
+from gputui.files.source import Source
 from gputui.tui.app import Workbench
 from gputui.worker.messages import Settings
 
@@ -117,7 +117,7 @@ def test_no_worker_outlives_a_killed_workbench(write_program, eventually):
     program = write_program("open('began', 'w').close()\nsum(range(10**15))")
     driver = f"""
 from gputui.device.catalog import load_device
-from gputui.profile.source import read_source
+from gputui.files.source import read_source
 from gputui.tui.app import Workbench
 from gputui.worker.messages import Settings
 app = Workbench(read_source({str(program)!r}), Settings(device=load_device()))

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 from textual.app import App
 
-from gputui.profile.problem import Place
-from gputui.profile.source import Source
+from gputui.files.source import Source
+from gputui.problem import Place
 from gputui.profile.value import Call, Copy, Gpu, Launch, Profile, Setup, Timers
 from gputui.tui.panes.pane import Report
 

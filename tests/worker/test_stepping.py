@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from gputui.device.catalog import load_device
-from gputui.profile.source import Source
+from gputui.files.source import Source
 from gputui.profile.stepping import Resume, Seek, Steps
 from gputui.worker.messages import Finished, Job, Output, Settings
 from gputui.worker.process import Worker

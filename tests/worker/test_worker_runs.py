@@ -5,8 +5,8 @@ import psutil
 import pytest
 
 from gputui.device.catalog import load_device
-from gputui.profile.problem import Problem
-from gputui.profile.source import Source
+from gputui.files.source import Source
+from gputui.problem import Problem
 from gputui.worker.languages import PYTHON
 from gputui.worker.messages import Finished, Job, Output, Progress, Settings
 from gputui.worker.pace import describe_progress, worth_sampling

@@ -22,10 +22,10 @@ def execute(options: Namespace) -> int:
 
     from gputui.cli.outputs import check_paths
     from gputui.cli.terminal import Terminal, print_lines
+    from gputui.files.atomic import write_atomically
     from gputui.hardware.calibration.device_file import calibration_from, device_text
     from gputui.hardware.calibration.probing import run_probes
     from gputui.hardware.calibration.readings import parse_readings
-    from gputui.profile.atomic import write_atomically
 
     path = Path(options.output)
     check_paths({"-o": path}, {}, options.force_overwrite)

@@ -50,7 +50,7 @@ def parse(parser: Parser, words: Sequence[str]) -> Namespace:
 
 def execute(options: Namespace) -> int:
     from gputui.cli.settings import settings_for
-    from gputui.profile.problem import Problem, Refusal
+    from gputui.problem import Problem, Refusal
     from gputui.tui.editor.samples import open_sample
     from gputui.worker.program import open_program
 

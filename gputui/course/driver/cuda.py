@@ -12,13 +12,13 @@ from msgspec.structs import replace
 
 from gputui.course.driver.referee import Referee, entry_problem
 from gputui.course.entry import C_TYPES, Entry
+from gputui.files.source import Source
 from gputui.languages.cuda_c import program
 from gputui.languages.cuda_c.host_api.binding import Address, shim_request
 from gputui.languages.cuda_c.host_api.session import Session
 from gputui.languages.cuda_c.toolchain import build
 from gputui.languages.cuda_c.toolchain.repairs import code_of
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.source import Source
+from gputui.problem import Problem, Refusal
 from gputui.runtime.runtime import Runtime
 
 warm_up = program.warm_up

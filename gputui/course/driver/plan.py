@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from gputui.course.entry import Entry
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 from gputui.profile.value import Dim3
 
 UNWRITTEN = b"\x7b"

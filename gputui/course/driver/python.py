@@ -15,7 +15,7 @@ from gputui.course.entry import Entry
 from gputui.languages.python import program
 from gputui.languages.python.host_api.arrays import DeviceNDArray
 from gputui.languages.python.host_api.memory import MemoryPointer
-from gputui.profile.problem import Place, Refusal
+from gputui.problem import Place, Refusal
 from gputui.runtime.runtime import Runtime
 
 warm_up = program.warm_up

@@ -12,7 +12,7 @@ from gputui.course.driver.plan import Call, Reply, leave_reply, note_start, take
 from gputui.course.driver.swap import Swap
 from gputui.course.entry import Entry
 from gputui.executor.memory import Ends
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 from gputui.profile.value import Direction
 from gputui.runtime.runtime import Runtime
 

@@ -15,8 +15,8 @@ from gputui.course.grading.marks import FORMAT, Mark, Marker
 from gputui.course.grading.reports import feedback, table
 from gputui.course.grading.submissions import Student, open_submission
 from gputui.course.grading.versions import Versions
-from gputui.profile.atomic import check_writable, write_atomically
-from gputui.profile.problem import Problem, Refusal
+from gputui.files.atomic import check_writable, write_atomically
+from gputui.problem import Problem, Refusal
 
 
 class Stamp(Struct, frozen=True):

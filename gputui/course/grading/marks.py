@@ -15,10 +15,10 @@ from gputui.course.format import Language, Lesson
 from gputui.course.grading.submissions import Submission, Unreadable, Upload
 from gputui.course.grading.versions import Versions, digest, files_digest, files_in
 from gputui.course.verdict import Limits
-from gputui.profile.atomic import write_atomically
-from gputui.profile.diagnostic import diagnostic
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.source import Source, read_source
+from gputui.files.atomic import write_atomically
+from gputui.files.source import Source, read_source
+from gputui.problem import Problem, Refusal
+from gputui.reports.diagnostic import diagnostic
 
 FORMAT = 1
 SHOWN_PROBLEMS = 5

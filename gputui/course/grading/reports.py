@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from gputui.course.format import Lesson
 from gputui.course.grading.marks import Mark, points_of
 from gputui.course.grading.versions import Versions
-from gputui.profile.text import printable
+from gputui.files.text import printable
 
 MONTH = r"(jan|feb|mar|march|apr|april|may|june?|july?|aug|august|sept?|oct|nov|dec|\w+uary|\w+[mo]ber)"
 FORMULA = r"[=+\-@#\uff1d\uff0b\uff0d\uff20].*"

@@ -11,11 +11,11 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
+from gputui import limits
 from gputui.course.format import SUFFIXES, Language
-from gputui.profile.encoding import detect_encoding
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.source import MAX_SOURCE_BYTES
-from gputui.profile.text import one_line
+from gputui.files.encoding import detect_encoding
+from gputui.files.text import one_line
+from gputui.problem import Problem, Refusal
 
 LANGUAGES = {suffix: language for language, suffix in SUFFIXES.items()}
 CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
@@ -47,7 +47,7 @@ class Upload(Struct, frozen=True):
         try:
             if self.member is None:
                 with self.path.open("rb") as file:
-                    data = file.read(MAX_SOURCE_BYTES + 1)
+                    data = file.read(limits.SOURCE_BYTES + 1)
             else:
                 data = _read_member(self.path, self.member)
         except Unreadable:
@@ -56,8 +56,8 @@ class Upload(Struct, frozen=True):
             raise Unreadable(f"It cannot be read: {error.strerror or error}.") from None
         except Exception:  # Each of zipfile's decompressors has errors of its own.
             raise Unreadable("The zip is damaged, or has a password.") from None
-        if len(data) > MAX_SOURCE_BYTES:
-            raise Unreadable(f"It is larger than the limit for a program, {MAX_SOURCE_BYTES >> 20} MiB.")
+        if len(data) > limits.SOURCE_BYTES:
+            raise Unreadable(f"It is larger than the limit for a program, {limits.SOURCE_BYTES >> 20} MiB.")
         return data
 
 
@@ -177,7 +177,7 @@ def _read_member(path: Path, name: str) -> bytes:
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # The rest inflate without bound.
             raise Unreadable("It is compressed in an unusual way. Zip it again with the standard method, Deflate.")
         with archive.open(member) as file:
-            return file.read(MAX_SOURCE_BYTES + 1)
+            return file.read(limits.SOURCE_BYTES + 1)
 
 
 def _damage(submission: Submission, note: str) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from gputui.course.format import Course
-from gputui.profile.problem import Problem, Refusal
+from gputui.problem import Problem, Refusal
 
 PACKAGE = Path(__file__).parents[2]
 MODEL_FOLDERS = ("languages", "ir", "executor", "runtime", "device", "profile", "worker", "course")

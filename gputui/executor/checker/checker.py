@@ -18,7 +18,7 @@ from gputui.executor.kernel import Kernel, Shape, place_of
 from gputui.executor.memory import Allocation, Bytes, Memory
 from gputui.executor.prints import Prints, format_text
 from gputui.ir.code import Parameter
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 
 MOST_FINDINGS = 512
 SCOPES = 3

@@ -13,7 +13,7 @@ from gputui.executor.faults import GUARD, VERBS, bad_access, coordinates, who
 from gputui.executor.kernel import Kernel, Shape, place_of
 from gputui.executor.memory import Memory
 from gputui.ir.code import Location
-from gputui.profile.problem import Problem, Severity
+from gputui.problem import Problem, Severity
 
 Kind, Mode = abi.FaultKind, abi.Mode
 SAME_BARRIER = "Move the barrier out of the branch or loop, and guard only the work."

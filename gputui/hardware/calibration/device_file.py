@@ -11,7 +11,7 @@ from gputui.device.spec import Device
 from gputui.device.validation import LONGEST_NAME, BadField, Table, validated
 from gputui.hardware.calibration.fields import MEASURED, Value, lanes, queried
 from gputui.hardware.calibration.readings import Readings, Unmeasured
-from gputui.profile.problem import Problem, Refusal
+from gputui.problem import Problem, Refusal
 
 OLDEST_BASE = (5, 0)
 """Earlier generations have other memory rules, and no current nvcc compiles for them."""

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
+from gputui.files.source import Source, read_source
 from gputui.hardware.building import build_program
 from gputui.hardware.measuring import measure
 from gputui.hardware.setup import OR_MODEL, Card, find_gpu, find_nvcc
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.source import Source, read_source
+from gputui.problem import Problem, Refusal
 
 PROBES = Path(__file__).with_name("probes")
 RUNS = 3

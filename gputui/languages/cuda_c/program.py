@@ -10,7 +10,7 @@ from gputui.languages.cuda_c.host_api.requests import Exited
 from gputui.languages.cuda_c.host_api.session import Session
 from gputui.languages.cuda_c.shim.native import BadPointer, Native, TroubleKind
 from gputui.languages.cuda_c.toolchain import build
-from gputui.profile.problem import Problem, Refusal
+from gputui.problem import Problem, Refusal
 from gputui.runtime.runtime import Runtime
 
 STACK_BYTES = 255 << 20

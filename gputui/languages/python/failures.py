@@ -5,7 +5,7 @@ import traceback
 from types import TracebackType
 
 from gputui.languages.python.places import owner_of
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 from gputui.runtime.runtime import Runtime
 
 OTHER_GPU_LIBRARIES = {

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Literal
 
-from gputui.profile.problem import Place
+from gputui.problem import Place
 
 Owner = Literal["user", "gputui", "python", "library"]
 

@@ -16,7 +16,7 @@ from types import ModuleType
 from gputui.languages.python import clocks, exports, failures, importer, places
 from gputui.languages.python.compiler import instrument
 from gputui.languages.python.host_api.session import session
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 from gputui.runtime.checks.pages import catch_faults
 from gputui.runtime.runtime import Runtime
 

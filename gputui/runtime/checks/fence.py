@@ -7,7 +7,7 @@ Between API calls the pages in question are protected. A fault is judged by its 
 from weakref import WeakSet
 
 from gputui.executor.memory import Allocation
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 from gputui.runtime.checks.pages import PAGE, Allow, protect
 from gputui.runtime.checks.pending import Pending, Use, describe
 from gputui.runtime.checks.spans import holds

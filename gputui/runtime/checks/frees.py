@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from gputui.executor.memory import Allocation
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 
 KEPT_FREES = 4096
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gputui.executor.executor import Executor, Outcome
 from gputui.executor.memory import Allocation, Ends, Memory
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 from gputui.profile.value import Direction
 from gputui.runtime.checks.fence import Fence
 from gputui.runtime.checks.order import Order

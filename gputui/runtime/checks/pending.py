@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from gputui.executor.memory import Allocation
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 from gputui.runtime.checks.order import Queue, Work
 from gputui.runtime.checks.spans import Spans, first_shared
 

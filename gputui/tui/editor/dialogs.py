@@ -13,8 +13,8 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, OptionList
 from textual.widgets.option_list import Option
 
-from gputui.profile.problem import Refusal
-from gputui.profile.text import one_line, printable
+from gputui.files.text import one_line, printable
+from gputui.problem import Refusal
 from gputui.tui.editor.samples import purpose, samples
 from gputui.worker.languages import LANGUAGES, suffix_of
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import msgspec
 from platformdirs import user_state_path
 
-from gputui.profile.atomic import write_atomically
-from gputui.profile.problem import Refusal
-from gputui.profile.source import Source
+from gputui.files.atomic import write_atomically
+from gputui.files.source import Source
+from gputui.problem import Refusal
 
 VERSION = 1
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 from gputui.tui.editor.lines import follow
 
 T = TypeVar("T")

@@ -8,9 +8,9 @@ from enum import Enum, auto
 
 from msgspec.structs import replace
 
-from gputui.profile.problem import Refusal
-from gputui.profile.source import Source, read_source, write_source
-from gputui.profile.text import printable
+from gputui.files.source import Source, read_source, write_source
+from gputui.files.text import printable
+from gputui.problem import Refusal
 from gputui.tui.editor.area import CodeArea
 from gputui.tui.editor.dialogs import Question, explain
 from gputui.tui.editor.drafts import Drafts, digest

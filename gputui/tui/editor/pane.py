@@ -15,10 +15,10 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widgets import Static
 
-from gputui.profile.atomic import check_writable
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.source import Source
-from gputui.profile.text import one_line
+from gputui.files.atomic import check_writable
+from gputui.files.source import Source
+from gputui.files.text import one_line
+from gputui.problem import Problem, Refusal
 from gputui.tui.editor.area import CodeArea, split_lines
 from gputui.tui.editor.dialogs import FilePicker, SamplePicker
 from gputui.tui.editor.gutter import SIGNS, Findings

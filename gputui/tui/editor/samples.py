@@ -4,7 +4,7 @@ import os
 from itertools import count
 from pathlib import Path
 
-from gputui.profile.source import Source, read_source
+from gputui.files.source import Source, read_source
 from gputui.worker.languages import LANGUAGES
 
 DEFAULT_SAMPLE = "vector_add.py"

@@ -6,7 +6,7 @@ from textual.widgets import Static
 
 from gputui.course.checklist import SIGNS, Item, headline
 from gputui.course.verdict import Verdict
-from gputui.profile.text import printable
+from gputui.files.text import printable
 from gputui.tui.drawing import MUTED, Drawing
 
 STYLES = {"met": "$text-success", "missed": "$text-error", "open": MUTED}

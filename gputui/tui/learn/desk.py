@@ -16,9 +16,9 @@ from gputui.course.format import Language, Lesson
 from gputui.course.goals import Prints
 from gputui.course.verdict import Verdict
 from gputui.course.workspace import COPIES, LANGUAGE_NAMES, Workspace
-from gputui.profile.problem import Problem, Refusal
-from gputui.profile.source import Source
-from gputui.profile.text import one_line, printable
+from gputui.files.source import Source
+from gputui.files.text import one_line, printable
+from gputui.problem import Problem, Refusal
 from gputui.tui.bench import SIDE_BY_SIDE, Bench
 from gputui.tui.editor import EditorPane
 from gputui.tui.editor.dialogs import Question

@@ -10,7 +10,7 @@ from textual.widgets.option_list import Option
 from gputui.course.checklist import lettered
 from gputui.course.format import Lesson, Prediction
 from gputui.course.workspace import Workspace
-from gputui.profile.text import one_line
+from gputui.files.text import one_line
 from gputui.tui.dialogs import Dialog, titled
 from gputui.tui.drawing import ACCENT, FAINT, KERNEL, fitted
 from gputui.tui.learn.prose import Prose

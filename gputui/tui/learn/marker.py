@@ -9,8 +9,8 @@ from textual.app import App
 
 from gputui.course.format import Lesson
 from gputui.course.verdict import Verdict
-from gputui.profile.problem import Refusal
-from gputui.profile.source import Source
+from gputui.files.source import Source
+from gputui.problem import Refusal
 
 
 class Marker:

@@ -9,7 +9,7 @@ from textual.content import Content
 from gputui.course.checklist import lettered
 from gputui.course.format import Lesson
 from gputui.course.workspace import Workspace
-from gputui.profile.text import one_line
+from gputui.files.text import one_line
 from gputui.tui.learn.prose import Prose
 
 

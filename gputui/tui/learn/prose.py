@@ -10,7 +10,7 @@ from textual.widgets import Markdown
 from textual.widgets._markdown import MarkdownFence, MarkdownParagraph
 from textual.widgets.markdown import MarkdownBlock
 
-from gputui.profile.text import printable
+from gputui.files.text import printable
 
 WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
 OPENING = "\u3008\u300a\u300c\u300e\u3010\uff08\u201c\u2018("

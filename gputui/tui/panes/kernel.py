@@ -10,9 +10,9 @@ from textual.containers import VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.widgets import OptionList, Select, Static
 
-from gputui.profile.advice.report import NOT_ANALYSED
-from gputui.profile.metrics import METRICS, Subject
-from gputui.profile.timing import origin
+from gputui.reports.advice.report import NOT_ANALYSED
+from gputui.reports.metrics import METRICS, Subject
+from gputui.reports.timing import origin
 from gputui.tui.drawing import MUTED
 from gputui.tui.panes.kernel_choices import Choice, choices, owners
 from gputui.tui.panes.kernel_drawings import limits, occupancy, waves

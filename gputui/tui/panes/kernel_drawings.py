@@ -5,10 +5,10 @@ from math import prod
 
 from textual.content import Content
 
-from gputui.profile.limits import EXPLANATIONS, parts_of_time
-from gputui.profile.metrics import Subject
-from gputui.profile.text import one_line
-from gputui.profile.units import counted, format_size, format_time
+from gputui.files.text import one_line
+from gputui.profile.bottlenecks import EXPLANATIONS, parts_of_time
+from gputui.reports.metrics import Subject
+from gputui.reports.units import counted, format_size, format_time
 from gputui.tui.drawing import FAINT, MUTED, bar
 from gputui.tui.panes.kernel_figure import NOTED, PLAIN, heading, note, rows_of
 

@@ -5,7 +5,7 @@ from math import ceil, floor, log10
 
 from textual.content import Content
 
-from gputui.profile.metrics import Subject
+from gputui.reports.metrics import Subject
 from gputui.tui.drawing import MUTED
 from gputui.tui.panes.kernel_figure import NOTED, PLAIN, heading, note
 

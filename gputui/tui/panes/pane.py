@@ -6,8 +6,8 @@ from typing import ClassVar
 from textual.containers import Vertical
 from textual.message import Message
 
-from gputui.profile.problem import Place
-from gputui.profile.source import Source
+from gputui.files.source import Source
+from gputui.problem import Place
 from gputui.profile.value import Profile
 
 

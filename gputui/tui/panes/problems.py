@@ -6,11 +6,11 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import OptionList, Static
 
-from gputui.profile.diagnostic import diagnostic
-from gputui.profile.problem import Problem
-from gputui.profile.source import Source
-from gputui.profile.text import one_line
-from gputui.profile.units import counted
+from gputui.files.source import Source
+from gputui.files.text import one_line
+from gputui.problem import Problem
+from gputui.reports.diagnostic import diagnostic
+from gputui.reports.units import counted
 from gputui.tui.panes.pane import JumpTo, Pane
 
 MOST_PROBLEMS = 100

@@ -10,11 +10,11 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
-from gputui.profile.advice import Advice, advise
-from gputui.profile.advice.report import gain_of
-from gputui.profile.summary import api_calls, gpu_activities
-from gputui.profile.text import one_line
-from gputui.profile.timing import origin
+from gputui.files.text import one_line
+from gputui.reports.advice import Advice, advise
+from gputui.reports.advice.report import gain_of
+from gputui.reports.summary import api_calls, gpu_activities
+from gputui.reports.timing import origin
 from gputui.tui.drawing import ACCENT, HOST, INVITATION, KERNEL, MUTED, where
 from gputui.tui.panes.pane import JumpTo, Pane, Report
 from gputui.tui.panes.profile_split import Changes, SplitBar, changes, split

@@ -6,10 +6,10 @@ from operator import attrgetter
 from rich.cells import cell_len
 from textual.content import Content
 
-from gputui.profile.comparison import kernels_of, pairs
-from gputui.profile.text import one_line
-from gputui.profile.units import format_time
+from gputui.files.text import one_line
 from gputui.profile.value import Activity, Profile
+from gputui.reports.comparison import kernels_of, pairs
+from gputui.reports.units import format_time
 from gputui.tui.drawing import COPY, HOST, KERNEL, MUTED, Drawing, fitted, flowed
 
 LOOKS = {"kernels": ("█", KERNEL), "copies": ("▒", COPY), "overhead": ("░", HOST)}

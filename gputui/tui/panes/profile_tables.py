@@ -7,8 +7,8 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 
-from gputui.profile.summary import Total
-from gputui.profile.units import format_share, format_time
+from gputui.reports.summary import Total
+from gputui.reports.units import format_share, format_time
 from gputui.tui.drawing import COPY, MUTED, Drawing, abridged, bar, fitted
 
 MOST_ROWS = 200

@@ -13,10 +13,10 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Button, Input, Label
 
-from gputui.profile.metrics import WARP_SIZE
-from gputui.profile.problem import Place
+from gputui.files.text import one_line
+from gputui.problem import Place
 from gputui.profile.stepping import Resume, Seek, Step, Steps
-from gputui.profile.text import one_line
+from gputui.reports.metrics import WARP_SIZE
 from gputui.tui.drawing import MUTED
 from gputui.tui.panes import stepper_drawings as drawings
 from gputui.tui.panes.kernel_figure import NOTED, Figure, heading

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from textual.content import Content
 
-from gputui.profile.metrics import WARP_SIZE
+from gputui.files.text import one_line
 from gputui.profile.stepping import Number, SharedArray, Step
-from gputui.profile.text import one_line
+from gputui.reports.metrics import WARP_SIZE
 from gputui.tui.drawing import FAINT, MUTED
 from gputui.tui.panes.kernel_figure import GOOD, NOTED, heading, note, rows_of
 from gputui.tui.panes.warp_drawings import spans

@@ -7,9 +7,9 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Static
 
-from gputui.profile.timing import origin
-from gputui.profile.units import format_time
 from gputui.profile.value import Activity, Launch
+from gputui.reports.timing import origin
+from gputui.reports.units import format_time
 from gputui.tui.drawing import ACCENT, INVITATION, MUTED, where
 from gputui.tui.panes.pane import Pane, Report
 from gputui.tui.panes.timeline_chart import LOOKS, Chart

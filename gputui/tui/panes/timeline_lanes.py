@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from itertools import accumulate
 from operator import attrgetter
 
-from gputui.profile.summary import copy_name
-from gputui.profile.text import one_line
-from gputui.profile.units import format_rate, format_size
+from gputui.files.text import one_line
 from gputui.profile.value import Activity, Call, Copy, Launch, Profile, Setup
+from gputui.reports.summary import copy_name
+from gputui.reports.units import format_rate, format_size
 
 Item = Launch | Copy | Call | Setup
 Span = tuple[float, float]

@@ -11,9 +11,9 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Button, Static
 
-from gputui.profile.timing import METHODS, explanations, origin, paid_once
-from gputui.profile.units import counted, format_time
 from gputui.profile.value import Profile, SyncMode
+from gputui.reports.timing import METHODS, explanations, origin, paid_once
+from gputui.reports.units import counted, format_time
 from gputui.tui.drawing import ACCENT, INVITATION, MUTED, Drawing, abridged, fitted
 from gputui.tui.panes.pane import Pane, Report
 from gputui.tui.panes.timers_diagram import Diagram, Subject, subjects

@@ -8,9 +8,9 @@ from statistics import fmean
 
 from textual.content import Content
 
-from gputui.profile.timing import METHODS, Timing, timings
-from gputui.profile.units import format_time
 from gputui.profile.value import Activity, Profile, SyncMode
+from gputui.reports.timing import METHODS, Timing, timings
+from gputui.reports.units import format_time
 from gputui.tui.drawing import ACCENT, COPY, FAINT, HOST, KERNEL, MUTED, Cells, Drawing, fitted, flowed
 
 Span = tuple[float, float]

@@ -11,11 +11,11 @@ from textual.containers import VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.widgets import OptionList, Select, Static
 
-from gputui.profile.advice.report import NOT_ANALYSED
+from gputui.files.text import one_line
 from gputui.profile.analysis import Line
-from gputui.profile.metrics import WARP_SIZE
-from gputui.profile.text import one_line
-from gputui.profile.timing import origin
+from gputui.reports.advice.report import NOT_ANALYSED
+from gputui.reports.metrics import WARP_SIZE
+from gputui.reports.timing import origin
 from gputui.tui.drawing import MUTED, bar
 from gputui.tui.panes.kernel_choices import Choice, choices
 from gputui.tui.panes.kernel_figure import GOOD, NOTED, Figure, heading, note

@@ -7,8 +7,8 @@ from itertools import groupby, pairwise
 from textual.content import Content
 
 from gputui.profile.analysis import Request
-from gputui.profile.metrics import LINE, SECTOR, WARP_SIZE
-from gputui.profile.units import counted
+from gputui.reports.metrics import LINE, SECTOR, WARP_SIZE
+from gputui.reports.units import counted
 from gputui.tui.drawing import FAINT, MUTED, fitted
 from gputui.tui.panes.kernel_figure import BAD, GOOD, NOTED, PLAIN, heading, note, rows_of
 

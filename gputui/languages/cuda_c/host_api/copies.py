@@ -9,7 +9,7 @@ from gputui.languages.cuda_c.host_api.binding import Address, Size, api
 from gputui.languages.cuda_c.host_api.declarations import ENUMS
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.session import Session
-from gputui.profile.problem import Problem, Refusal
+from gputui.problem import Problem, Refusal
 from gputui.profile.value import Direction
 from gputui.runtime.timeline import Stream
 

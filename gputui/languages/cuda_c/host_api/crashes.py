@@ -2,7 +2,7 @@
 
 from gputui.executor.memory import DEVICE_WINDOW, PAGE, SPACING
 from gputui.languages.cuda_c.shim.native import TroubleKind
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 from gputui.runtime.runtime import Runtime
 
 SIGILL, SIGABRT, SIGFPE, SIGSEGV = 4, 6, 8, 11

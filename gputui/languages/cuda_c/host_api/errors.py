@@ -1,6 +1,6 @@
 """How an API function fails."""
 
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 from gputui.runtime.errors import CudaError
 
 INVALID_VALUE = "cudaErrorInvalidValue"

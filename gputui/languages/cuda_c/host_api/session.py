@@ -14,7 +14,7 @@ from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.symbols import Symbols
 from gputui.languages.cuda_c.shim.native import Native
 from gputui.languages.cuda_c.toolchain import Build
-from gputui.profile.problem import Place, Problem, Severity
+from gputui.problem import Place, Problem, Severity
 from gputui.runtime.errors import CudaError
 from gputui.runtime.runtime import Runtime
 from gputui.runtime.timeline import Event, Stream

@@ -5,7 +5,7 @@ from ctypes import c_float, c_int, c_uint, c_uint64
 from gputui.languages.cuda_c.host_api.binding import Address, Out, api
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, NotReady, failure
 from gputui.languages.cuda_c.host_api.session import BAD_HANDLE, Session
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 from gputui.runtime.timeline import Event, Stream
 
 NON_BLOCKING = 1

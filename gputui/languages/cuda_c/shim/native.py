@@ -9,7 +9,7 @@ from enum import IntEnum
 from pathlib import Path
 
 from gputui.languages.cuda_c.shim.units import Units
-from gputui.profile.problem import Place
+from gputui.problem import Place
 
 Serve = ctypes.CFUNCTYPE(c_int, c_char_p, c_uint64, POINTER(c_uint64))
 ANSWER_TRIES, ANSWER_SECONDS = 40, 0.005

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import count, islice
 
-from gputui.profile.problem import Place
+from gputui.problem import Place
 
 
 class Units:

@@ -14,7 +14,7 @@ from gputui.languages.cuda_c.shim.assembly import prepare
 from gputui.languages.cuda_c.toolchain import cache, commands, link, messages, unsupported, zig
 from gputui.languages.cuda_c.toolchain.kernels import KernelInfo, read_module
 from gputui.languages.cuda_c.toolchain.sources import Sources, host_language
-from gputui.profile.problem import Problem, Refusal
+from gputui.problem import Problem, Refusal
 from gputui.runtime.settings import Progress, Settings
 
 Report = Callable[[Problem], None]

@@ -10,7 +10,7 @@ from gputui.languages.cuda_c.toolchain import cache, commands, link, unsupported
 from gputui.languages.cuda_c.toolchain.kernels import bare_name
 from gputui.languages.cuda_c.toolchain.pasted import pasted_characters, pasted_problem
 from gputui.languages.cuda_c.toolchain.sources import HOST_LANGUAGES, Sources
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 
 MOST_ERRORS = MOST_WARNINGS = 8
 DIAGNOSTIC = re.compile(r"(.+?):(\d+): (?:fatal )?(error|warning|note): (.*?)(?: \[-W([^\]]*)\])?")

@@ -3,7 +3,7 @@
 import unicodedata
 
 from gputui.languages.cuda_c.toolchain.sources import Sources
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 
 LOOK_ALIKES = {
     '"': "\u201c\u201d\u201e\u2033\u301d\u301e",

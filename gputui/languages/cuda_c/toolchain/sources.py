@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from gputui.files.source import Source, encoding_doubt, read_source
 from gputui.languages.cuda_c.toolchain.repairs import code_of, repaired
-from gputui.profile.problem import Place, Problem, Refusal
-from gputui.profile.source import Source, encoding_doubt, read_source
+from gputui.problem import Place, Problem, Refusal
 from gputui.runtime.settings import BuildOptions
 
 HOST_LANGUAGES = {".c": "c", ".cpp": "c++", ".cc": "c++", ".cxx": "c++"}

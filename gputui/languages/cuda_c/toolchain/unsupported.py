@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 
 
 class Feature(NamedTuple):

@@ -15,7 +15,7 @@ from threading import Thread
 from typing import NamedTuple
 
 from gputui.languages.cuda_c.toolchain import cache as store
-from gputui.profile.problem import Problem, Refusal
+from gputui.problem import Problem, Refusal
 
 Command = Sequence[str | Path]
 SYSTEMS = {"linux": "linux-gnu.2.27", "darwin": "macos.12.0", "win32": "windows-gnu"}

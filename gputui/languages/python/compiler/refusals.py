@@ -9,7 +9,7 @@ from typing import Any
 
 from numba.core import errors
 
-from gputui.profile.problem import Place, Problem, Refusal
+from gputui.problem import Place, Problem, Refusal
 
 from .explanations import explain
 from .target import PythonFunction, is_library

@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from gputui.languages.python.places import here
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 from gputui.runtime.errors import CudaError
 
 Error = TypeVar("Error", bound=BaseException)

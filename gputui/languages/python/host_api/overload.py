@@ -19,7 +19,7 @@ from gputui.languages.python.host_api.layout import as_sizes
 from gputui.languages.python.host_api.session import session
 from gputui.languages.python.host_api.streams import AnyStream, queue_of
 from gputui.languages.python.places import caller
-from gputui.profile.problem import Place, Problem
+from gputui.problem import Place, Problem
 from gputui.runtime.errors import CudaError
 
 REFUSED_AT_ONCE = "invalid-launch"

@@ -15,7 +15,7 @@ from gputui.executor.memory import Allocation
 from gputui.languages.python.host_api import costs
 from gputui.languages.python.host_api.errors import CudaAPIError, from_runtime
 from gputui.languages.python.places import caller
-from gputui.profile.problem import Place
+from gputui.problem import Place
 from gputui.runtime.errors import CudaError
 from gputui.runtime.runtime import Runtime
 

@@ -9,7 +9,7 @@ from gputui.languages.python.host_api.errors import explained
 from gputui.languages.python.host_api.overload import spelling
 from gputui.languages.python.host_api.session import session
 from gputui.languages.python.places import here
-from gputui.profile.problem import Problem
+from gputui.problem import Problem
 
 Types = tuple[Any, ...]
 ADVICE = "Convert the argument, for example with astype, or change the signature."

@@ -7,7 +7,7 @@ from typing import Any
 from gputui.languages.python.host_api.jit import jit
 from gputui.languages.python.kernel_api import NAMES
 from gputui.languages.python.places import caller
-from gputui.profile.problem import Place
+from gputui.problem import Place
 
 
 def generate_kernel(name: str, parameters: Sequence[str], count: str, body: Sequence[str], core: Any = None) -> Any:

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from gputui.profile.advice.value import Advice
-from gputui.profile.problem import Place
-from gputui.profile.units import counted, format_time
+from gputui.problem import Place
 from gputui.profile.value import Activity, Copy, Gpu, Launch, Profile
+from gputui.reports.advice.value import Advice
+from gputui.reports.units import counted, format_time
 
 WORTH_PINNING, A_LOOP, MANY_LAUNCHES = 4, 8, 100
 LARGE_COPY = 1 << 20

@@ -3,15 +3,15 @@
 from pathlib import PurePath
 from textwrap import wrap
 
-from gputui.profile.advice.host import host_advice
-from gputui.profile.advice.kernels import kernel_advice
-from gputui.profile.advice.stopwatch import stopwatch_advice
-from gputui.profile.advice.value import Advice
-from gputui.profile.limits import EXPLANATIONS
-from gputui.profile.text import printable
-from gputui.profile.timing import origin
-from gputui.profile.units import format_time
+from gputui.files.text import printable
+from gputui.profile.bottlenecks import EXPLANATIONS
 from gputui.profile.value import Profile
+from gputui.reports.advice.host import host_advice
+from gputui.reports.advice.kernels import kernel_advice
+from gputui.reports.advice.stopwatch import stopwatch_advice
+from gputui.reports.advice.value import Advice
+from gputui.reports.timing import origin
+from gputui.reports.units import format_time
 
 WIDTH = 100
 NOT_ANALYSED = (

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from gputui.profile.advice import arithmetic, memory, shape
-from gputui.profile.advice.case import Case, Finding
-from gputui.profile.advice.value import Advice
 from gputui.profile.analysis import Limit
-from gputui.profile.summary import short_names
-from gputui.profile.units import format_time
 from gputui.profile.value import Launch, Profile
+from gputui.reports.advice import arithmetic, memory, shape
+from gputui.reports.advice.case import Case, Finding
+from gputui.reports.advice.value import Advice
+from gputui.reports.summary import short_names
+from gputui.reports.units import format_time
 
 RULES: dict[str, Callable[[Case], Finding | None]] = {
     "uncoalesced": memory.uncoalesced,

@@ -4,11 +4,11 @@ from math import prod
 
 from msgspec import Struct
 
+from gputui.files.text import printable
 from gputui.profile.analysis import Occupancy
-from gputui.profile.text import printable
-from gputui.profile.timing import origin
-from gputui.profile.units import counted
 from gputui.profile.value import Profile
+from gputui.reports.timing import origin
+from gputui.reports.units import counted
 
 ESTIMATED = "Registers and spills are estimates: only NVIDIA's compiler knows them."
 NOT_MEASURED = "A measured profile does not hold local memory, spills or occupancy."

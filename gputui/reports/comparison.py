@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
-from gputui.profile.metrics import METRICS
-from gputui.profile.readings import Request, readings
-from gputui.profile.summary import short_names
-from gputui.profile.table import Column, Style, Table, table_lines
-from gputui.profile.text import one_line
-from gputui.profile.timing import origin
-from gputui.profile.units import format_size, format_time
+from gputui.files.text import one_line
 from gputui.profile.value import Launch, Profile
+from gputui.reports.metrics import METRICS
+from gputui.reports.readings import Request, readings
+from gputui.reports.summary import short_names
+from gputui.reports.table import Column, Style, Table, table_lines
+from gputui.reports.timing import origin
+from gputui.reports.units import format_size, format_time
 
 EVERY_METRIC = (Request(tuple(METRICS.values())),)
 DIFFERENCES = (

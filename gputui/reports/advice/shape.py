@@ -1,9 +1,9 @@
 """Rules about the sizes of a launch's grid and blocks."""
 
-from gputui.profile.advice.case import WARP, Case, Finding
 from gputui.profile.analysis import Limit
-from gputui.profile.limits import PIPES
-from gputui.profile.units import counted
+from gputui.profile.bottlenecks import PIPES
+from gputui.reports.advice.case import WARP, Case, Finding
+from gputui.reports.units import counted
 
 ON_THE_SM = (*PIPES, Limit.L1, Limit.CONSTANT, Limit.LATENCY)
 GOOD_BLOCK = 256

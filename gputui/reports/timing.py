@@ -6,10 +6,10 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from gputui.profile.summary import copy_name, short_names
-from gputui.profile.text import one_line
-from gputui.profile.units import format_time
+from gputui.files.text import one_line
 from gputui.profile.value import Activity, Copy, Profile, SyncMode
+from gputui.reports.summary import copy_name, short_names
+from gputui.reports.units import format_time
 
 SETUPS_NAMED = 4
 

@@ -7,16 +7,16 @@ from os.path import abspath, basename
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from gputui.profile.advice.memory import loads, shared, stores
-from gputui.profile.advice.report import NOT_ANALYSED
+from gputui.files.source import Source, read_source
+from gputui.files.text import printable
+from gputui.problem import Place, Refusal
 from gputui.profile.analysis import Analysis, Counters, Limit
-from gputui.profile.problem import Place, Refusal
-from gputui.profile.source import Source, read_source
-from gputui.profile.summary import short_names
-from gputui.profile.text import printable
-from gputui.profile.timing import origin
-from gputui.profile.units import counted, format_time
 from gputui.profile.value import Profile
+from gputui.reports.advice.memory import loads, shared, stores
+from gputui.reports.advice.report import NOT_ANALYSED
+from gputui.reports.summary import short_names
+from gputui.reports.timing import origin
+from gputui.reports.units import counted, format_time
 
 ROW = "{:>6}{:>7}{:>7}{:>8}{:>7}{:>6}  {}"
 LONGEST_GAP = 4

@@ -3,10 +3,10 @@
 from operator import attrgetter
 from typing import Any
 
-from gputui.profile.readings import CONTEXT
-from gputui.profile.summary import api_calls, copy_name, gpu_activities
-from gputui.profile.table import Column, Style, Table, table_lines
 from gputui.profile.value import Copy, Launch, Profile
+from gputui.reports.readings import CONTEXT
+from gputui.reports.summary import api_calls, copy_name, gpu_activities
+from gputui.reports.table import Column, Style, Table, table_lines
 
 NO_KERNELS, NO_CALLS = "No kernels were profiled.", "No API activities were profiled."
 DEVICE_CHARACTERS = 15

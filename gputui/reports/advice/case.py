@@ -6,7 +6,7 @@ from math import prod
 from typing import NamedTuple
 
 from gputui.profile.analysis import Analysis, Counters, Limit, Line
-from gputui.profile.limits import parts_of_time
+from gputui.profile.bottlenecks import parts_of_time
 from gputui.profile.value import Gpu, Launch
 
 WARP = 32

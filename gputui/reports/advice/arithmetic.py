@@ -2,9 +2,9 @@
 
 import re
 
-from gputui.profile.advice.case import WARP, Case, Finding, left
 from gputui.profile.analysis import Counters, Limit
-from gputui.profile.limits import PIPES
+from gputui.profile.bottlenecks import PIPES
+from gputui.reports.advice.case import WARP, Case, Finding, left
 
 SINGLE_ARRAY = re.compile(r"\bfloat[234]?( const)? ?\*|\b(float32|complex64)\[")
 DOUBLE_ARRAY = re.compile(r"\bdouble[234]?( const)? ?\*|\b(float64|complex128)\[")

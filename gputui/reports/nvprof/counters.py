@@ -3,12 +3,12 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from gputui.profile.metrics import Metric
-from gputui.profile.nvprof.times import WHERE, device_label, where
-from gputui.profile.readings import Reading, Request, launch_values, metrics_of, readings
-from gputui.profile.table import Column, Style, Table, table_lines
-from gputui.profile.text import one_line
+from gputui.files.text import one_line
 from gputui.profile.value import Profile
+from gputui.reports.metrics import Metric
+from gputui.reports.nvprof.times import WHERE, device_label, where
+from gputui.reports.readings import Reading, Request, launch_values, metrics_of, readings
+from gputui.reports.table import Column, Style, Table, table_lines
 
 HELP_WIDTH = 120
 WHOSE = (Column("Device", "text", only="csv"), Column("Kernel", "text", only="csv"))

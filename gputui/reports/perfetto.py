@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec.json import encode
 
-from gputui.profile.problem import Place
-from gputui.profile.summary import copy_name
-from gputui.profile.timing import origin
+from gputui.problem import Place
 from gputui.profile.value import Call, Copy, Launch, Profile, Setup
+from gputui.reports.summary import copy_name
+from gputui.reports.timing import origin
 
 Event = dict[str, Any]
 HOST, GPU = 1, 2

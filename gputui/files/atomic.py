@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from gputui.profile.problem import Problem, Refusal
+from gputui.problem import Problem, Refusal
 
 
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gputui.profile.atomic import write_atomically
-from gputui.profile.encoding import Encoding, detect_encoding
-from gputui.profile.problem import Place, Problem, Refusal
+from gputui import limits
+from gputui.files.atomic import write_atomically
+from gputui.files.encoding import Encoding, detect_encoding
+from gputui.problem import Place, Problem, Refusal
 
-MAX_SOURCE_BYTES = 8 << 20
 LINE_END = re.compile(r"\r\n|\r|\n")
 COMMENT = re.compile(r"#.*|//.*|/\*.*")
 
@@ -64,14 +64,14 @@ def _read(path: str) -> bytes:
         raise _not_a_program(f"{path} is a folder, not a program.", "Name a file inside it.")
     try:
         with open(path, "rb") as file:
-            data = file.read(MAX_SOURCE_BYTES + 1)
+            data = file.read(limits.SOURCE_BYTES + 1)
     except FileNotFoundError:
         raise Refusal(Problem("missing-file", f"{path}: no such file.", where_to_look(path))) from None
     except OSError as error:
         message = f"{path} cannot be read: {error.strerror}."
         raise Refusal(Problem("unreadable-file", message, "Check its name and permissions.")) from None
-    if len(data) > MAX_SOURCE_BYTES:
-        message = f"{path} is larger than the limit for a source file, {MAX_SOURCE_BYTES >> 20} MiB."
+    if len(data) > limits.SOURCE_BYTES:
+        message = f"{path} is larger than the limit for a source file, {limits.SOURCE_BYTES >> 20} MiB."
         raise _not_a_program(message, "Keep data in a file of its own, and load it from the program.")
     return data
 

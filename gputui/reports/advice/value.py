@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from gputui.problem import Place
 from gputui.profile.analysis import Limit
-from gputui.profile.problem import Place
 
 
 class Advice(Struct, frozen=True, kw_only=True):

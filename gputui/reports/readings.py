@@ -8,9 +8,9 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from gputui.profile.metrics import EVENTS, METRICS, Metric, Subject
-from gputui.profile.problem import Problem, Refusal
+from gputui.problem import Problem, Refusal
 from gputui.profile.value import Launch, Profile
+from gputui.reports.metrics import EVENTS, METRICS, Metric, Subject
 
 CATALOGS = {"metric": METRICS, "event": EVENTS}
 CONTEXT = 1

@@ -6,8 +6,8 @@ from math import prod
 from msgspec import Struct
 
 from gputui.profile.analysis import Analysis, Counters
-from gputui.profile.units import format_rate, format_share
 from gputui.profile.value import Gpu, Launch
+from gputui.reports.units import format_rate, format_share
 
 WARP_SIZE, SECTOR, LINE = 32, 32, 128
 SHARED_PASS_BYTES = {1: 64, 3: 256}

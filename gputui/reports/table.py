@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from gputui.profile.text import one_line
-from gputui.profile.units import SIZE_UNITS, fit, format_rate, format_share, format_size, format_time
+from gputui.files.text import one_line
+from gputui.reports.units import SIZE_UNITS, fit, format_rate, format_share, format_size, format_time
 
 Kind = Literal["text", "name", "figure", "share", "time", "size", "rate"]
 """A name is text that is aligned to the left. A figure is written as it is, and bare in CSV."""

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from gputui.profile.advice.value import Advice
-from gputui.profile.units import format_time
 from gputui.profile.value import ClockRead, Launch, Profile
+from gputui.reports.advice.value import Advice
+from gputui.reports.units import format_time
 
 
 class Span(NamedTuple):

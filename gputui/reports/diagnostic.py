@@ -5,9 +5,9 @@ from pathlib import Path
 
 from rich.text import Text
 
-from gputui.profile.problem import Place, Problem, Refusal
-from gputui.profile.source import Source, read_source
-from gputui.profile.text import printable
+from gputui.files.source import Source, read_source
+from gputui.files.text import printable
+from gputui.problem import Place, Problem, Refusal
 
 SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 LONGEST_QUOTE = 200

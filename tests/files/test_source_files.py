@@ -3,9 +3,10 @@ import os
 import pytest
 from msgspec.structs import replace
 
-from gputui.profile.atomic import write_atomically
-from gputui.profile.problem import Refusal
-from gputui.profile.source import MAX_SOURCE_BYTES, encoding_doubt, read_source, write_source
+from gputui import limits
+from gputui.files.atomic import write_atomically
+from gputui.files.source import encoding_doubt, read_source, write_source
+from gputui.problem import Refusal
 
 SAVED = [
     ("utf-8", "# 向量加法"),
@@ -45,7 +46,7 @@ def test_a_guess_that_could_change_the_output_is_reported(tmp_path):
 
 @pytest.mark.parametrize(
     ("data", "words"),
-    [(b"\x7fELF\x02\0\0\1\xff", "binary file"), (b"#" * (MAX_SOURCE_BYTES + 1), "8 MiB")],
+    [(b"\x7fELF\x02\0\0\1\xff", "binary file"), (b"#" * (limits.SOURCE_BYTES + 1), "8 MiB")],
     ids=["a", "b"],
 )
 def test_what_is_not_source_is_named(tmp_path, data, words):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from statistics import median
 
-from gputui.profile.comparison import kernels_of, pairs
-from gputui.profile.table import Column, Style, Table, table_lines
-from gputui.profile.timing import origin, timings
 from gputui.profile.value import Profile
+from gputui.reports.comparison import kernels_of, pairs
+from gputui.reports.table import Column, Style, Table, table_lines
+from gputui.reports.timing import origin, timings
 
 COLUMNS = (
     Column("Calls", "figure"),

@@ -3,9 +3,9 @@
 from math import ceil
 from typing import NamedTuple
 
-from gputui.profile.advice.case import Case, Finding, left
 from gputui.profile.analysis import Counters, Limit
-from gputui.profile.limits import PIPES
+from gputui.profile.bottlenecks import PIPES
+from gputui.reports.advice.case import Case, Finding, left
 
 SECTOR, BANKS_BYTES = 32, 128
 WASTEFUL = 1.7

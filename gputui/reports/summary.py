@@ -6,7 +6,7 @@ from itertools import chain
 
 from msgspec import Struct
 
-from gputui.profile.text import one_line
+from gputui.files.text import one_line
 from gputui.profile.value import Copy, Profile
 
 

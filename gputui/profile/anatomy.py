@@ -1,0 +1,7 @@
+"""The sizes in which every count is given, whatever the device."""
+
+WARP_SIZE = 32
+SECTOR_BYTES = 32
+LINE_BYTES = 128
+WORD_BYTES = 4
+"""What one bank of shared memory serves at a time."""

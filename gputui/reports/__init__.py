@@ -1,0 +1,1 @@
+"""What is said of a profile: tables, metrics, comparisons and advice."""
