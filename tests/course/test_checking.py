@@ -4,7 +4,8 @@ import threading
 
 import pytest
 
-from gputui.course.checking import Limits, check
+from gputui.course.checking.check import check
+from gputui.course.checking.verdict import Limits
 from gputui.course.format import load_lesson
 from gputui.files.source import Source
 from gputui.problem import Refusal

@@ -8,9 +8,9 @@ import zipfile
 import pytest
 
 from gputui.cli.main import main
+from gputui.course.authoring.scaffold import new_course
 from gputui.course.format import load_course
 from gputui.course.grading.versions import installed_versions
-from gputui.course.scaffold import new_course
 
 
 @pytest.fixture(autouse=True)

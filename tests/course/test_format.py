@@ -75,7 +75,7 @@ def test_the_text_follows_the_language_and_the_locale(folder):
 
 
 def test_numpy_waits_for_the_first_check():
-    code = "import sys, gputui.course.proof as p, gputui.course.format as f; f.load_course(); print(*sys.modules)"
+    code = "import sys, gputui.course.authoring.proof, gputui.course.format as f; f.load_course(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "gputui.course.checking" in loaded
+    assert "gputui.course.checking.check" in loaded
     assert "numpy" not in loaded

@@ -5,13 +5,13 @@ import zipfile
 import pytest
 
 from gputui.cli.main import main
+from gputui.course.authoring.scaffold import new_course
+from gputui.course.checking.verdict import GoalResult, Limits, Verdict
 from gputui.course.format import load_course
 from gputui.course.grading import marks
 from gputui.course.grading.classroom import mark_class
 from gputui.course.grading.submissions import students_in
 from gputui.course.grading.versions import Versions
-from gputui.course.scaffold import new_course
-from gputui.course.verdict import GoalResult, Limits, Verdict
 
 VERSIONS = Versions("1.0", "m1", {"ziglang": "1"})
 CRASHING = "from numba import cuda\n@cuda.jit\ndef scale(x, y, factor, n):\n    y[n] = 1\n    y[1 << 40] = 1\n"

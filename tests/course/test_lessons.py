@@ -3,8 +3,8 @@ import shutil
 import pytest
 from msgspec.structs import replace
 
+from gputui.course.authoring.proof import prove
 from gputui.course.format import BUILT_IN, load_course, load_lesson
-from gputui.course.proof import prove
 
 COURSE = load_course()
 each_lesson = pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.id)

@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
-from gputui.course.progress import FILE_NAME, ProgressFile, Record
+from gputui.course.learning.progress import FILE_NAME, ProgressFile, Record
 
 VERSION_1 = '{"version": 1, "course": "c", "language": "cuda", "lessons": {"a": {"passed": ["cuda"], "hints": 2}}}'
 WRITER = """
 import pathlib, sys
-from gputui.course.progress import ProgressFile
+from gputui.course.learning.progress import ProgressFile
 file = ProgressFile(pathlib.Path(sys.argv[1]), "c")
 print(flush=True)
 input()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gputui.course.driver.plan import UNWRITTEN, Array
-from gputui.course.entry import Parameter
+from gputui.course.format.entry import Parameter
 from gputui.executor.memory import Allocation, Bytes, Ends
 from gputui.runtime.runtime import Runtime
 

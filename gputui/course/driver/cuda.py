@@ -11,7 +11,7 @@ import re
 from msgspec.structs import replace
 
 from gputui.course.driver.referee import Referee, entry_problem
-from gputui.course.entry import C_TYPES, Entry
+from gputui.course.format.entry import C_TYPES, Entry
 from gputui.files.source import Source
 from gputui.languages.cuda_c import program
 from gputui.languages.cuda_c.host_api.binding import Address, shim_request

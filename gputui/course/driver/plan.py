@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from gputui.course.entry import Entry
+from gputui.course.format.entry import Entry
 from gputui.problem import Problem
 from gputui.profile.value import Dim3
 

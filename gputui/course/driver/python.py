@@ -11,7 +11,7 @@ from numba.core.errors import NumbaPerformanceWarning
 
 from gputui.course.driver.buffers import Buffer
 from gputui.course.driver.referee import Referee, entry_problem
-from gputui.course.entry import Entry
+from gputui.course.format.entry import Entry
 from gputui.languages.python import program
 from gputui.languages.python.host_api.arrays import DeviceNDArray
 from gputui.languages.python.host_api.memory import MemoryPointer

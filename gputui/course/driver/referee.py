@@ -10,7 +10,7 @@ from gputui.course.driver.buffers import Buffer, make_buffer
 from gputui.course.driver.fouls import Fouls
 from gputui.course.driver.plan import Call, Reply, leave_reply, note_start, take_plan
 from gputui.course.driver.swap import Swap
-from gputui.course.entry import Entry
+from gputui.course.format.entry import Entry
 from gputui.executor.memory import Ends
 from gputui.problem import Problem
 from gputui.profile.value import Direction

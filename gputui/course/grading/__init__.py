@@ -1,0 +1,1 @@
+"""From a class's submissions to marks, a table and feedback."""

@@ -10,11 +10,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gputui.course.checking import check
+from gputui.course.checking.check import check
+from gputui.course.checking.verdict import Limits
 from gputui.course.format import Language, Lesson
 from gputui.course.grading.submissions import Submission, Unreadable, Upload
 from gputui.course.grading.versions import Versions, digest, files_digest, files_in
-from gputui.course.verdict import Limits
 from gputui.files.atomic import write_atomically
 from gputui.files.source import Source, read_source
 from gputui.problem import Problem, Refusal

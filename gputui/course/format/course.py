@@ -9,17 +9,15 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from gputui.course.entry import Entry
-from gputui.course.goals import SUFFIXES, Goal, Language, Name, Results, Table
+from gputui.course.format.entry import Entry
+from gputui.course.format.goals import SUFFIXES, Goal, Language, Name, Results, Table
 from gputui.device.catalog import DEFAULT_DEVICE, load_device
 from gputui.device.spec import Device
 from gputui.files.source import read_source
 from gputui.problem import Place, Problem, Refusal
 
-__all__ = ["BUILT_IN", "FORMAT", "SUFFIXES", "Course", "Goal", "Language", "Lesson", "Prediction", "load_course"]
-
 FORMAT = 1
-PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[2]
 BUILT_IN = PACKAGE / "lessons" if (PACKAGE / "lessons").is_dir() else PACKAGE.parent / "lessons"
 """A wheel holds it inside the package, and a checkout beside it."""
 ONE_LANGUAGE = re.compile(r"<!--\s*(python|cuda)\s*-->[ \t]*\n?(.*?)<!--\s*end\s*-->[ \t]*\n?", re.S)

@@ -6,11 +6,11 @@ from threading import Event
 
 from msgspec import Struct
 
-from gputui.course.checking import check
+from gputui.course.checking.check import check
+from gputui.course.checking.judging import NOT_REACHED, WAITING
+from gputui.course.checking.verdict import GoalResult, Verdict
 from gputui.course.format import Course, Lesson
-from gputui.course.goals import SUFFIXES, Results
-from gputui.course.judging import NOT_REACHED, WAITING
-from gputui.course.verdict import GoalResult, Verdict
+from gputui.course.format.goals import SUFFIXES, Results
 from gputui.files.source import read_source
 from gputui.problem import Refusal
 

@@ -13,13 +13,13 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from gputui.course.export import File, already_there, cannot_write, course_files
+from gputui.course.authoring.export import File, already_there, cannot_write, course_files
+from gputui.course.checking.verdict import Limits
 from gputui.course.format import Course, Lesson, load_course
 from gputui.course.grading.marks import Mark, Marker, points_of
 from gputui.course.grading.reports import explanation, footer
 from gputui.course.grading.submissions import open_submission
 from gputui.course.grading.versions import PACKAGE, Versions, check_pins, files_in, installed_versions
-from gputui.course.verdict import Limits
 from gputui.problem import Refusal
 
 SETUP = """\
@@ -40,7 +40,7 @@ RUN = """\
 set -euo pipefail
 root="${AUTOGRADER_ROOT:-/autograder}"
 export PYTHONPATH="$root/source/library" GPUTUI_CACHE="${GPUTUI_CACHE:-$root/cache}"
-exec "$root/venv/bin/python" -P -m gputui.course.gradescope "$root"
+exec "$root/venv/bin/python" -P -m gputui.course.grading.gradescope "$root"
 """
 WARM_UPS = {
     "py": "from numba import cuda\n",

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
+from gputui.course.checking.verdict import GoalResult
 from gputui.course.format import Lesson
-from gputui.course.goals import Budget, Clean, Goal, Language, NoAdvice, Prints, Results, in_language
-from gputui.course.measures import MEASURES
-from gputui.course.verdict import GoalResult
+from gputui.course.format.goals import Budget, Clean, Goal, Language, NoAdvice, Prints, Results, in_language
+from gputui.course.format.measures import MEASURES
 from gputui.problem import Problem
 from gputui.profile.value import Profile
 from gputui.reports.advice import advise

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from gputui.course.measures import MEASURES
+from gputui.course.format.measures import MEASURES
 from gputui.reports.advice.kernels import RULES
 
 Language = Literal["python", "cuda"]

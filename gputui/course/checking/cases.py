@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gputui.course.driver.plan import UNWRITTEN, Array, Call
-from gputui.course.entry import LAUNCH_KEYS, Entry, Size, size_in_words
 from gputui.course.format import Lesson, damaged
-from gputui.course.goals import Results
+from gputui.course.format.entry import LAUNCH_KEYS, Entry, Size, size_in_words
+from gputui.course.format.goals import Results
 from gputui.files.source import read_source
 from gputui.profile.value import Dim3
 

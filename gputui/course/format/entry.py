@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
-from gputui.course.goals import Language, Table
+from gputui.course.format.goals import Language, Table
 
 C_TYPES = {
     "float32": "float",

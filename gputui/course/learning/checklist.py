@@ -3,8 +3,8 @@
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
+from gputui.course.checking.verdict import Verdict
 from gputui.course.format import Lesson, Prediction
-from gputui.course.verdict import Verdict
 from gputui.files.text import one_line
 
 State = Literal["met", "missed", "open"]

@@ -7,7 +7,7 @@ from typing import Self
 import psutil
 from msgspec.structs import replace
 
-from gputui.course.verdict import Limits, Outcome
+from gputui.course.checking.verdict import Limits, Outcome
 from gputui.problem import Problem
 from gputui.profile.value import Profile
 from gputui.worker.guard import tree_of

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
+from gputui.course.checking.judging import Evidence, in_brief, judge
+from gputui.course.checking.trial import Trial
+from gputui.course.checking.verdict import Limits, Outcome, Verdict
 from gputui.course.driver.plan import Plan, Reply, has_started, leave_plan, read_replies
-from gputui.course.entry import Entry, size_in_words
 from gputui.course.format import Lesson
-from gputui.course.goals import Clean, Language, Results
-from gputui.course.judging import Evidence, in_brief, judge
-from gputui.course.trial import Trial
-from gputui.course.verdict import GoalResult, Limits, Outcome, Verdict
+from gputui.course.format.entry import Entry, size_in_words
+from gputui.course.format.goals import Clean, Language, Results
 from gputui.files.source import Source
 from gputui.problem import Problem
 from gputui.worker.languages import CUDA_C
@@ -25,9 +25,7 @@ from gputui.worker.messages import Job, Settings
 from gputui.worker.program import language_of
 
 if TYPE_CHECKING:
-    from gputui.course.cases import Case
-
-__all__ = ["GoalResult", "Limits", "Verdict", "check"]
+    from gputui.course.checking.cases import Case
 
 USUAL_LIMITS = Limits()
 CANCELLED = Problem("cancelled", "The check was cancelled.", severity="note")
@@ -72,7 +70,7 @@ def _settings(lesson: Lesson) -> list[Settings]:
 
 
 def _leave_plans(lesson: Lesson, entry: Entry, seed: int, folders: list[Path]) -> "list[list[Case]]":
-    from gputui.course.cases import make_cases  # NumPy loads only now, while the workers warm up.
+    from gputui.course.checking.cases import make_cases  # NumPy loads only now, while the workers warm up.
 
     sizes = [*entry.sizes, *entry.hidden_sizes]
     cases = make_cases(lesson, entry, sizes + [entry.large] * (1 if entry.arrays == "device" else 2), seed)

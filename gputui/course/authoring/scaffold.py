@@ -6,12 +6,12 @@ from pathlib import Path
 
 import tomli_w
 
-from gputui.course.export import create_folder
+from gputui.course.authoring.export import create_folder
 from gputui.course.format import FORMAT
 from gputui.course.grading.versions import files_in
 from gputui.files.text import one_line
 
-EXAMPLE = Path(__file__).with_name("scaffold_files")
+EXAMPLE = Path(__file__).with_name("example")
 COURSE = """\
 format = {format}
 {names}lessons = ["scale"]  # folders, in the order in which they are taught

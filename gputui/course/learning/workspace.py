@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from gputui.course.format import SUFFIXES, Course, Language, Lesson
-from gputui.course.progress import FILE_NAME, ProgressFile, Record
+from gputui.course.learning.progress import FILE_NAME, ProgressFile, Record
 from gputui.files.atomic import write_atomically
 from gputui.files.source import Source, read_source
 from gputui.problem import Problem, Refusal
