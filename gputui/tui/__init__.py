@@ -1,0 +1,1 @@
+"""The workbench and lesson mode, as Textual apps."""

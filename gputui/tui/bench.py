@@ -31,8 +31,8 @@ from gputui.tui.toolbar import Control, Toolbar
 from gputui.worker.messages import Event, Finished, Job, Output, Progress, Settings
 
 if TYPE_CHECKING:
-    from gputui.tui.panes.stepper import StepperPane
-    from gputui.tui.panes.timers import TimersPane
+    from gputui.tui.panes.stepper.pane import StepperPane
+    from gputui.tui.panes.timers.pane import TimersPane
 
 State = Literal["idle", "running", "paused"]
 F5: dict[State, str] = {"idle": "run", "running": "stop", "paused": "continue"}

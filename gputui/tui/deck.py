@@ -14,7 +14,7 @@ from textual.style import Style
 from textual.widget import Widget
 
 from gputui.tui.keys import TAB_LETTERS
-from gputui.tui.output import OutputPane
+from gputui.tui.panes.output import OutputPane
 from gputui.tui.panes.pane import Pane, Report
 from gputui.tui.panes.problems import ProblemsPane
 
@@ -71,7 +71,7 @@ class Deck(Vertical):
             focus = focus or (self.has_focus_within and name != self.current)
             if name in self.tabs:
                 if name in PANES and name not in self._panes:
-                    pane = getattr(import_module(f"gputui.tui.panes.{name.lower()}"), f"{name}Pane")()
+                    pane = getattr(import_module(f"gputui.tui.panes.{name.lower()}.pane"), f"{name}Pane")()
                     await self.frame.mount(pane)
                     self._panes[name] = pane
                 self.current = name

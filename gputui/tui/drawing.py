@@ -1,8 +1,10 @@
 """Pictures made of character cells. Styles are theme variables, and text is never read as markup."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from pathlib import PurePath
+from typing import TypeVar
 
 from rich.cells import cell_len, set_cell_size
 from textual.content import Content
@@ -14,7 +16,21 @@ from gputui.problem import Place
 
 KERNEL, COPY, HOST, ACCENT, MUTED = "$text-success", "$text-primary", "$text-warning", "$text-accent", "$foreground 65%"
 FAINT = "$foreground 25%"
-INVITATION = "Press F5 to run the program."
+GOOD, BAD, PLAIN, NOTED = "$text-success", "$text-error", "$text-primary", "$text-warning"
+Item = TypeVar("Item")
+
+
+def heading(title: str, remark: str = "", style: str = MUTED) -> Content:
+    return Content.assemble((title, "bold"), "  ", (remark, style))
+
+
+def note(text: str) -> Content:
+    return Content.styled(text, MUTED)
+
+
+def rows_of(items: Sequence[Item], count: int) -> Iterator[Sequence[Item]]:
+    count = max(1, count)
+    return (items[start : start + count] for start in range(0, len(items), count))
 
 
 def bar(share: float, width: int, style: str = KERNEL) -> Content:
@@ -92,3 +108,25 @@ class Drawing(Widget):
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self.draw(width))
+
+
+class Figure(Drawing):
+    """Draws with whichever function it was last given. Its lines are prose as well, so they wrap."""
+
+    ALLOW_SELECT = True
+    DEFAULT_CSS = "Figure { text-wrap: wrap; text-overflow: fold; }"
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self.show(lambda width: ())
+
+    def show(self, picture: Callable[[int], Iterable[Content]]) -> None:
+        self._picture = cache(lambda width: list(picture(width)))
+        self.refresh(layout=True)
+
+    def draw(self, width: int) -> list[Content]:
+        return self._picture(width)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        content = Content("\n").join(self.draw(width))
+        return content.get_height(self.styles.get_rules(), width) if content else 0

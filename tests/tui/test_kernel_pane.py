@@ -8,10 +8,10 @@ from textual.widgets import Static
 from gputui.profile.analysis import Counters, Limit
 from gputui.reports.advice.report import NOT_ANALYSED
 from gputui.reports.metrics import Subject
-from gputui.tui.panes.kernel import KernelPane
-from gputui.tui.panes.kernel_choices import MOST_SHAPES, choices
-from gputui.tui.panes.kernel_drawings import limits, waves
-from gputui.tui.panes.kernel_roofline import roofline
+from gputui.tui.panes.choices import MOST_SHAPES, choices
+from gputui.tui.panes.kernel.drawings import limits, waves
+from gputui.tui.panes.kernel.pane import KernelPane
+from gputui.tui.panes.kernel.roofline import roofline
 
 
 def drawn(drawing, of, width=76):

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from gputui.course.format import BUILT_IN, load_course
-from gputui.course.workspace import Workspace
+from gputui.course.learning.workspace import Workspace
 from gputui.tui.learn.app import Classroom
 from gputui.tui.learn.prose import wrapped
 
@@ -89,6 +89,17 @@ async def test_a_reset_asks_and_keeps_unsaved_edits(workspace):
         await pilot.pause()
         assert pilot.app.bench.editor.source.text == starter
     assert "Ж" in (workspace.folder / "before-reset" / "first.1.py").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("size", [WIDE, SMALL], ids=["wide", "small"])
+def test_the_look_of_a_lesson(snap_compare, workspace, size):
+    async def take_a_hint(pilot):
+        pilot.app.bench.editor.area.cursor_blink = False
+        await sees(pilot, "The first text")
+        await pilot.press("alt+h")
+        await sees(pilot, "Hint 1 of")
+
+    assert snap_compare(Classroom(workspace, workspace.find(None)), terminal_size=size, run_before=take_a_hint)
 
 
 async def test_chinese_fills_its_lines(workspace):

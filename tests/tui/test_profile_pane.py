@@ -4,8 +4,8 @@ from timed_example import EMPTY, MEASURED, PROFILE, US, OnePane, launch
 
 from gputui.problem import Place
 from gputui.reports.advice import Advice
-from gputui.tui.panes.profile import ProfilePane
-from gputui.tui.panes.profile_split import split
+from gputui.tui.panes.profile.pane import ProfilePane
+from gputui.tui.panes.profile.split import split
 
 SLOWER = replace(PROFILE, launches=[launch("naive", 160, 300, 11), launch("[b]scale", 500, 25, 12)])
 
@@ -16,7 +16,7 @@ def advice(monkeypatch):
         Advice(kind="a", title="Bank conflicts", evidence="32 passes.", remedy="Pad [b]it.", place=Place("add.py", 4)),
         Advice(kind="b", title="Idle lanes", evidence="Half are idle.", place=Place("add.py", 6)),
     ]
-    monkeypatch.setattr("gputui.tui.panes.profile.advise", lambda profile: given)
+    monkeypatch.setattr("gputui.tui.panes.profile.pane.advise", lambda profile: given)
 
 
 def test_overhead_counts_only_while_the_gpu_is_idle():

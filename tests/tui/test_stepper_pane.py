@@ -8,7 +8,7 @@ from textual.app import App
 
 from gputui.problem import Place
 from gputui.profile.stepping import Resume, Seek, SharedArray, Step, Steps, WarpState
-from gputui.tui.panes.stepper import StepperPane
+from gputui.tui.panes.stepper.pane import StepperPane
 
 ALL, ODD = 2**32 - 1, 0xAAAAAAAA
 LANES = tuple(range(32))

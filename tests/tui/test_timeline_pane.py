@@ -3,9 +3,9 @@ from msgspec.structs import replace
 from textual.events import MouseScrollUp
 from timed_example import EMPTY, MEASURED, PROFILE, READY, US, OnePane, call, copy, launch
 
-from gputui.tui.panes.timeline import TimelinePane
-from gputui.tui.panes.timeline_chart import Chart
-from gputui.tui.panes.timeline_lanes import Lane
+from gputui.tui.panes.timeline.chart import Chart
+from gputui.tui.panes.timeline.lanes import Lane
+from gputui.tui.panes.timeline.pane import TimelinePane
 
 
 def view_us(app):

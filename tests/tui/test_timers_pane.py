@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 from timed_example import EMPTY, MEASURED, PROFILE, US, OnePane, launch
 
-from gputui.tui.panes.timers import TimersPane
+from gputui.tui.panes.timers.pane import TimersPane
 
 BLOCKING = replace(PROFILE, sync="block", launches=[launch("add", 160, 100, 11, clock=40 * US)])
 

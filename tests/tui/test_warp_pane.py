@@ -10,10 +10,10 @@ from gputui.problem import Place
 from gputui.profile.analysis import Analysis, Counters, Limit, Line, Occupancy, Request
 from gputui.profile.value import Gpu, Launch, Profile, Timers
 from gputui.reports.advice.report import NOT_ANALYSED
-from gputui.tui.panes.kernel_figure import Figure
+from gputui.tui.drawing import Figure
 from gputui.tui.panes.pane import Report
-from gputui.tui.panes.warp import WarpPane
-from gputui.tui.panes.warp_drawings import request
+from gputui.tui.panes.warp.drawings import request
+from gputui.tui.panes.warp.pane import WarpPane
 
 SOURCE = Source("k.py", "def turn(t):\n    x = lane()\n    t[x, b] = tile[x, b]\n\ndef odd(a):\n    a[i] = 1\n")
 

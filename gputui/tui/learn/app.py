@@ -6,7 +6,7 @@ from pathlib import Path
 from textual.screen import Screen
 
 from gputui.course.format import Lesson
-from gputui.course.workspace import Workspace
+from gputui.course.learning.workspace import Workspace
 from gputui.tui.app import BenchScreen, Workbench
 from gputui.tui.learn.desk import Desk
 from gputui.tui.learn.keys import FOOTER_ORDER

@@ -4,8 +4,8 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from gputui.course.checklist import SIGNS, Item, headline
-from gputui.course.verdict import Verdict
+from gputui.course.checking.verdict import Verdict
+from gputui.course.learning.checklist import SIGNS, Item, headline
 from gputui.files.text import printable
 from gputui.tui.drawing import MUTED, Drawing
 

@@ -11,11 +11,11 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.content import Content
 from textual.events import DescendantFocus, Resize
 
-from gputui.course.checklist import headline, items_of
+from gputui.course.checking.verdict import Verdict
 from gputui.course.format import Language, Lesson
-from gputui.course.goals import Prints
-from gputui.course.verdict import Verdict
-from gputui.course.workspace import COPIES, LANGUAGE_NAMES, Workspace
+from gputui.course.format.goals import Prints
+from gputui.course.learning.checklist import headline, items_of
+from gputui.course.learning.workspace import COPIES, LANGUAGE_NAMES, Workspace
 from gputui.files.source import Source
 from gputui.files.text import one_line, printable
 from gputui.problem import Problem, Refusal

@@ -7,9 +7,9 @@ from textual.events import Key
 from textual.widgets import Label, OptionList
 from textual.widgets.option_list import Option
 
-from gputui.course.checklist import lettered
 from gputui.course.format import Lesson, Prediction
-from gputui.course.workspace import Workspace
+from gputui.course.learning.checklist import lettered
+from gputui.course.learning.workspace import Workspace
 from gputui.files.text import one_line
 from gputui.tui.dialogs import Dialog, titled
 from gputui.tui.drawing import ACCENT, FAINT, KERNEL, fitted

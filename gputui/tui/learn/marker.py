@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from textual.app import App
 
+from gputui.course.checking.verdict import Verdict
 from gputui.course.format import Lesson
-from gputui.course.verdict import Verdict
 from gputui.files.source import Source
 from gputui.problem import Refusal
 
@@ -34,7 +34,7 @@ class Marker:
             self._cancel = None
 
     def _check(self, lesson: Lesson, source: Source, seed: int, cancel: threading.Event) -> None:
-        from gputui.course.checking import check  # The first frame does without it.
+        from gputui.course.checking.check import check  # The first frame does without it.
 
         async def deliver() -> None:
             if not cancel.is_set():

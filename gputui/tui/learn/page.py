@@ -6,9 +6,9 @@ from typing import NamedTuple
 from textual.containers import VerticalScroll
 from textual.content import Content
 
-from gputui.course.checklist import lettered
 from gputui.course.format import Lesson
-from gputui.course.workspace import Workspace
+from gputui.course.learning.checklist import lettered
+from gputui.course.learning.workspace import Workspace
 from gputui.files.text import one_line
 from gputui.tui.learn.prose import Prose
 

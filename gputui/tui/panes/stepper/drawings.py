@@ -2,15 +2,15 @@
 
 import struct
 from collections.abc import Iterator, Sequence
+from math import prod
 
 from textual.content import Content
 
 from gputui.files.text import one_line
-from gputui.profile.stepping import Number, SharedArray, Step
-from gputui.reports.metrics import WARP_SIZE
-from gputui.tui.drawing import FAINT, MUTED
-from gputui.tui.panes.kernel_figure import GOOD, NOTED, heading, note, rows_of
-from gputui.tui.panes.warp_drawings import spans
+from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.stepping import Number, SharedArray, Step, Steps
+from gputui.tui.drawing import FAINT, GOOD, MUTED, NOTED, heading, note, rows_of
+from gputui.tui.panes.warp.drawings import mask, spans
 
 PAGE = 128
 """Elements of each shared array that are in view at once."""
@@ -19,6 +19,19 @@ LABEL = 7
 STATES = {"ready": ("●", GOOD), "waiting": ("‖", NOTED), "finished": ("✓", MUTED)}
 Cell = tuple[str, str]
 """A value's text, ending in its mark, and its style."""
+
+
+def moment(steps: Steps, at: int, changed: list[str], remark: str, width: int) -> Iterator[Content]:
+    step, (across, down, _) = steps.steps[at - steps.first], steps.grid
+    index = (steps.block_number % across, steps.block_number // across % down, steps.block_number // across // down)
+    threads = f"threads {steps.warp * WARP_SIZE}-{min(prod(steps.block), (steps.warp + 1) * WARP_SIZE) - 1}"
+    yield heading(one_line(steps.kernel), f"modelled launch {steps.launch}, block {index}, {threads}")
+    yield heading(f"Before line {step.place.line}", f"step {at + 1:,}, {step.lanes.bit_count()} of {WARP_SIZE} active")
+    yield from mask(step.lanes, width)
+    if remark:
+        yield Content.styled(remark, NOTED)
+    else:
+        yield Content.assemble(("Just changed: ", MUTED), (", ".join(changed), NOTED) if changed else "nothing")
 
 
 def warps(step: Step, own: int, width: int) -> Iterator[Content]:

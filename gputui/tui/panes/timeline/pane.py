@@ -1,4 +1,4 @@
-"""The Timeline pane: what the host, each stream and each copy engine did, and when."""
+"""The Timeline pane's layout and keys."""
 
 from typing import ClassVar
 
@@ -8,12 +8,12 @@ from textual.content import Content
 from textual.widgets import Static
 
 from gputui.profile.value import Activity, Launch
-from gputui.reports.timing import origin
 from gputui.reports.units import format_time
-from gputui.tui.drawing import ACCENT, INVITATION, MUTED, where
+from gputui.tui.drawing import ACCENT, MUTED, where
 from gputui.tui.panes.pane import Pane, Report
-from gputui.tui.panes.timeline_chart import LOOKS, Chart
-from gputui.tui.panes.timeline_lanes import busiest_burst, facts_of, lanes_of, name_of, span_of
+from gputui.tui.panes.parts import Origin
+from gputui.tui.panes.timeline.chart import LOOKS, Chart
+from gputui.tui.panes.timeline.lanes import busiest_burst, facts_of, lanes_of, name_of, span_of
 
 ROWS_FOR_DETAILS = 12
 KEY = Content("  ").join(
@@ -58,14 +58,13 @@ It opens on the GPU's busiest stretch. The top row shows which part of the whole
     ]
     DEFAULT_CSS = """
     TimelinePane { padding: 0 1; }
-    TimelinePane > .origin { color: $text-muted; }
     TimelinePane > .details { border-top: solid $foreground 25%; text-wrap: nowrap; text-overflow: ellipsis; }
     TimelinePane.short > .details { border-top: none; height: 1; }
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self._origin, self._details = Static(Content(INVITATION), classes="origin"), Static(classes="details")
+        self._origin, self._details = Origin(), Static(classes="details")
         self._details.display = False
         self._chart = Chart()
         self._works: list[Activity] = []
@@ -74,7 +73,7 @@ It opens on the GPU's busiest stretch. The top row shows which part of the whole
         yield from (self._origin, self._chart, self._details)
 
     def show(self, report: Report | None) -> None:
-        self._origin.update(Content(origin(report.profile) if report else INVITATION))
+        self._origin.show(report)
         self._details.display = report is not None
         self._works = [*report.profile.launches, *report.profile.copies] if report else []
         self._chart.load(lanes_of(report.profile) if report else [])

@@ -1,4 +1,4 @@
-"""The Warp pane: what one warp's lanes do on the line under the cursor."""
+"""The Warp pane's layout and keys."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,20 +7,18 @@ from typing import ClassVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalGroup, VerticalScroll
 from textual.content import Content
-from textual.widgets import OptionList, Select, Static
+from textual.widgets import OptionList
 
 from gputui.files.text import one_line
 from gputui.profile.analysis import Line
 from gputui.reports.advice.report import NOT_ANALYSED
-from gputui.reports.metrics import WARP_SIZE
-from gputui.reports.timing import origin
-from gputui.tui.drawing import MUTED, bar
-from gputui.tui.panes.kernel_choices import Choice, choices
-from gputui.tui.panes.kernel_figure import GOOD, NOTED, Figure, heading, note
+from gputui.tui.drawing import MUTED, NOTED, Figure, bar
+from gputui.tui.panes.choices import Choice, choices
 from gputui.tui.panes.pane import JumpTo, Pane, Report
-from gputui.tui.panes.warp_drawings import mask, request
+from gputui.tui.panes.parts import Sheet
+from gputui.tui.panes.picker import KernelPicker
+from gputui.tui.panes.warp.drawings import lanes_and_requests
 
 MOST_OFFERED = 12
 
@@ -51,10 +49,6 @@ Each access is the costliest that one block made there.
     DEFAULT_CSS = """
     WarpPane {
         padding: 0 1;
-        #header { dock: top; }
-        Select #label { text-wrap: nowrap; text-overflow: ellipsis; }
-        .origin { color: $text-muted; }
-        VerticalScroll { height: 1fr; scrollbar-size-vertical: 1; scrollbar-gutter: stable; }
         #costliest { height: auto; max-height: 12; margin-top: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     }
     """
@@ -67,14 +61,13 @@ Each access is the costliest that one block made there.
         self._offered: list[Line] = []
         self._text: list[str] = []
         self._cursor = 0
+        self._picker = KernelPicker()
 
     def compose(self) -> ComposeResult:
-        with VerticalScroll():
+        with Sheet():
             yield Figure("warp")
             yield OptionList(id="costliest", compact=True)
-        with VerticalGroup(id="header"):  # Last, so that the focus lands where the arrows scroll.
-            yield Select[Choice]([], prompt="Kernel", compact=True)
-            yield Static(classes="origin", markup=False)
+        yield self._picker
 
     def on_mount(self) -> None:
         self.show(self._report)
@@ -84,7 +77,7 @@ Each access is the costliest that one block made there.
         self._choices = choices(report.profile, report.source.path) if report else []
         self._chosen = next((each for each in self._choices if self._chosen and each.name == self._chosen.name), None)
         self._text = report.source.text.split("\n") if report else []
-        self.query_one(".origin", Static).update(origin(report.profile) if report else "")
+        self._picker.origin.show(report)
         self._offer_costliest()
         self._redraw()
 
@@ -109,14 +102,11 @@ Each access is the costliest that one block made there.
     def _take_offer(self, event: OptionList.OptionSelected) -> None:
         place = self._offered[event.option_index].place
         self.follow_cursor(place.line)
-        self.query_one(VerticalScroll).focus()
+        self.query_one(Sheet).focus()
         self.post_message(JumpTo(place))
 
-    @on(Select.Changed)
-    def _picked(self, event: Select.Changed) -> None:
-        event.stop()
-        if isinstance(event.value, Choice):
-            self._chosen = event.value
+    def on_kernel_picker_picked(self, picked: KernelPicker.Picked) -> None:
+        self._chosen = picked.choice
         self._redraw()
 
     def _offer_costliest(self) -> None:
@@ -146,43 +136,20 @@ Each access is the costliest that one block made there.
 
     def _redraw(self) -> None:
         here = self._here()
-        picker = self.query_one(Select)
-        picker.display = bool(here)
         self.query_one("#costliest").display = is_offering = bool(self._offered) and not here
-        self.query_one(VerticalScroll).can_focus = not is_offering
+        self.query_one(Sheet).can_focus = not is_offering
         if not (here and self._report):
-            self.query_one(Figure).draw(lambda width: [Content(self._why_nothing())])
+            self._picker.offer([], None)
+            self.query_one(Figure).show(lambda width: [Content(self._why_nothing())])
             return
         self._chosen = chosen = self._chosen if self._chosen and self._chosen in here else here[0]
-        with self.prevent(Select.Changed):
-            picker.set_options(
-                (Content(f"{at} of {len(here)}: " * (len(here) > 1) + each.label), each)
-                for at, each in enumerate(here, 1)
-            )
-            picker.value = chosen
+        self._picker.offer(here, chosen, numbered=len(here) > 1)
         generation = self._report.profile.gpu.compute_capability[0]
-        self.query_one(Figure).draw(partial(self._drawing, chosen.lines[self._cursor], generation))
+        self.query_one(Figure).show(partial(self._drawing, chosen.lines[self._cursor], generation))
 
     def _drawing(self, line: Line, generation: int, width: int) -> Iterator[Content]:
         yield self._quote(line.place.line).truncate(width, ellipsis=True)
-        if active := line.lanes.bit_count():
-            counts = line.counters
-            mean = (
-                min(WARP_SIZE, counts.thread_instructions / counts.warp_instructions)
-                if counts.warp_instructions
-                else active
-            )
-            remark = (
-                f"{active} of {WARP_SIZE} active here, {mean:.3g} on average; {line.share:.0%} of the kernel's time"
-            )
-            yield heading("Lanes", remark, GOOD if active == WARP_SIZE else NOTED)
-            yield from mask(line.lanes, width)
-        # The costliest goes first, since a small screen has room for only one.
-        for asked in sorted(dict.fromkeys(line.requests), key=lambda asked: -max(asked.sectors, asked.passes)):
-            yield Content()
-            yield from request(asked, generation, width)
-        if not line.requests:
-            yield note("This line touches no memory. Press n here for the next that does.")
+        yield from lanes_and_requests(line, generation, width)
 
     def _quote(self, number: int) -> Content:
         text = one_line(self._text[number - 1]).strip() if 0 < number <= len(self._text) else ""

@@ -1,4 +1,4 @@
-"""The Kernel pane: why one kernel takes the time that it takes."""
+"""The Kernel pane's layout and keys."""
 
 from functools import partial
 from typing import ClassVar
@@ -6,19 +6,18 @@ from typing import ClassVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalGroup, VerticalScroll
 from textual.content import Content
-from textual.widgets import OptionList, Select, Static
+from textual.widgets import OptionList, Static
 
 from gputui.reports.advice.report import NOT_ANALYSED
 from gputui.reports.metrics import METRICS, Subject
-from gputui.reports.timing import origin
-from gputui.tui.drawing import MUTED
-from gputui.tui.panes.kernel_choices import Choice, choices, owners
-from gputui.tui.panes.kernel_drawings import limits, occupancy, waves
-from gputui.tui.panes.kernel_figure import Figure, heading
-from gputui.tui.panes.kernel_roofline import roofline
+from gputui.tui.drawing import MUTED, Figure, heading
+from gputui.tui.panes.choices import Choice, choices, owners
+from gputui.tui.panes.kernel.drawings import limits, occupancy, waves
+from gputui.tui.panes.kernel.roofline import roofline
 from gputui.tui.panes.pane import JumpTo, Pane, Report
+from gputui.tui.panes.parts import Sheet
+from gputui.tui.panes.picker import KernelPicker
 
 SECTIONS = {"limits": limits, "occupancy": occupancy, "waves": waves, "roofline": roofline}
 
@@ -50,10 +49,6 @@ Of several launches with one shape, the longest is shown.
     DEFAULT_CSS = """
     KernelPane {
         padding: 0 1;
-        #header { dock: top; }
-        Select #label { text-wrap: nowrap; text-overflow: ellipsis; }
-        .origin { color: $text-muted; }
-        VerticalScroll { height: 1fr; scrollbar-size-vertical: 1; scrollbar-gutter: stable; }
         Figure { margin: 0 1 1 0; }
         #metrics { height: 10; scrollbar-size-vertical: 1; }
         #meaning { min-height: 4; }
@@ -66,17 +61,16 @@ Of several launches with one shape, the longest is shown.
         self._report: Report | None = None
         self._choices: list[Choice] = []
         self._cursor = 0
+        self._picker = KernelPicker()
 
     def compose(self) -> ComposeResult:
         yield Static(id="nothing", markup=False)
-        with VerticalScroll():
+        with Sheet():
             yield from map(Figure, SECTIONS)
             yield Static(heading("Metrics", "highlight one to read what it means"))
             yield OptionList(id="metrics", compact=True)
             yield Static(id="meaning")
-        with VerticalGroup(id="header"):  # Last, so that the focus lands where the arrows scroll.
-            yield Select[Choice]([], prompt="Kernel", compact=True)
-            yield Static(classes="origin", markup=False)
+        yield self._picker
 
     def on_mount(self) -> None:
         self.show(self._report)
@@ -84,11 +78,7 @@ Of several launches with one shape, the longest is shown.
     def show(self, report: Report | None) -> None:
         before, self._report = self.chosen, report
         self._choices = choices(report.profile, report.source.path) if report else []
-        self.query_one(".origin", Static).update(origin(report.profile) if report else "")
-        picker = self.query_one(Select)
-        picker.display = bool(self._choices)
-        with self.prevent(Select.Changed):
-            picker.set_options((Content(each.label), each) for each in self._choices)
+        self._picker.origin.show(report)
         same = [each for each in self._choices if before and each.name == before.name]
         self._choose(next(iter(same or owners(self._choices, self._cursor) or self._choices), None))
 
@@ -103,16 +93,14 @@ Of several launches with one shape, the longest is shown.
 
     def action_metrics(self) -> None:
         self.query_one("#metrics").focus(scroll_visible=False)
-        self.query_one(VerticalScroll).scroll_end(animate=False)
+        self.query_one(Sheet).scroll_end(animate=False)
 
     def action_go_to_costliest(self) -> None:
         if self.chosen and self.chosen.lines:
             self.post_message(JumpTo(max(self.chosen.lines.values(), key=lambda line: line.share).place))
 
-    @on(Select.Changed)
-    def _picked(self, event: Select.Changed) -> None:
-        event.stop()
-        self._choose(event.value if isinstance(event.value, Choice) else self.chosen)
+    def on_kernel_picker_picked(self, picked: KernelPicker.Picked) -> None:
+        self._choose(picked.choice)
 
     @on(OptionList.OptionHighlighted, "#metrics")
     def _explain(self, event: OptionList.OptionHighlighted) -> None:
@@ -124,18 +112,16 @@ Of several launches with one shape, the longest is shown.
         self.chosen = choice
         analysis = choice.launch.analysis if choice else None
         nothing = self.query_one("#nothing", Static)
-        nothing.display, self.query_one(VerticalScroll).display = analysis is None, analysis is not None
+        nothing.display, self.query_one(Sheet).display = analysis is None, analysis is not None
         unrun = "No kernel was launched." if self._report else "Run the program to see what holds its kernels back."
         nothing.update(NOT_ANALYSED if choice else unrun)
-        if choice:
-            with self.prevent(Select.Changed):
-                self.query_one(Select).value = choice
+        self._picker.offer(self._choices, choice)
         if choice and analysis and self._report:
             self._draw(Subject(choice.launch, analysis, self._report.profile.gpu))
 
     def _draw(self, subject: Subject) -> None:
         for name, drawing in SECTIONS.items():
-            self.query_one(f"#{name}", Figure).draw(partial(drawing, subject))
+            self.query_one(f"#{name}", Figure).show(partial(drawing, subject))
         metrics = self.query_one("#metrics", OptionList)
         highlighted = metrics.highlighted or 0
         metrics.set_options(f"{name:<38}{each.write(each.measure(subject)):>12}" for name, each in METRICS.items())

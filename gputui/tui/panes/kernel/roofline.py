@@ -6,8 +6,7 @@ from math import ceil, floor, log10
 from textual.content import Content
 
 from gputui.reports.metrics import Subject
-from gputui.tui.drawing import MUTED
-from gputui.tui.panes.kernel_figure import NOTED, PLAIN, heading, note
+from gputui.tui.drawing import MUTED, NOTED, PLAIN, heading, note
 
 ROWS, MARGIN, WIDEST = 9, 9, 72
 BRAILLE, DOTS = 0x2800, ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))

@@ -6,17 +6,31 @@ from itertools import groupby, pairwise
 
 from textual.content import Content
 
-from gputui.profile.analysis import Request
-from gputui.reports.metrics import LINE, SECTOR, WARP_SIZE
+from gputui.profile.analysis import Line, Request
+from gputui.profile.anatomy import LINE_BYTES, SECTOR_BYTES, WARP_SIZE, WORD_BYTES
 from gputui.reports.units import counted
-from gputui.tui.drawing import FAINT, MUTED, fitted
-from gputui.tui.panes.kernel_figure import BAD, GOOD, NOTED, PLAIN, heading, note, rows_of
+from gputui.tui.drawing import BAD, FAINT, GOOD, MUTED, NOTED, PLAIN, fitted, heading, note, rows_of
 
-WORD, HALF_WARP = 4, 16
+HALF_WARP = WARP_SIZE // 2
 TALLEST_QUEUE = 6
 FIRST_GENERATION, KEPLER = 1, 3
 Addresses = dict[int, int]
 """Of each active lane."""
+
+
+def lanes_and_requests(line: Line, generation: int, width: int) -> Iterator[Content]:
+    if active := line.lanes.bit_count():
+        threads, warps = line.counters.thread_instructions, line.counters.warp_instructions
+        mean = min(WARP_SIZE, threads / warps) if warps else active
+        remark = f"{active} of {WARP_SIZE} active here, {mean:.3g} on average; {line.share:.0%} of the kernel's time"
+        yield heading("Lanes", remark, GOOD if active == WARP_SIZE else NOTED)
+        yield from mask(line.lanes, width)
+    # The costliest goes first, since a small screen has room for only one.
+    for asked in sorted(dict.fromkeys(line.requests), key=lambda asked: -max(asked.sectors, asked.passes)):
+        yield Content()
+        yield from request(asked, generation, width)
+    if not line.requests:
+        yield note("This line touches no memory. Press n here for the next that does.")
 
 
 def mask(lanes: int, width: int) -> Iterator[Content]:
@@ -62,18 +76,18 @@ def _sectors(asked: Request, addresses: Addresses, generation: int, width: int) 
     lanes: dict[int, set[int]] = defaultdict(set)
     for lane, offset in addresses.items():
         for byte in range(offset, offset + asked.size):
-            lanes[byte // SECTOR].add(lane)
-    moved, fewest = max(asked.sectors, len(lanes)), -(-len(used) // SECTOR)
+            lanes[byte // SECTOR_BYTES].add(lane)
+    moved, fewest = max(asked.sectors, len(lanes)), -(-len(used) // SECTOR_BYTES)
     verdict = (
         f"coalesced: {counted(moved, 'sector')}" if moved == fewest else f"{moved} sectors where {fewest} would do"
     )
-    yield _title(asked, moved == fewest, f"{verdict}, {len(used) / (moved * SECTOR):.0%} of the bytes used")
+    yield _title(asked, moved == fewest, f"{verdict}, {len(used) / (moved * SECTOR_BYTES):.0%} of the bytes used")
     for row in rows_of(sorted(lanes), 8 if width >= 72 else 4):
         boxes = []
         for sector in row:
-            for word in range(sector * SECTOR, (sector + 1) * SECTOR, WORD):
-                count = len(used.intersection(range(word, word + WORD)))
-                boxes.append(("█" if count == WORD else "▌", PLAIN) if count else ("░", BAD))
+            for word in range(sector * SECTOR_BYTES, (sector + 1) * SECTOR_BYTES, WORD_BYTES):
+                count = len(used.intersection(range(word, word + WORD_BYTES)))
+                boxes.append(("█" if count == WORD_BYTES else "▌", PLAIN) if count else ("░", BAD))
             boxes.append((" " if sector + 1 in lanes or sector == max(lanes) else "⋯", MUTED))
         yield Content.assemble(*boxes)
         yield Content(" ".join(fitted(spans(lanes[sector]), 8) for sector in row))
@@ -86,7 +100,7 @@ def _banks(asked: Request, addresses: Addresses, generation: int, width: int) ->
     banks = HALF_WARP if generation == FIRST_GENERATION else WARP_SIZE
     together = _served_together(asked, addresses, generation)
     groups = [dict(group) for _, group in groupby(addresses.items(), lambda each: each[0] // together)]
-    fewest = len(groups) * (max(1, asked.size // WORD) if generation == FIRST_GENERATION else 1)
+    fewest = len(groups) * (max(1, asked.size // WORD_BYTES) if generation == FIRST_GENERATION else 1)
     is_good = asked.passes <= fewest
     verdict = "no conflict" if is_good else f"{asked.passes / fewest:.3g}-way conflict"
     yield _title(asked, is_good, f"{verdict}: {_passes(asked.passes)} through {banks} banks")
@@ -105,14 +119,14 @@ def _served_together(asked: Request, addresses: Addresses, generation: int) -> i
     if generation == KEPLER:
         return HALF_WARP if asked.size > 8 else WARP_SIZE
     paired = any(all(addresses.get(lane ^ bit, at) == at for lane, at in addresses.items()) for bit in (1, 2))
-    return min(WARP_SIZE, max(1, LINE // asked.size) * (2 if paired else 1))
+    return min(WARP_SIZE, max(1, LINE_BYTES // asked.size) * (2 if paired else 1))
 
 
 def _queues(asked: Request, group: Addresses, banks: int, generation: int, merges: bool) -> dict[int, list[list[int]]]:
     """For each bank, the lanes that it serves in each turn."""
     turns: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for lane, offset in group.items():
-        for word in range(offset // WORD, (offset + asked.size - 1) // WORD + 1):
+        for word in range(offset // WORD_BYTES, (offset + asked.size - 1) // WORD_BYTES + 1):
             row = word // banks // (2 if generation == KEPLER else 1)  # Kepler's banks are two words wide.
             turns[word % banks][row if merges else lane].append(lane)
     return {bank: list(queue.values()) for bank, queue in turns.items()}

@@ -9,8 +9,7 @@ from gputui.files.text import one_line
 from gputui.profile.bottlenecks import EXPLANATIONS, parts_of_time
 from gputui.reports.metrics import Subject
 from gputui.reports.units import counted, format_size, format_time
-from gputui.tui.drawing import FAINT, MUTED, bar
-from gputui.tui.panes.kernel_figure import NOTED, PLAIN, heading, note, rows_of
+from gputui.tui.drawing import FAINT, MUTED, NOTED, PLAIN, bar, heading, note, rows_of
 
 FLOOR = "starting and ending"
 FLOOR_EXPLAINED = "Even an empty kernel takes this long. This one has too little work for anything else to matter."

@@ -1,65 +1,24 @@
-"""The Timers pane: one launch as each stopwatch sees it."""
+"""The Timers pane's layout and keys."""
 
-from itertools import accumulate
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import HorizontalGroup, VerticalScroll
+from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.message import Message
 from textual.widgets import Button, Static
 
 from gputui.profile.value import Profile, SyncMode
-from gputui.reports.timing import METHODS, explanations, origin, paid_once
-from gputui.reports.units import counted, format_time
-from gputui.tui.drawing import ACCENT, INVITATION, MUTED, Drawing, abridged, fitted
+from gputui.reports.timing import explanations, paid_once
+from gputui.reports.units import counted
+from gputui.tui.drawing import MUTED
 from gputui.tui.panes.pane import Pane, Report
-from gputui.tui.panes.timers_diagram import Diagram, Subject, subjects
+from gputui.tui.panes.parts import Origin, Sheet
+from gputui.tui.panes.timers.diagram import Diagram, subjects
+from gputui.tui.panes.timers.table import MethodsTable
 
-MOST_ROWS = 12
-NARROWEST_NAME = 15
-CELLS = [max(9, *map(len, method.heading)) + 1 for method in METHODS]
 SWITCH: dict[SyncMode, str] = {"spin": "Waits: (•) spin ( ) block", "block": "Waits: ( ) spin (•) block"}
-
-
-class MethodsTable(Drawing):
-    """A row for each kernel and each kind of copy. A long table shows the page that holds the chosen row."""
-
-    class Chosen(Message):
-        def __init__(self, index: int) -> None:
-            super().__init__()
-            self.index = index
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.subjects: list[Subject] = []
-        self.chosen = 0
-
-    @property
-    def _first(self) -> int:
-        return self.chosen - self.chosen % MOST_ROWS
-
-    def draw(self, width: int) -> list[Content]:
-        if not self.subjects:
-            return []
-        cells = CELLS[: max(1, sum(used <= width - NARROWEST_NAME for used in accumulate(CELLS)))]
-        room = width - sum(cells)
-        lines = []
-        for index, title in enumerate(("Timing methods,", "average per call")):
-            headings = "".join(map(str.rjust, (method.heading[index] for method in METHODS), cells))
-            lines.append(Content.assemble((fitted(title, room), "bold"), (headings, MUTED)))
-        for index, subject in enumerate(self.subjects[self._first : self._first + MOST_ROWS], self._first):
-            name = abridged(subject.timing.name)
-            figures = "".join(map(str.rjust, map(format_time, subject.timing.times), cells))
-            mark, style = ("▶ ", f"bold {ACCENT}") if index == self.chosen else ("  ", "")
-            lines.append(Content.styled(fitted(mark + name, room) + figures, style))
-        return lines
-
-    def on_click(self, event: events.Click) -> None:
-        if event.y >= 2:
-            self.post_message(self.Chosen(self._first + event.y - 2))
 
 
 class TimersPane(Pane):
@@ -86,9 +45,8 @@ While it waits, the host either **spins**, which `clock()` counts, or **blocks**
         Binding("w", "switch_waits", "Spin/block"),
     ]
     DEFAULT_CSS = """
-    TimersPane > .origin { color: $text-muted; padding: 0 1; }
-    TimersPane > VerticalScroll { padding-left: 1; scrollbar-size-vertical: 1; scrollbar-gutter: stable; }
-    TimersPane > VerticalScroll > * { padding-right: 1; }
+    TimersPane > Origin { padding: 0 1; }
+    TimersPane > Sheet { padding-left: 1; & > * { padding-right: 1; } }
     TimersPane .title { width: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
     TimersPane MethodsTable { margin: 1 0; }
     """
@@ -100,24 +58,20 @@ While it waits, the host either **spins**, which `clock()` counts, or **blocks**
 
     def __init__(self) -> None:
         super().__init__()
-        self._origin, self._title, self._notes = (
-            Static(Content(INVITATION), classes="origin"),
-            Static(classes="title"),
-            Static(),
-        )
+        self._origin, self._title, self._notes = Origin(), Static(classes="title"), Static()
         self._diagram, self._table = Diagram(), MethodsTable()
         self._switch = Button(compact=True)
         self._switch.can_focus = self._switch.display = False
 
     def compose(self) -> ComposeResult:
         yield self._origin
-        yield VerticalScroll(HorizontalGroup(self._title, self._switch), self._diagram, self._table, self._notes)
+        yield Sheet(HorizontalGroup(self._title, self._switch), self._diagram, self._table, self._notes)
 
     def show(self, report: Report | None) -> None:
         profile = report.profile if report else None
         was = self._diagram.subject.timing.name if self._diagram.subject else None
         found = self._table.subjects = subjects(profile) if profile else []
-        self._origin.update(Content(origin(profile) if profile else INVITATION))
+        self._origin.show(report)
         self._title.update("No kernels were profiled." if profile else "")
         self._notes.update(_notes(profile) if profile and found else "")
         self._switch.display = profile is not None and bool(found) and profile.source == "modelled"

@@ -10,7 +10,7 @@ from textual.message import Message
 from gputui.profile.value import Call, Copy, Launch, Setup
 from gputui.tui.drawing import ACCENT, COPY, FAINT, HOST, KERNEL, MUTED, Cells, Drawing, fitted
 from gputui.tui.panes.pane import JumpTo
-from gputui.tui.panes.timeline_lanes import Item, Lane, Span, name_of
+from gputui.tui.panes.timeline.lanes import Item, Lane, Span, name_of
 
 LOOKS = {Launch: ("█", KERNEL), Copy: ("▒", COPY), Call: ("▓", HOST), Setup: ("░", MUTED)}
 MARGIN, HEAD_ROWS = 13, 2

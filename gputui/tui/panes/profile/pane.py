@@ -1,53 +1,25 @@
-"""The Profile pane: where the time went, whether the last edit helped, and what to try next."""
+"""The Profile pane's layout and keys."""
 
 from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalGroup, VerticalScroll
-from textual.content import Content
+from textual.containers import VerticalGroup
 from textual.message import Message
-from textual.widgets import Static
 
-from gputui.files.text import one_line
-from gputui.reports.advice import Advice, advise
-from gputui.reports.advice.report import gain_of
+from gputui.reports.advice import advise
 from gputui.reports.summary import api_calls, gpu_activities
 from gputui.reports.timing import origin
-from gputui.tui.drawing import ACCENT, HOST, INVITATION, KERNEL, MUTED, where
-from gputui.tui.panes.pane import JumpTo, Pane, Report
-from gputui.tui.panes.profile_split import Changes, SplitBar, changes, split
-from gputui.tui.panes.profile_tables import COLUMNS, NAME, Order, TotalsTable
+from gputui.tui.drawing import HOST, KERNEL
+from gputui.tui.panes.pane import Pane, Report
+from gputui.tui.panes.parts import Origin, Sheet
+from gputui.tui.panes.profile.advice import AdviceCard
+from gputui.tui.panes.profile.split import Changes, SplitBar, changes, split
+from gputui.tui.panes.profile.tables import COLUMNS, NAME, Order, TotalsTable
 
 MOST_ADVICE, LONG_RUN = 12, 2_000
 SORTS = [*(heading for heading in COLUMNS if heading != "Time(%)"), NAME]
-
-
-class AdviceCard(Static, can_focus=True):
-    ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "jump", "Go to line")]
-    DEFAULT_CSS = """
-    AdviceCard { border-left: solid $foreground 25%; padding-left: 1; margin-top: 1; }
-    AdviceCard:hover { background: $foreground 4%; }
-    AdviceCard:focus { border-left: thick $accent; background: $foreground 6%; }
-    """
-
-    def __init__(self, advice: Advice) -> None:
-        self.advice = advice
-        kernel = f"  {one_line(advice.kernel)}" if advice.kernel else ""
-        link = f"  → {where(advice.place)}" if advice.place else ""
-        lines = [Content.assemble((one_line(advice.title), "bold"), kernel, (link, ACCENT))]
-        parts = (("", advice.evidence, MUTED), ("Try: ", advice.remedy, ""), ("Gain: ", gain_of(advice), KERNEL))
-        lines += [Content.assemble((label, "bold"), (one_line(text), style)) for label, text, style in parts if text]
-        super().__init__(Content("\n").join(lines))
-
-    def action_jump(self) -> None:
-        if self.advice.place:
-            self.post_message(JumpTo(self.advice.place))
-
-    def on_click(self) -> None:
-        self.action_jump()
 
 
 class ProfilePane(Pane):
@@ -74,9 +46,8 @@ did, and how long the host spent in each CUDA call, waiting included.
         Binding("a", "next_advice", "Advice"),
     ]
     DEFAULT_CSS = """
-    ProfilePane > .origin { color: $text-muted; padding: 0 1; }
-    ProfilePane > VerticalScroll { padding-left: 1; scrollbar-size-vertical: 1; scrollbar-gutter: stable; }
-    ProfilePane > VerticalScroll > * { padding-right: 1; }
+    ProfilePane > Origin { padding: 0 1; }
+    ProfilePane > Sheet { padding-left: 1; & > * { padding-right: 1; } }
     ProfilePane TotalsTable, ProfilePane Changes { margin-top: 1; }
     """
 
@@ -92,22 +63,22 @@ did, and how long the host spent in each CUDA call, waiting included.
         super().__init__()
         self._report: Report | None = None
         self._order = Order()
-        self._origin = Static(Content(INVITATION), classes="origin")
+        self._origin = Origin()
         self._split, self._changes, self._advice = SplitBar(), VerticalGroup(), VerticalGroup()
         self._activities, self._calls = TotalsTable("GPU activities", KERNEL), TotalsTable("API calls", HOST)
         self._split.display = self._activities.display = self._calls.display = False
 
     def compose(self) -> ComposeResult:
         yield self._origin
-        yield VerticalScroll(self._split, self._changes, self._activities, self._advice, self._calls)
+        yield Sheet(self._split, self._changes, self._activities, self._advice, self._calls)
 
     def show(self, report: Report | None) -> None:
         self._report = report
         if self._advice.has_focus_within:
-            self.query_one(VerticalScroll).focus()
+            self.query_one(Sheet).focus()
         self._changes.remove_children()
         self._advice.remove_children()
-        self._origin.update(Content(origin(report.profile) if report else INVITATION))
+        self._origin.show(report)
         self._split.display = report is not None
         self._activities.show(gpu_activities(report.profile, short=True) if report else [], self._order)
         self._calls.show(api_calls(report.profile) if report else [], self._order)

@@ -1,4 +1,4 @@
-"""The Stepper pane: one warp of a paused launch, a line at a time."""
+"""The Stepper pane's layout and keys."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,20 +8,18 @@ from typing import ClassVar
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
+from textual.containers import HorizontalGroup, VerticalGroup
 from textual.content import Content
 from textual.message import Message
 from textual.widgets import Button, Input, Label
 
-from gputui.files.text import one_line
 from gputui.problem import Place
+from gputui.profile.anatomy import WARP_SIZE
 from gputui.profile.stepping import Resume, Seek, Step, Steps
-from gputui.reports.metrics import WARP_SIZE
-from gputui.tui.drawing import MUTED
-from gputui.tui.panes import stepper_drawings as drawings
-from gputui.tui.panes.kernel_figure import NOTED, Figure, heading
+from gputui.tui.drawing import Figure
 from gputui.tui.panes.pane import Pane
-from gputui.tui.panes.warp_drawings import mask
+from gputui.tui.panes.parts import Sheet
+from gputui.tui.panes.stepper import drawings
 
 BUTTONS = {"step_back": "◀ Back", "step": "Step ▶", "continue": "Continue", "next_launch": "Next launch"}
 PAGE_BUTTONS = {"turn_page(-1)": "◀ Earlier elements", "turn_page(1)": "Later elements ▶"}
@@ -67,8 +65,7 @@ The order in which warps take turns is one of many that a GPU may choose.
         Input { background: $panel; }
         #block { width: 9; }
         #warp { width: 4; }
-        VerticalScroll { height: 1fr; scrollbar-size-vertical: 1; scrollbar-gutter: stable; }
-        VerticalScroll Figure { margin-top: 1; }
+        Sheet Figure { margin-top: 1; }
     }
     """
 
@@ -92,7 +89,7 @@ The order in which warps take turns is one of many that a GPU may choose.
         self._is_waiting = self._is_continuing = False
 
     def compose(self) -> ComposeResult:
-        with VerticalScroll():
+        with Sheet():
             yield from map(Figure, ("warps", "variables", "shared"))
             yield HorizontalGroup(*_buttons(PAGE_BUTTONS), id="pages")
         with VerticalGroup(id="header"):  # Last, so that the focus lands where the arrows scroll.
@@ -175,7 +172,7 @@ The order in which warps take turns is one of many that a GPU may choose.
             return
         block, warp = (int(self.query_one(name, Input).value or 0) for name in ("#block", "#warp"))
         if block < prod(steps.grid) and warp < _warps(steps):
-            self.query_one(VerticalScroll).focus()
+            self.query_one(Sheet).focus()
             self._watch(block, warp)
         else:
             self._draw(f"This launch has blocks 0 to {prod(steps.grid) - 1} and warps 0 to {_warps(steps) - 1}.")
@@ -222,26 +219,13 @@ The order in which warps take turns is one of many that a GPU may choose.
             self.query_one("#warp", Input).value = str(steps.warp)
         if not (steps and step):
             for figure in self.query(Figure):
-                figure.draw(lambda width: ())
-            moment.draw(lambda width: [Content("This warp runs no line of the kernel." if steps else remark or IDLE)])
+                figure.show(lambda width: ())
+            moment.show(lambda width: [Content("This warp runs no line of the kernel." if steps else remark or IDLE)])
             return
-        moment.draw(partial(_moment, steps, self._at, drawings.changed_names(step, before), remark))
-        self.query_one("#variables", Figure).draw(partial(drawings.variables, step, before))
-        self.query_one("#warps", Figure).draw(partial(drawings.warps, step, steps.warp))
-        self.query_one("#shared", Figure).draw(partial(drawings.shared, step, before, self._page))
-
-
-def _moment(steps: Steps, at: int, changed: list[str], remark: str, width: int) -> Iterator[Content]:
-    step, (across, down, _) = steps.steps[at - steps.first], steps.grid
-    index = (steps.block_number % across, steps.block_number // across % down, steps.block_number // across // down)
-    threads = f"threads {steps.warp * WARP_SIZE}-{min(prod(steps.block), (steps.warp + 1) * WARP_SIZE) - 1}"
-    yield heading(one_line(steps.kernel), f"modelled launch {steps.launch}, block {index}, {threads}")
-    yield heading(f"Before line {step.place.line}", f"step {at + 1:,}, {step.lanes.bit_count()} of {WARP_SIZE} active")
-    yield from mask(step.lanes, width)
-    if remark:
-        yield Content.styled(remark, NOTED)
-    else:
-        yield Content.assemble(("Just changed: ", MUTED), (", ".join(changed), NOTED) if changed else "nothing")
+        moment.show(partial(drawings.moment, steps, self._at, drawings.changed_names(step, before), remark))
+        self.query_one("#variables", Figure).show(partial(drawings.variables, step, before))
+        self.query_one("#warps", Figure).show(partial(drawings.warps, step, steps.warp))
+        self.query_one("#shared", Figure).show(partial(drawings.shared, step, before, self._page))
 
 
 def _buttons(labels: dict[str, str]) -> Iterator[Button]:

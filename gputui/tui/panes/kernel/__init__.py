@@ -1,0 +1,1 @@
+"""The Kernel pane: why one kernel takes the time that it takes."""

@@ -1,0 +1,1 @@
+"""The Timeline pane: what the host, each stream and each copy engine did, and when."""

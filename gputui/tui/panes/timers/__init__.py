@@ -1,0 +1,1 @@
+"""The Timers pane: one launch as each stopwatch sees it."""

@@ -1,0 +1,1 @@
+"""The Warp pane: what one warp's lanes do on the line under the cursor."""
