@@ -2,33 +2,46 @@
 
 import ctypes
 import hashlib
-import os
 import sys
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import llvmlite.binding as llvm
-import platformdirs
+
+from gputui import folders
+from gputui.files.atomic import write_atomically
+from gputui.problem import Refusal
 
 SUPPORT = Path(__file__).with_name("native") / "support.ll"
-C_LIBRARY = {"win32": "ucrtbase", "darwin": "libSystem.dylib"}.get(sys.platform, "libm.so.6")
+C_LIBRARY = {"win32": "ucrtbase", "darwin": "/usr/lib/libSystem.B.dylib"}.get(sys.platform, "libm.so.6")
+
+
+class Processor(NamedTuple):
+    triple: str
+    name: str
+    features: str = ""
+
+
+@cache
+def host() -> Processor:
+    features = ""
+    with suppress(RuntimeError):  # Not every platform can list them.
+        features = llvm.get_host_cpu_features().flatten()
+    return Processor(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)
 
 
 def host_machine(speed: int) -> llvm.TargetMachine:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    return machine_for(host(), speed)
+
+
+def machine_for(processor: Processor, speed: int) -> llvm.TargetMachine:
     llvm.set_option("gputui", "-global-isel=false")  # On arm64 it cannot select 32-lane vectors.
-    triple, cpu, features = _host()
-    return llvm.Target.from_triple(triple).create_target_machine(cpu, features, opt=speed, jit=True)
-
-
-@cache
-def _host() -> tuple[str, str, str]:
-    features = ""
-    with suppress(RuntimeError):  # Not every platform can list them.
-        features = llvm.get_host_cpu_features().flatten()
-    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+    target = llvm.Target.from_triple(processor.triple)
+    return target.create_target_machine(processor.name, processor.features, opt=speed, jit=True)
 
 
 def machine_code(ir: str, machine: llvm.TargetMachine, optimise: bool = False) -> bytes:
@@ -68,18 +81,15 @@ def support() -> Library:
 def _support_code() -> bytes:
     """It takes a second to compile, so a copy is kept where that is possible."""
     ir = SUPPORT.read_text(encoding="utf-8")
-    key = hashlib.sha256(repr((ir, _host(), llvm.llvm_version_info)).encode()).hexdigest()[:24]
-    kept = platformdirs.user_cache_path("gputui") / f"support-{key}.o"
+    key = hashlib.sha256(repr((ir, host(), llvm.llvm_version_info)).encode()).hexdigest()[:24]
+    kept = folders.cache() / f"support-{key}.o"
     with suppress(OSError):
         digest, code = (saved := kept.read_bytes())[:32], saved[32:]
         if digest == hashlib.sha256(code).digest():
             return code
     code = machine_code(ir, host_machine(2))
-    with suppress(OSError):
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        partial = kept.with_suffix(f".{os.getpid()}")
-        partial.write_bytes(hashlib.sha256(code).digest() + code)
-        partial.replace(kept)
+    with suppress(Refusal):
+        write_atomically(kept, [hashlib.sha256(code).digest(), code])
     return code
 
 

@@ -4,19 +4,16 @@ A folder is filled under a draft name and then renamed, so builds that are inter
 half of one.
 """
 
-import atexit
 import hashlib
 import os
 import shutil
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from gputui import folders
 
 MOST_BYTES, MOST_ENTRIES = 200 << 20, 300
 IN_USE_SECONDS = 60
@@ -25,18 +22,8 @@ ABANDONED_SECONDS = 3600
 DRAFT = "draft-"
 
 
-@cache
 def root() -> Path:
-    """The user's cache folder; failing that, a private one among the temporary files."""
-    chosen = Path(os.environ.get("GPUTUI_CACHE") or user_cache_path("gputui", appauthor=False)).absolute()
-    if _is_writable(chosen):
-        return chosen
-    spare = Path(tempfile.gettempdir(), "gputui" if sys.platform == "win32" else f"gputui-{os.getuid()}")
-    if _is_writable(spare) and _is_private(spare):
-        return spare
-    passing = tempfile.mkdtemp(prefix="gputui-")
-    atexit.register(shutil.rmtree, passing, ignore_errors=True)
-    return Path(passing)
+    return folders.cache()
 
 
 def key_of(*ingredients: object) -> str:
@@ -97,17 +84,3 @@ def _evict() -> None:
         total += sum(file.stat().st_size for file in entry.iterdir())
         if (total > MOST_BYTES or count > MOST_ENTRIES) and age > IN_USE_SECONDS:
             discard(entry)
-
-
-def _is_writable(folder: Path) -> bool:
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError:
-        return False
-    return os.access(folder, os.W_OK | os.X_OK)
-
-
-def _is_private(folder: Path) -> bool:
-    """We load code from it, so nobody else may be able to put any there."""
-    status = folder.lstat()
-    return sys.platform == "win32" or (status.st_uid == os.getuid() and not status.st_mode & 0o022)
