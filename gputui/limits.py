@@ -1,6 +1,30 @@
 """The most that gputui takes. Each is far above real use, and docs/limits.md states them all."""
 
+KIB = 1 << 10
 MIB = 1 << 20
 
+# Files
 SOURCE_BYTES = 8 * MIB
 PROFILE_BYTES = 1024 * MIB
+DEVICE_FILE_BYTES = 64 * KIB
+PROGRESS_BYTES = MIB
+
+# One step of compiling CUDA C
+COMPILE_SECONDS = 30
+COMPILE_BYTES = 2048 * MIB
+
+# One kernel, with all that it calls
+UNOPTIMISED_INSTRUCTIONS = 1_000_000
+KERNEL_INSTRUCTIONS = 100_000
+
+# What the workbench keeps of a program's output
+OUTPUT_BYTES = 64 * KIB
+
+# Each process of a lesson's check
+CHECK_SECONDS = 60
+CHECK_MEMORY_BYTES = 2048 * MIB
+CHECK_OUTPUT_BYTES = MIB
+
+# One student's submission
+ZIP_BYTES = 256 * MIB
+SUBMISSION_FILES = 20_000

@@ -10,6 +10,7 @@ HEADER = (Path(__file__).with_name("native") / "machine.h").read_text(encoding="
 STRUCT = re.compile(r"^struct (\w+) \{$(.*?)^\};", re.MULTILINE | re.DOTALL)
 FIELD = re.compile(r"^ +(\w+)(\*?) (\w+)(?:\[(\d+)\])?;", re.MULTILINE)
 ENUM = re.compile(r"^enum (\w+) \{([^}]*)\};", re.MULTILINE)
+CONSTANT = re.compile(r"^constexpr \w+ (\w+) = (\d+);", re.MULTILINE)
 
 
 def _structs() -> dict[str, Any]:
@@ -37,9 +38,10 @@ Site, Traffic, Habit, Visits = (_STRUCTS[name] for name in ("Site", "Traffic", "
 Region, Touch, Trace = (_STRUCTS[name] for name in ("Region", "Touch", "Trace"))
 Way, Cache, Misses, Example = (_STRUCTS[name] for name in ("Way", "Cache", "Misses", "Example"))
 Shadow, Conflict, Finding, Checker = (_STRUCTS[name] for name in ("Shadow", "Conflict", "Finding", "Checker"))
-Mode, Trait = _ENUMS["Mode"], _ENUMS["Trait"]
+Mode, Trait, Scope = (_ENUMS[name] for name in ("Mode", "Trait", "Scope"))
 Space, Access, FaultKind = (_ENUMS[name] for name in ("Space", "Access", "FaultKind"))
 Atomic, Shuffle = _ENUMS["Atomic"], _ENUMS["Shuffle"]
+WAYS = int(dict(CONSTANT.findall(HEADER))["WAYS"])
 
 
 def words(struct: Any) -> int:

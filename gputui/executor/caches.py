@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gputui.device.demand import LINE, SECTOR
 from gputui.device.spec import Device
 from gputui.executor import abi
 from gputui.executor.jit import support
+from gputui.profile.anatomy import LINE_BYTES, SECTOR_BYTES
 
 Table = NDArray[np.uint64]
-WAYS, WAVE_SHIFT = 16, 40
+WAVE_SHIFT = 40
 SAMPLED_LINES = 2048
 """About how many of the L2's lines are followed."""
 L1_TOUCHES, L2_TOUCHES = 1 << 17, 1 << 19
@@ -23,8 +23,8 @@ SMALLEST_CARVE_OUT = 8 << 10
 
 class Cache:
     def __init__(self, lines: float, fill: int) -> None:
-        self.ways = np.zeros((max(1, round(lines / WAYS)) * WAYS, abi.words(abi.Way)), np.uint64)
-        self._native = abi.Cache(self.ways.ctypes.data, len(self.ways) // WAYS, fill)
+        self.ways = np.zeros((max(1, round(lines / abi.WAYS)) * abi.WAYS, abi.words(abi.Way)), np.uint64)
+        self._native = abi.Cache(self.ways.ctypes.data, len(self.ways) // abi.WAYS, fill)
 
     def replay(self, sites: Table, touches: Table) -> Table:
         """Returns a row of `Misses` for each site."""
@@ -47,10 +47,10 @@ class Caches:
 
     def __init__(self, device: Device) -> None:
         self._device = device
-        lines = device.memory.l2_size * device.memory.l2_usable / LINE
+        lines = device.memory.l2_size * device.memory.l2_usable / LINE_BYTES
         self._rate = min(SAMPLED_LINES / lines, 1 / 8) if lines else 0
         self.sampled_below = int(self._rate * 2**32)
-        self.l2 = Cache(lines * self._rate, SECTOR)
+        self.l2 = Cache(lines * self._rate, SECTOR_BYTES)
         self.traces = cache(lambda worker: Traces())
 
     def l1_misses(self, sites: Table, workers: Sequence[Any], shared_in_use: int) -> Table:
@@ -58,8 +58,8 @@ class Caches:
         carved = memory.l1_holds_shared * max(SMALLEST_CARVE_OUT, 1 << (shared_in_use - 1).bit_length())
         size = memory.l1_size - min(carved, self._device.limits.shared_per_sm)
         touches = [self.traces(n).l1[: worker.l1.size] for n, worker in enumerate(workers) if memory.l1_size]
-        fill = LINE if self._device.compute_capability[0] == 2 else SECTOR
-        return Cache(size / LINE, fill).replay(sites, np.concatenate(touches) if touches else sites[:0])
+        fill = LINE_BYTES if self._device.compute_capability[0] == 2 else SECTOR_BYTES
+        return Cache(size / LINE_BYTES, fill).replay(sites, np.concatenate(touches) if touches else sites[:0])
 
     def l2_misses(self, sites: Table, workers: Sequence[Any]) -> Table:
         parts = [self.traces(number).l2[: worker.l2.size] for number, worker in enumerate(workers)]
@@ -72,8 +72,8 @@ class Caches:
     def written(self, physical: int, size: int, from_host: bool) -> None:
         """A copy or a memset leaves its last part in the L2."""
         memory, held = self._device.memory, self.l2.ways[:, 0]
-        first, end = physical // LINE, -(-(physical + size) // LINE)
-        kept = int(memory.l2_size * (memory.l2_copy_share if from_host else memory.l2_usable)) // LINE
+        first, end = physical // LINE_BYTES, -(-(physical + size) // LINE_BYTES)
+        kept = int(memory.l2_size * (memory.l2_copy_share if from_host else memory.l2_usable)) // LINE_BYTES
         self.l2.ways[(held >= first) & (held < end - kept)] = 0
         lines = np.arange(max(first, end - kept), end, dtype=np.uint64)
         lines = lines[(lines % 2**25 * 0x9E3779B1) % 2**32 < self.sampled_below]

@@ -5,6 +5,7 @@ import queue
 import threading
 
 from gputui.executor.jit import support
+from gputui.problem import Problem, Refusal
 
 STACK_BYTES = 160 << 20
 """Widened code keeps every value on the stack, and kernels may recurse. Untouched pages cost nothing."""
@@ -15,16 +16,30 @@ _threads: list[threading.Thread] = []
 
 def start(workers: list[int]) -> list[threading.Lock]:
     """Takes the addresses of native `Worker`s. Each lock is held until its worker has finished."""
-    while len(_threads) < len(workers):
-        usual = threading.stack_size(STACK_BYTES)
-        _threads.append(threading.Thread(target=_serve, name="gputui executor", daemon=True))
-        _threads[-1].start()
-        threading.stack_size(usual)
+    while len(_threads) < len(workers) and _hire():
+        pass
+    if not _threads:
+        message = "This computer has too little memory left to run a kernel."
+        raise Refusal(Problem("out-of-memory", message, "Use smaller arrays, or raise the limit on memory."))
     locks = [threading.Lock() for _ in workers]
     for worker, lock in zip(workers, locks, strict=True):
         lock.acquire()
         _jobs.put((worker, lock))
     return locks
+
+
+def _hire() -> bool:
+    """False where memory is capped. Fewer threads then do the same work, one worker after another."""
+    thread = threading.Thread(target=_serve, name="gputui executor", daemon=True)
+    usual = threading.stack_size(STACK_BYTES)
+    try:
+        thread.start()
+    except RuntimeError:
+        return False
+    finally:
+        threading.stack_size(usual)
+    _threads.append(thread)
+    return True
 
 
 def _serve() -> None:

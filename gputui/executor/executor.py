@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from gputui.device.spec import Device
 from gputui.executor import crew
-from gputui.executor.analyst import Analyst
 from gputui.executor.caches import Caches
 from gputui.executor.checker.checker import Checker, Footprint
+from gputui.executor.costing.analyst import Analyst
 from gputui.executor.faults import Fault, explain
 from gputui.executor.kernel import Kernel, Shape, place_of
 from gputui.executor.memory import Allocation, Memory
@@ -36,6 +36,8 @@ class Outcome(NamedTuple):
     registers: int
     analysis: Analysis
     sampled: bool
+    depth: int
+    """Of the deepest recursion."""
     fault: Fault | None
     findings: list[Problem]
     """Only when checking, as is the next."""
@@ -86,7 +88,8 @@ class Executor:
         faulted = min(faults, key=lambda each: each.fault.block, default=None)
         fault = explain(faulted, kernel, shape, self._memory) if faulted else None
         share = min(1.0, plan.blocks / plan.resident)
-        return Outcome(ns, share, plan.registers, analysis, plan.running < plan.blocks, fault, findings, footprint)
+        sampled, depth = plan.running < plan.blocks, max(each.deepest for each in plan.workers)
+        return Outcome(ns, share, plan.registers, analysis, sampled, depth, fault, findings, footprint)
 
     def replay(self, kernel: Kernel, shape: Shape, parameters: bytes, seek: Seek, launch: int) -> Steps:
         """Runs as much of a launch as one warp's steps need, and undoes it."""

@@ -75,9 +75,7 @@ class Plan:
         enough = max(SAMPLED_THREADS // threads, FEWEST_SAMPLED_BLOCKS)
         self.running = enough if sample and self.blocks > 2 * enough and not kernel.syncs_grid else self.blocks
 
-        self._parameters = np.zeros(
-            sum(kernel.program.parameter_layout[-1]) if kernel.program.parameter_layout else 0, np.uint8
-        )
+        self._parameters = np.zeros(kernel.program.parameter_bytes, np.uint8)
         self._own_regions = layout.regions(shape.dynamic_shared, self._parameters)
         self.cycles = np.zeros(len(kernel.widened.blocks), np.int64)
         self.lengths = np.zeros((self.running * (self.running <= MEASURED_BLOCKS), 2), np.int64)

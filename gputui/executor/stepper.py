@@ -5,12 +5,12 @@ from collections import deque
 
 import numpy as np
 
-from gputui.device.occupancy import WARP_SIZE
 from gputui.executor import abi, traits
 from gputui.executor.kernel import Kernel, Shape
 from gputui.executor.memory import host_bytes
 from gputui.ir.code import Instruction, Symbol
 from gputui.problem import Place
+from gputui.profile.anatomy import WARP_SIZE
 from gputui.profile.stepping import Number, Seek, SharedArray, Step, Steps, WarpState
 
 BEFORE, AFTER = 300, 700

@@ -135,6 +135,14 @@ class Program:
     pointer_names: dict[int, str] = field(default_factory=dict)
     """By offset, the parameters that may be pointers and have names."""
 
+    @property
+    def parameter_bytes(self) -> int:
+        return sum(self.parameter_layout[-1]) if self.parameter_layout else 0
+
+    @property
+    def constant_bytes(self) -> int:
+        return sum(each.size for each in self.variables.values() if each.space == "constant")
+
     def functions(self) -> list[Function]:
         return [self.kernel, *self.callees.values()]
 

@@ -7,6 +7,11 @@ from gputui.device.spec import Device
 from gputui.executor.kernel import Kernel, Shape
 from gputui.problem import Place, Problem, Refusal
 
+LOCAL_BYTES = 512 << 10
+DEFAULT_STACK_BYTES = 1024
+SMALLEST_FRAME_BYTES = 16
+"""On an H200, the simplest recursion fits 60 calls in the default stack but not 100, and 4,000 in 64 KiB."""
+
 
 class CudaError(Refusal):
     """`name` is the runtime API's, such as `cudaErrorInvalidValue`. Each front end reports it in its own way."""
@@ -46,6 +51,9 @@ def check_launch(device: Device, kernel: Kernel, shape: Shape, place: Place | No
     if not 0 <= shape.dynamic_shared <= shared <= allowed:
         cause = f"it needs {shared} bytes of shared memory a block, and the limit is {allowed}"
         raise refuse(cause, "Use a smaller tile.")
+    if kernel.local_bytes > LOCAL_BYTES:
+        cause = f"each thread's local arrays take {kernel.local_bytes:,} bytes, and the limit is {LOCAL_BYTES:,}"
+        raise refuse(cause, "Allocate one array on the device, and give each thread its own part.")
     if kernel.max_threads and threads > kernel.max_threads:
         cause = f"its launch bounds allow {kernel.max_threads} threads a block, not {threads}"
         raise refuse(cause, "Use smaller blocks, or raise the bounds.")
@@ -54,3 +62,15 @@ def check_launch(device: Device, kernel: Kernel, shape: Shape, place: Place | No
     if kernel.syncs_grid and prod(shape.grid) > resident:
         cause = f"a grid-wide barrier needs all {prod(shape.grid)} blocks on the GPU at once, and {resident} fit"
         raise refuse(cause, "Launch fewer blocks, and loop over the data.", "cudaErrorCooperativeLaunchTooLarge")
+
+
+def stack_warning(kernel: Kernel, depth: int, stack_bytes: int, place: Place | None) -> Problem | None:
+    """Only a warning, since NVIDIA's compiler may turn into a loop what LLVM leaves as calls."""
+    if depth <= (most := stack_bytes // SMALLEST_FRAME_BYTES):
+        return None
+    message = (
+        f"{kernel.name} nests more than {most:,} calls, which is the most that a thread's stack of {stack_bytes:,} "
+        "bytes holds. On a GPU it will probably fail with an illegal address."
+    )
+    advice = "Use a loop. CUDA C can also ask for more: cudaDeviceSetLimit(cudaLimitStackSize, bytes)."
+    return Problem("deep-recursion", message, advice, (place,) if place else (), "warning")

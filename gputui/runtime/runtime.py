@@ -10,43 +10,32 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import lru_cache
-from typing import TypedDict
 
 from numpy.lib.array_utils import byte_bounds
 
-from gputui.device.features import MANAGED_MEMORY
-from gputui.device.transfer import copy_ns, link_of, staging_ns
+from gputui.device.transfer import copy_ns
 from gputui.executor.executor import Executor
-from gputui.executor.kernel import Compilation, Kernel, Module, Shape
-from gputui.executor.memory import NO_ENDS, Allocation, Bytes, Ends, Memory
+from gputui.executor.kernel import Compilation, Kernel, Shape
+from gputui.executor.memory import NO_ENDS, Allocation, Ends, Memory
+from gputui.executor.module import Module
 from gputui.problem import Place, Problem
-from gputui.profile.value import Copy, Direction, Launch, Profile
-from gputui.runtime.checks.frees import Frees
+from gputui.profile.value import Direction, Profile
 from gputui.runtime.checks.monitor import Monitor
 from gputui.runtime.clock import VirtualClock
-from gputui.runtime.errors import CudaError, check_launch
+from gputui.runtime.copying import ACROSS_THE_BUS, copy_costs
+from gputui.runtime.errors import DEFAULT_STACK_BYTES, CudaError, check_launch, stack_warning
 from gputui.runtime.findings import Findings
-from gputui.runtime.generations import kernel_notes, lack_note
+from gputui.runtime.generations import kernel_notes
+from gputui.runtime.heap import Heap
 from gputui.runtime.host import Host
 from gputui.runtime.pauses import Pauses
+from gputui.runtime.recorder import Recorder
 from gputui.runtime.settings import Listener, Progress, Settings
 from gputui.runtime.timeline import Event, Stream, Timeline
 from gputui.runtime.watcher import Watcher
 
-ON_DEVICE = ("device", "variable", "constant")
 CLOCK_READ_NS = 1000
 """Where host code takes no time, this keeps two readings apart, so that a program can divide by their difference."""
-
-
-class When(TypedDict):
-    """The fields that every activity has."""
-
-    start: int
-    ns: int
-    stream: int
-    correlation: int
-    place: Place | None
 
 
 class Runtime:
@@ -58,7 +47,8 @@ class Runtime:
         self.memory = Memory()
         self.timeline = Timeline(self.device)
         self.default_stream = self.timeline.default_stream
-        self.used_bytes = 0
+        self.stack_bytes = DEFAULT_STACK_BYTES
+        """Each thread's, as `cudaLimitStackSize` sets it."""
         self.print: Callable[[bytes], object] = _write_stdout
         """Where device `printf` goes when it is flushed."""
         self.locate_host: Callable[[], Place | None] = lambda: None
@@ -71,24 +61,22 @@ class Runtime:
             settings.check,
         )
         self._listener = listener
-        self._launches: list[Launch] = []
-        self._copies: list[Copy] = []
+        self._recorder = Recorder(self.device, self.host)
         self._findings = Findings(lambda problem: listener.problem(problem), counting=settings.check)
-        self.frees = Frees()
         self.watcher: Watcher | None = None
         self.monitor: Monitor | None = None
         if settings.check:
             self.monitor = Monitor(self.executor, self.memory, self.host, self._findings, self.default_stream)
+        self.heap = Heap(self.device, self.memory, self.host, self.timeline, self._findings, self.monitor)
         self._pauses = settings.stepping and Pauses(self.executor, settings.stepping, listener.paused)
         self._launched: set[Kernel] = set()
-        self._sampled = self._clock_was_read = False
-        self._shared = lru_cache(maxsize=4096)(lambda value: value)  # Lets a long profile hold equal values once.
+        self._clock_was_read = False
 
     def api(
         self, name: str, place: Place | None, overhead: float = 0, needs_context: bool = True
     ) -> AbstractContextManager[None]:
         """One API call. `overhead` is what the language's own wrapper spends on the way to it."""
-        call = self.host.call(name, self._shared(place), overhead, needs_context)
+        call = self.host.call(name, self._recorder.shared(place), overhead, needs_context)
         call = self.monitor.during(call) if self.monitor else call
         return self.watcher.during(call) if self.watcher else call
 
@@ -116,71 +104,12 @@ class Runtime:
             self.report(Problem("modelled-clock", message, severity="note"))
 
     def profile(self, command: tuple[str, ...]) -> Profile:
-        return Profile(
-            command=command,
-            pid=os.getpid(),
-            device=self.device.name,
-            gpu=self.device.summary(),
-            source="modelled",
-            sync=self.host.sync,
-            sampled=self._sampled,
-            launches=self._launches,
-            copies=self._copies,
-            calls=self.host.calls,
-            setups=self.host.setups,
-            findings=self._findings.all(),
-            clock_reads=self.host.clock_reads,
-        )
+        return self._recorder.profile(command, self._findings.all())
 
     def set_profiling(self, on: bool) -> None:
         self.host.recording = on and self.settings.record
 
-    # Memory
-
-    def allocate(self, size: int, kind: str = "device") -> Allocation:
-        """`kind` is `device`, `pinned` or `managed`."""
-        costs, free = self.host.costs, self.device.memory.size - self.used_bytes
-        if kind == "managed" and not MANAGED_MEMORY.is_on(self.device):
-            self.report(lack_note(self.device, MANAGED_MEMORY, self.host.place))
-        if kind in ON_DEVICE and size > free:
-            raise self._out_of_memory(f"{size:,} bytes do not fit in the {free:,} that the {self.device.name} has free")
-        try:
-            if self.monitor and kind not in ON_DEVICE:
-                allocation = self.monitor.allocate_on_host(size, kind)
-            else:
-                allocation = self.memory.allocate(size, kind, self.host.place)
-        except (MemoryError, ValueError, OverflowError):
-            raise self._out_of_memory(f"this computer cannot spare {size:,} bytes to stand in for the GPU's") from None
-        self.used_bytes += size if kind in ON_DEVICE else 0
-        pinning, mapping = costs.pin + size / costs.pin_rate, costs.allocate + size / costs.allocate_rate
-        self.clock.spend(pinning if kind == "pinned" else mapping)
-        return allocation
-
-    def pin(self, data: Bytes) -> Allocation:
-        """Page-locks memory that the program already has."""
-        self.clock.spend(self.host.costs.pin + len(data) / self.host.costs.pin_rate)
-        if self.monitor:
-            self.monitor.expect_overlap()
-        return self.memory.adopt(data, "pinned", self.host.place)
-
-    def free(self, allocation: Allocation) -> None:
-        """`cudaFree`, which waits for the device."""
-        self.host.wait(self.timeline.done)
-        self.note_finished(None)
-        self.clock.spend(self.host.costs.free + allocation.size / self.host.costs.allocate_rate / 2)
-        self.release(allocation)
-
-    def release(self, allocation: Allocation) -> None:
-        """Frees at no cost, for a language that defers its frees."""
-        if self.memory.find(allocation.address) is allocation:
-            self.used_bytes -= allocation.size if allocation.kind == "device" else 0
-            self.memory.free(allocation)
-            self.frees.add(allocation, self.host.place)
-            if self.monitor:
-                self.monitor.released(allocation)
-
-    def is_pinned(self, host_address: int) -> bool:
-        return self.memory.find(host_address) is not None
+    # Copies
 
     def prefetch(self, allocation: Allocation, size: int, to_device: bool, stream: Stream) -> None:
         """Moves managed memory at the bus's full rate, which spares the next kernel its page faults."""
@@ -203,29 +132,16 @@ class Runtime:
             self.monitor.copied(direction, ends, stream, blocking)
         if direction != "DtoH" and ends.target is not None:
             self._fill_cache(byte_bounds(ends.target), direction == "HtoD")
-        crosses_bus = direction in ("HtoD", "DtoH")
-        staging = staging_ns(link_of(self.device, direction), size) if crosses_bus and not pinned else 0.0
-        ns = copy_ns(self.device, direction, size, pinned)
-        before = self.host.costs.copy + (staging if direction == "HtoD" else 0)
-        after: float | None = None
-        if direction == "DtoH" and (blocking or not pinned):
-            after = staging
-        elif direction == "HtoD" and (blocking if pinned else size > self.device.to_device.staged):
-            after = 0.0
-        elif direction == "HtoD" and blocking:  # The data fits in the driver's buffer, so only earlier work is awaited.
+        costs = copy_costs(self.device, direction, size, pinned, blocking)
+        if costs.awaits_earlier_work:
             self.host.wait(self.timeline.drained(stream))
-
-        self.clock.spend(before)
-        start = self.timeline.add_copy(stream, self.clock.wall(), ns, direction)
-        if self.host.recording:
-            timers = self._shared(self.host.timers(before, ns, after))
-            self._copies.append(
-                Copy(direction=direction, bytes=size, pinned=pinned, timers=timers, **self._when(start, ns, stream))
-            )
-        if after is not None:
-            self.host.wait(start + ns)
-            self.clock.spend(after)
-        if blocking and crosses_bus:
+        self.clock.spend(costs.before)
+        start = self.timeline.add_copy(stream, self.clock.wall(), costs.ns, direction)
+        self._recorder.add_copy(direction, size, pinned, costs, stream, start)
+        if costs.after is not None:
+            self.host.wait(start + costs.ns)
+            self.clock.spend(costs.after)
+        if blocking and direction in ACROSS_THE_BUS:
             self.flush_prints()
 
     def _fill_cache(self, bounds: tuple[int, int], from_host: bool) -> None:
@@ -258,30 +174,17 @@ class Runtime:
         with self.watcher.launching() if self.watcher else nullcontext():
             outcome = self.executor.run(kernel, shape, parameters, self.settings.sample)
         for finding in outcome.findings:
-            self.report(self.frees.with_host_lines(finding, host.place, parameters))
+            self.report(self.heap.frees.with_host_lines(finding, host.place, parameters))
         if self.monitor:
             self.monitor.launched(kernel.name, stream, outcome)
-        self._sampled |= outcome.sampled
+        if not outcome.fault and (warning := stack_warning(kernel, outcome.depth, self.stack_bytes, host.place)):
+            self.report(warning)
         start = self.timeline.add_kernel(stream, self.clock.wall(), outcome.ns, outcome.share)
         self.executor.prints.stamp(start + outcome.ns)
-        if host.recording:
-            self._launches.append(
-                Launch(
-                    kernel=kernel.name,
-                    signature=kernel.signature,
-                    grid=self._shared(shape.grid),
-                    block=self._shared(shape.block),
-                    registers=outcome.registers,
-                    static_shared=kernel.static_shared,
-                    dynamic_shared=shape.dynamic_shared,
-                    analysis=outcome.analysis,
-                    timers=self._shared(host.timers(host.costs.launch, outcome.ns, None)),
-                    **self._when(start, outcome.ns, stream),
-                )
-            )
+        self._recorder.add_launch(kernel, shape, outcome, stream, start)
         if fault := outcome.fault:
             self.flush_prints()
-            problem = self.frees.with_host_lines(fault.problem, host.place, parameters)
+            problem = self.heap.frees.with_host_lines(fault.problem, host.place, parameters)
             raise CudaError(fault.error, problem, fault.trap_code)
         if self.launches_block:
             self.synchronize(stream)
@@ -332,15 +235,6 @@ class Runtime:
         if isinstance(what, Event):
             return what.time or 0.0
         return self.timeline.done if what is None else self.timeline.drained(what)
-
-    def _when(self, start: float, ns: float, stream: Stream) -> When:
-        host = self.host
-        return When(start=round(start), ns=round(ns), stream=stream.id, correlation=host.correlation, place=host.place)
-
-    def _out_of_memory(self, cause: str) -> CudaError:
-        places = (self.host.place,) if self.host.place else ()
-        problem = Problem("out-of-memory", f"Out of memory: {cause}.", "Use a smaller size.", places)
-        return CudaError("cudaErrorMemoryAllocation", problem)
 
 
 def _write_stdout(text: bytes) -> None:

@@ -42,7 +42,7 @@ WORKBENCH, SAMPLE = [sys.executable, "-m", "gputui"], Path(__file__).parents[2] 
 LESSON_CHECK = """
 import sys
 from pathlib import Path
-from gputui.course.checking import check
+from gputui.course.checking.check import check
 from gputui.course.format import load_lesson
 from gputui.files.source import read_source
 sys.exit(not check(load_lesson(Path(sys.argv[1]).parent), read_source(sys.argv[1]), 0).passed)

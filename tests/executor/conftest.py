@@ -29,7 +29,7 @@ class Gpu:
     def run(self, kernel, blocks, threads, *arrays, shared=0):
         """Copies the arrays in and out, and returns the launch. An IR kernel is `@k`, with a pointer for each."""
         runtime, shape = self.runtime, Shape((blocks, 1, 1), (threads, 1, 1), shared)
-        allocations = [runtime.allocate(array.nbytes) for array in arrays]
+        allocations = [runtime.heap.allocate(array.nbytes) for array in arrays]
         for allocation, array in zip(allocations, arrays, strict=True):
             allocation.data[:] = array.reshape(-1).view(np.uint8)
         if isinstance(kernel, str):

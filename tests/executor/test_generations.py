@@ -159,5 +159,5 @@ def test_a_note_names_its_line(make_gpu):
 @pytest.mark.parametrize(("device", "notes"), [("c2050", 1), ("k40", 0)])
 def test_managed_memory_came_with_kepler(make_gpu, device, notes):
     runtime = make_gpu(device).runtime
-    runtime.allocate(64, "managed")
+    runtime.heap.allocate(64, "managed")
     assert len(runtime.profile(()).findings) == notes

@@ -21,7 +21,6 @@ from gputui.ir.code import Parameter
 from gputui.problem import Place, Problem
 
 MOST_FINDINGS = 512
-SCOPES = 3
 Ranges = NDArray[np.int64]
 DESCRIBE = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_void_p, ctypes.c_uint32, ctypes.c_uint64, ctypes.c_uint64)
 
@@ -80,7 +79,7 @@ class Checker:
             shadow.written, shadow.marks = _address(self._flags(allocation)), _address(self._marks.get(allocation))
             shadow.watched = writable is None or allocation in writable
             shadow.low[:] = [allocation.size] * 3
-        self._published = np.zeros(min(prod(shape.grid) << block_bits, 1 << 32) // 32 * SCOPES, np.uint32)
+        self._published = np.zeros(min(prod(shape.grid) << block_bits, 1 << 32) // 32 * abi.Scope.SCOPES, np.uint32)
         self._peek_lines = np.zeros(MOST_LINES + 1, np.uint8)
         self._native = abi.Checker(
             shadows=ctypes.addressof(self._shadows),

@@ -2,9 +2,10 @@
 
 from gputui.executor import abi
 from gputui.executor.codegen.arithmetic import Widener
-from gputui.executor.codegen.emitter import LANES, WARP, Code, Emitter, vector, word
+from gputui.executor.codegen.emitter import WARP, Code, Emitter, vector, word
 from gputui.executor.layout import STACK
 from gputui.ir.code import Instruction, Unsupported, as_integer, bytes_of
+from gputui.profile.anatomy import WARP_SIZE
 
 STACK_ALIGN = 16
 
@@ -13,7 +14,7 @@ def _load(e: Emitter, instruction: Instruction) -> list[Code]:
     results, width = instruction.results, bytes_of(instruction.results[0].type)
     site, values = e.site(instruction, abi.Access.LOAD, width, len(results)), e.spill(1)
     e.native(f"load_{width}", WARP, site, e.spill(0, *e.values(instruction)), e.mask, values)
-    return [e.load(vector(result.type), e.at(values, part * LANES * width)) for part, result in enumerate(results)]
+    return [e.load(vector(result.type), e.at(values, part * WARP_SIZE * width)) for part, result in enumerate(results)]
 
 
 def _store(e: Emitter, instruction: Instruction) -> list[Code]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable
 
-from gputui.executor.codegen.emitter import LANES, Code, Emitter, splat, vector, word
+from gputui.executor.codegen.emitter import Code, Emitter, splat, vector, word
 from gputui.executor.jit import libdevice_address
 from gputui.ir.code import Instruction, Unsupported, as_integer, bits_of
+from gputui.profile.anatomy import WARP_SIZE
 
 Widener = Callable[[Emitter, Instruction], list[Code]]
 
@@ -74,7 +75,7 @@ def _wide_division(e: Emitter, op: str, type_: str) -> str:
         %answer = trunc i192 %wide to {type_}
         %all = insertelement {lanes} %done, {type_} %answer, i32 %lane
         %following = add i32 %lane, 1
-        %more = icmp ult i32 %following, {LANES}
+        %more = icmp ult i32 %following, {WARP_SIZE}
         br i1 %more, label %next, label %end
         end: ret {lanes} %all
     }}"""

@@ -9,10 +9,10 @@ from gputui.executor import abi
 from gputui.executor.codegen.frame import Frame
 from gputui.executor.jit import support
 from gputui.ir.code import Constant, Function, Instruction, Parameter, Register, Symbol, Value, bits_of, bytes_of
+from gputui.profile.anatomy import WARP_SIZE
 
-LANES = 32
 SCRATCH_SLOTS = 5
-SCRATCH_BYTES = LANES * 16
+SCRATCH_BYTES = WARP_SIZE * 16
 
 
 class Code(NamedTuple):
@@ -26,7 +26,7 @@ class Code(NamedTuple):
 
     @property
     def element(self) -> str:
-        return self.type.removeprefix(f"<{LANES} x ").removesuffix(">")
+        return self.type.removeprefix(f"<{WARP_SIZE} x ").removesuffix(">")
 
 
 class Site(NamedTuple):
@@ -38,7 +38,7 @@ class Site(NamedTuple):
 
 
 def vector(scalar: str) -> str:
-    return f"<{LANES} x {scalar}>"
+    return f"<{WARP_SIZE} x {scalar}>"
 
 
 def splat(scalar: str, value: object) -> Code:
@@ -50,7 +50,7 @@ def word(value: int) -> Code:
 
 
 WARP = Code("ptr", "%warp")
-LANE_NUMBERS = Code(vector("i32"), "<" + ", ".join(f"i32 {lane}" for lane in range(LANES)) + ">")
+LANE_NUMBERS = Code(vector("i32"), "<" + ", ".join(f"i32 {lane}" for lane in range(WARP_SIZE)) + ">")
 
 
 @dataclass
@@ -159,7 +159,7 @@ class Emitter:
         """Lays values end to end in a scratch slot, for native code to read."""
         scratch = Code("ptr", f"%scratch{slot}")
         for index, value in enumerate(values):
-            self.store(value, self.at(scratch, index * LANES * bytes_of(value.element)))
+            self.store(value, self.at(scratch, index * WARP_SIZE * bytes_of(value.element)))
         return scratch
 
     def native(self, function: str, *arguments: Code, returns: str = "void") -> Code:

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from gputui.executor import abi
 from gputui.executor.codegen.accesses import move_bytes
 from gputui.executor.codegen.arithmetic import Widener
-from gputui.executor.codegen.emitter import LANE_NUMBERS, LANES, WARP, Code, Emitter, splat, vector, word
+from gputui.executor.codegen.emitter import LANE_NUMBERS, WARP, Code, Emitter, splat, vector, word
 from gputui.ir.code import FLOAT_BITS, Instruction, Unsupported
+from gputui.profile.anatomy import WARP_SIZE
 
 SPECIAL_REGISTER = r"(?:llvm\.nvvm\.read\.ptx|gputui)\.sreg\."
 BARRIER = re.compile(r"llvm\.nvvm\.barrier\.cta\.(sync|red)|gputui\.grid_sync")
@@ -43,11 +44,11 @@ def _special_register(e: Emitter, instruction: Instruction) -> list[Code]:
     name, _, part = re.sub(SPECIAL_REGISTER, "", instruction.detail).partition(".")
     device = e.unit.device
     if name == "tid":
-        return [e.load(vector("i32"), e.field(abi.Warp, "thread", 4 * LANES * "xyz".index(part)))]
+        return [e.load(vector("i32"), e.field(abi.Warp, "thread", 4 * WARP_SIZE * "xyz".index(part)))]
     if name == "laneid":
         return [LANE_NUMBERS]
     if name == "lanemask":
-        masks = ", ".join(f"i32 {LANE_MASKS[part](1 << lane) % (1 << LANES)}" for lane in range(LANES))
+        masks = ", ".join(f"i32 {LANE_MASKS[part](1 << lane) % (1 << WARP_SIZE)}" for lane in range(WARP_SIZE))
         return [Code(vector("i32"), f"<{masks}>")]
     if name in DIMENSIONS:
         scalar = e.load("i64", e.field(*DIMENSIONS[name], 8 * "xyz".index(part)))
@@ -58,7 +59,7 @@ def _special_register(e: Emitter, instruction: Instruction) -> list[Code]:
     elif name == "smid":
         scalar = e.binary("urem", e.load("i64", e.field(abi.Block, "number")), device.sms)
     elif name in ("warpsize", "nsmid"):
-        scalar = Code("i64", str(LANES if name == "warpsize" else device.sms))
+        scalar = Code("i64", str(WARP_SIZE if name == "warpsize" else device.sms))
     else:
         raise Unsupported(f"the special register %{name}", instruction.location)
     return [e.broadcast(e.resize(scalar, instruction.results[0].type))]

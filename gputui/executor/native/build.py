@@ -32,7 +32,7 @@ def stamp() -> str:
 def build() -> None:
     unit = "".join(f'#include "{path.name}"\n' for path in sources() if path.suffix == ".cpp")
     command = [sys.executable, "-m", "ziglang", "clang", *FLAGS.split(), "-I.", "-o", "-", "-"]
-    ir = subprocess.run(command, input=unit, stdout=subprocess.PIPE, text=True, check=True, cwd=FOLDER).stdout
+    ir = subprocess.run(command, input=unit, stdout=subprocess.PIPE, encoding="utf-8", check=True, cwd=FOLDER).stdout
     OUTPUT.write_text(stamp() + PROCESSOR_SPECIFIC.sub("", ir), encoding="utf-8", newline="\n")
 
 

@@ -3,7 +3,6 @@
 
 EXPORT void qsort(void*, u64, u64, int (*)(const void*, const void*));
 
-constexpr u32 WAYS = 16;
 constexpr u32 BURST = 64, LONE_BURST = 88;  // DRAM moves 64 bytes at a time, and opening a row for just one costs more.
 
 static int earlier(const void* left, const void* right) {

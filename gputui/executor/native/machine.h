@@ -24,6 +24,9 @@ enum Trait { IS_VOLATILE, IS_SIGNAL, STORES_CONSTANT, ACQUIRES, EXCHANGES, READS
 enum Atomic { XCHG, ADD, SUB, AND, OR, XOR, NAND, MAX, MIN, UMAX, UMIN, FADD, FSUB, FMAX, FMIN, UINC_WRAP, UDEC_WRAP, CAS };
 enum Shape { SCATTERED, CONTIGUOUS, RUNS_OF_EIGHT, EIGHTS_ALIKE };
 enum Shuffle { IDX, UP, DOWN, BFLY };
+enum Scope { IN_BLOCK, ON_DEVICE, UNFENCED, SCOPES };
+
+constexpr u32 WAYS = 16;  // Of each set in a cache.
 
 // A range of addresses that a kernel may touch.
 struct Region {
@@ -231,6 +234,7 @@ struct Worker {
     u64 executing;  // A basic block.
     u64 changes;  // Grows whenever memory may have changed.
     u64 stack_floor;
+    u64 deepest;  // The most calls that any thread has had nested.
     u64 block_cycles;
     u64 warp_cycles;
     u64 idle_cycles;  // Spent sleeping, or waiting for the clock.

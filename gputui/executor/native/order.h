@@ -6,7 +6,6 @@
 #include "lanes.h"
 
 constexpr u32 LAST_TICK = (1 << 20) - 1, PEEKS = 8;
-enum Scope { IN_BLOCK, ON_DEVICE, UNFENCED, SCOPES };
 
 struct Record {
     u32 tick : 20, mode : 2, line : 10;

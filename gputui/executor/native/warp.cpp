@@ -73,6 +73,7 @@ EXPORT void gputui_fault(Warp* warp, u32 kind, u32 site, Mask mask, const u64* v
 // At the top of a function that was not inlined: whether it may run.
 EXPORT u32 gputui_enter(Warp* warp, u32 site, Mask mask) {
     bool exhausted = warp->depth > DEEPEST_RECURSION || (u64)__builtin_frame_address(0) < warp->worker->stack_floor;
+    if (mask) warp->worker->deepest = larger(warp->worker->deepest, warp->depth);
     if (mask && exhausted) fault(warp, TOO_DEEP, site, first(mask), warp->depth);
     return mask && !warp->worker->halted;
 }

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from itertools import pairwise
 from statistics import median
 
-from gputui.device.occupancy import WARP_SIZE
 from gputui.device.spec import Device
 from gputui.hardware.calibration.readings import Readings, Unmeasured
+from gputui.profile.anatomy import WARP_SIZE
 
 Value = float | list[float]
 Formula = Callable[[Readings, Device], Value]

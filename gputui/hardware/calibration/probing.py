@@ -54,7 +54,7 @@ def _run(name: str, card: Card) -> str:
 
 def _output_of(program: Path) -> str:
     try:
-        done = subprocess.run([program], capture_output=True, text=True, errors="replace", timeout=MOST_SECONDS)
+        done = subprocess.run([program], capture_output=True, encoding="utf-8", errors="replace", timeout=MOST_SECONDS)
     except subprocess.TimeoutExpired:
         raise _failure(f"they took more than {MOST_SECONDS} seconds") from None
     except OSError as error:

@@ -10,10 +10,10 @@ from gputui.device import model
 from gputui.device.demand import Demand
 from gputui.device.spec import Device
 from gputui.executor.caches import Caches
-from gputui.executor.examples import lanes_by_line, requests_by_line
+from gputui.executor.costing.examples import lanes_by_line, requests_by_line
+from gputui.executor.costing.tally import Amounts, Tally, Totals
 from gputui.executor.kernel import place_of
 from gputui.executor.plan import Counts, Plan
-from gputui.executor.tally import Amounts, Tally, Totals
 from gputui.profile.analysis import Analysis, Counters, Limit, Line
 from gputui.profile.bottlenecks import parts_of_time
 

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from typing import Any
 
-from gputui.device.demand import LINE
 from gputui.executor import abi
 from gputui.executor.plan import Plan
 from gputui.ir.code import Location
 from gputui.profile.analysis import Request
+from gputui.profile.anatomy import LINE_BYTES
 
-ROUND = 2 * LINE
+ROUND = 2 * LINE_BYTES
 """Moving a request by a multiple of this changes neither its sectors nor its banks."""
 MOST_ON_A_LINE = 6
 

@@ -45,9 +45,9 @@ class Schedule:
             needs = [made[operand] for operand in each.operands if operand in made]
             follows, space = [], spaces.get(each)
             if space:
-                needs += barrier + loads.setdefault(space, [])[-LOADS_IN_FLIGHT:][:1] * (
-                    len(loads[space]) >= LOADS_IN_FLIGHT
-                )
+                needs += barrier
+                if len(loads.setdefault(space, [])) >= LOADS_IN_FLIGHT:
+                    needs.append(loads[space][-LOADS_IN_FLIGHT])
                 follows = [last_write[space]] if space in last_write and each not in unaliased else []
                 if each.op == "load":
                     loads[space].append(number)

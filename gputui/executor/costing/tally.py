@@ -2,31 +2,30 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gputui.device.demand import (
-    SECTOR,
     Requests,
     Weight,
     instruction_demand,
     memory_demand,
     memory_latency,
 )
-from gputui.device.occupancy import WARP_SIZE
 from gputui.device.spec import Device
 from gputui.executor import abi, traits
 from gputui.executor.caches import Table
 from gputui.executor.codegen.emitter import Site
+from gputui.executor.costing.latency import Schedule
+from gputui.executor.costing.weights import Scales
 from gputui.executor.kernel import Kernel
-from gputui.executor.latency import Schedule
 from gputui.executor.plan import Counts
-from gputui.executor.weights import Scales
 from gputui.ir.code import Block, Instruction, Location
 from gputui.profile.analysis import Limit
+from gputui.profile.anatomy import SECTOR_BYTES, WARP_SIZE
 
 Amounts = defaultdict[str, float]
 """Keyed by the names of `Counters` and by `Limit`s."""
@@ -36,10 +35,8 @@ ON_THE_BANKS = ("shfl", "match", "barrier")
 
 @dataclass
 class Totals:
-    by_line: defaultdict[Location | None, Amounts] = field(
-        default_factory=lambda: defaultdict(lambda: defaultdict(float))
-    )
-    cycles: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))
+    by_line: defaultdict[Location | None, Amounts]
+    cycles: NDArray[np.float64]
     """A lone warp's time for each basic block, at the latencies that this launch met."""
 
 
@@ -67,7 +64,7 @@ class Tally:
         """What warps add to their clocks before any latency is known."""
 
     def add_up(self, counts: Counts, l1: Table, l2: Table) -> Totals:
-        totals = Totals()
+        by_line: defaultdict[Location | None, Amounts] = defaultdict(lambda: defaultdict(float))
         latencies: dict[Instruction, float] = {}
         for site, requests in self._requests(counts, l1.tolist(), l2.tolist()):
             instruction = site.instruction
@@ -75,9 +72,9 @@ class Tally:
                 requests.access = "fetch"
             is_setting = instruction.in_texture_unit and requests.space == "constant"
             if instruction not in self._kernel.free_operands and not is_setting:
-                self._add_requests(totals.by_line[instruction.location], requests)
+                self._add_requests(by_line[instruction.location], requests)
                 latencies[instruction] = max(latencies.get(instruction, 0), memory_latency(self._device, requests))
-        totals.cycles = self._all_cycles(latencies)
+        totals = Totals(by_line, self._all_cycles(latencies))
 
         for number, (warps, lanes, splits) in enumerate(counts.visits.tolist()):
             if not warps:
@@ -150,7 +147,7 @@ class Tally:
         """Each word that does not fit is stored once and loaded once in every visit."""
         for access in ("load", "store") if words else ():
             size = words * WARP_SIZE * 4
-            sectors = size // SECTOR
+            sectors = size // SECTOR_BYTES
             spilt = Requests(
                 "local", access, words, size, sectors, words, words, l2_sectors=sectors * (access == "store")
             )
@@ -195,11 +192,9 @@ def _pass_through_l2(requests: Requests, sample: "abi.Misses | None") -> None:
     """Data too small to show in the sample is taken to be in the L2. None says that there is no L2."""
     if sample is None:
         requests.dram_lines = requests.lines
-        moved = requests.sectors * SECTOR
-        requests.dram_read, requests.dram_written = (
-            moved * (requests.access != "store"),
-            moved * (requests.access != "load"),
-        )
+        moved = requests.sectors * SECTOR_BYTES
+        requests.dram_read = 0 if requests.access == "store" else moved
+        requests.dram_written = 0 if requests.access == "load" else moved
     elif sample.lines:
         scale = requests.lines / sample.lines
         requests.dram_lines = sample.missed_lines * scale

@@ -102,7 +102,7 @@ class Scales:
         if len(users) != 1 or not instruction.results:
             return False
         user = users[0]
-        if user.op == "index" and as_integer(instruction.operands[-1] if instruction.operands else user.results[0]):
+        if user.op == "index" and instruction.operands and as_integer(instruction.operands[-1]):
             return op in ("add", "shl", "mul") or "disjoint" in instruction.flags
         partners = {"mul": ("add", "sub"), "shl": ("add",), "and": ("or", "xor"), "xor": ("and", "or")}
         first = next((each for each in user.operands if self._op_of(each) in partners), None)

@@ -1,0 +1,1 @@
+"""From what a launch did to what it would have cost a GPU."""

@@ -1,0 +1,106 @@
+"""A module of IR: its device variables, and the making of its kernels."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from gputui.device.spec import Device
+from gputui.executor.admission import admit_program, admit_text
+from gputui.executor.kernel import Compilation, Kernel
+from gputui.executor.layout import Layout
+from gputui.executor.memory import FUNCTION_WINDOW, Allocation, Bytes, Memory
+from gputui.ir.code import Constant, Symbol, Unsupported, Variable, integer
+from gputui.ir.optimise import optimise
+from gputui.ir.reader import ModuleText
+from gputui.ir.rewrite import rewrite
+from gputui.ir.syntax import encode
+from gputui.ir.variables import with_assignments
+from gputui.problem import Place, Problem, Refusal
+
+FRONT_ENDS = Path(__file__).parents[1] / "languages"
+
+
+@cache
+def is_library(file: str) -> bool:
+    """Whether lines of this file are ours or the compiler's rather than the user's."""
+    path = Path(file)
+    return path.is_relative_to(FRONT_ENDS) or "ziglang" in path.parts
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except Unsupported as error:
+        places = (Place(*error.location),) if error.location else ()
+        advice = "Write this part in another way. The manual lists what gputui runs."
+        raise Refusal(Problem("not-supported", f"Not supported: {error}.", advice, places)) from None
+
+
+class Module:
+    """Its device variables are shared by all its kernels, and are allocated when first needed."""
+
+    def __init__(self, ir: str, device: Device, memory: Memory, options: Compilation) -> None:
+        self._ir = with_assignments(ir) if options.stepping else ir
+        self._device = device
+        self._memory = memory
+        self._options = options
+        self._variables: dict[str, Allocation] = {}
+        self._functions: dict[str, int] = {}
+
+    def kernel(self, symbol: str, name: str, signature: str) -> Kernel:
+        options = self._options
+        admit_text(self._ir, symbol, name)
+        text = ModuleText(optimise(self._ir, symbol, options.debug_build, options.unroll_at_run_time), is_library)
+        with _refusing():
+            program = text.program(symbol)
+            for function in program.functions():
+                rewrite(function, program.variables, options.debug_build)
+            admit_program(program, name, self._device)
+            layout = Layout(program)
+            named = (operand for instruction in program.instructions() for operand in instruction.operands)
+            used = dict.fromkeys([*(each.name for each in named if isinstance(each, Symbol)), *program.callees])
+            addresses = {each: self._address(each, text) for each in used if each not in layout.addresses}
+            return Kernel(name, signature, program, layout, addresses | layout.addresses, self._device, options)
+
+    def variable(self, name: str) -> Allocation:
+        with _refusing():
+            self._address(name, self._unoptimised)
+        return self._variables[name]
+
+    def place_variable(self, name: str, home: Bytes) -> None:
+        """Keeps a managed variable in memory that the host has. Call it before any kernel is compiled."""
+        first = self.variable(name)
+        home[:] = first.data
+        self._memory.free(first)
+        self._variables[name] = self._memory.adopt(home, "managed", name=name)
+
+    def reset_variables(self) -> None:
+        for name, allocation in list(self._variables.items()):
+            if variable := self._unoptimised.variable(name):
+                allocation.data[:] = 0
+                self._fill(allocation, variable, self._unoptimised)
+
+    @cached_property
+    def _unoptimised(self) -> ModuleText:
+        return ModuleText(self._ir, is_library)
+
+    def _address(self, name: str, text: ModuleText) -> int:
+        if name not in self._variables and (variable := text.variable(name)):
+            kind = "constant" if variable.space == "constant" else "variable"
+            self._variables[name] = self._memory.allocate(variable.size, kind, name=name)
+            self._fill(self._variables[name], variable, text)
+        if name in self._variables:
+            return self._variables[name].address
+        return self._functions.setdefault(name, FUNCTION_WINDOW + 16 * len(self._functions))
+
+    def _fill(self, allocation: Allocation, variable: Variable, text: ModuleText) -> None:
+        for offset, value in variable.contents.items():
+            if isinstance(value, Symbol):
+                value = integer(self._address(value.name, text) + value.offset, value.type)
+            data = encode(value) if isinstance(value, Constant) else value
+            assert isinstance(data, bytes)
+            allocation.data[offset : offset + len(data)] = np.frombuffer(data, np.uint8)
