@@ -3,18 +3,18 @@
 import difflib
 import os
 import re
-import tomllib
 from pathlib import Path
 
 from gputui.device.spec import Device
 from gputui.device.validation import BadField, Table, validated
-from gputui.files.encoding import detect_encoding
+from gputui.files.reading import FileKind
+from gputui.files.stored import read_toml, refuse_newer
 from gputui.problem import Problem, Refusal
 
 DEFAULT_DEVICE = "h100"
 BUILT_IN = Path(__file__).with_name("gpus")
 FORMAT = 1
-LARGEST_FILE = 1 << 16
+DEVICE_FILE = FileKind("a device file", "bad-device-file", 1 << 16, "Give a TOML file, saved as plain text.")
 FILLER = re.compile(r"nvidia|geforce|tesla|quadro|gtx|rtx|[\W_]")
 
 
@@ -31,15 +31,14 @@ def built_in_devices() -> dict[str, Device]:
 def load_device(name: str = DEFAULT_DEVICE) -> Device:
     """`name` is a built-in device, in any usual spelling, or the path of a device file."""
     path = _built_in(name) or Path(os.path.expanduser(name))
-    if not os.path.isfile(path):
+    if not os.path.exists(path) or not name:
         if path.suffix.lower() == ".toml" or len(path.parts) > 1:
             raise Refusal(Problem("unknown-device", f"There is no device file at {name}.", "Check the path."))
         raise Refusal(Problem("unknown-device", f"There is no device named {name}.", _suggestion(name)))
     try:
         return validated(_inherited(path))
     except BadField as error:
-        message = f"{path} is not a usable device file: {error.cause}."
-        raise Refusal(Problem("bad-device-file", message, error.advice)) from None
+        raise DEVICE_FILE.refusal(f"{path} is not a usable device file: {error.cause}.", error.advice) from None
 
 
 def _built_in(name: str) -> Path | None:
@@ -47,7 +46,7 @@ def _built_in(name: str) -> Path | None:
     paths, wanted = {_bare(path.stem): path for path in BUILT_IN.glob("*.toml")}, _bare(name)
     if wanted in paths or name.lower().endswith(".toml"):
         return paths.get(wanted)
-    return next((path for path in paths.values() if _bare(_parsed(path)["name"]) == wanted), None)
+    return next((path for path in paths.values() if _bare(read_toml(path, DEVICE_FILE)["name"]) == wanted), None)
 
 
 def _bare(name: str) -> str:
@@ -62,8 +61,10 @@ def _suggestion(name: str) -> str:
 
 def _inherited(path: Path) -> Table:
     """A file's fields, over those of its base. A changed device is not the one that was named or checked."""
-    own = {"name": path.stem, "checked": False} | _parsed(path)
-    _check_format(own.get("format"))
+    own = {"name": path.stem, "checked": False} | read_toml(path, DEVICE_FILE)
+    refuse_newer(path, own.get("format"), FORMAT)
+    if type(own.get("format")) is not int or own["format"] < 1:
+        raise BadField("format is missing or is not a version", f"Make the first line format = {FORMAT}.")
     if (base_name := own.pop("based_on", None)) is None:
         return own
     if not (base := _built_in(str(base_name))):
@@ -74,24 +75,3 @@ def _inherited(path: Path) -> Table:
 def _merged(base: Table, own: Table) -> Table:
     tables = [key for key in own if isinstance(own[key], dict) and isinstance(base.get(key), dict)]
     return base | own | {key: base[key] | own[key] for key in tables}
-
-
-def _parsed(path: Path) -> Table:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise BadField(f"it cannot be read ({error.strerror})", "Check its permissions.") from None
-    if len(data) > LARGEST_FILE:
-        raise BadField(f"it is larger than {LARGEST_FILE >> 10} KB", "Check that this is the file you meant.")
-    try:
-        return tomllib.loads(re.sub("\r\n?", "\n", detect_encoding(data).decode(data)))
-    except (ValueError, RecursionError) as error:
-        raise BadField(f"it is not TOML. {error}", 'A line reads like sms = 20 or name = "My GPU".') from None
-
-
-def _check_format(version: object) -> None:
-    if type(version) is int and version > FORMAT:
-        raise BadField(f"it is in format {version}, and this gputui reads up to format {FORMAT}", "Upgrade gputui.")
-    if type(version) is not int or version < 1:
-        raise BadField("format is missing or is not a version", f"Make the first line format = {FORMAT}.")

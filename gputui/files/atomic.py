@@ -17,17 +17,17 @@ def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
         else:
             _replace(Path(os.path.realpath(path)), chunks)
     except OSError as error:
-        raise _cannot_write(path, error.strerror or str(error)) from None
+        raise cannot_write(path, error.strerror or str(error)) from None
 
 
 def check_writable(path: Path) -> None:
     """Refuses early, so that a long run does not end with nowhere to put its result."""
     if os.path.isdir(path):
-        raise _cannot_write(path, "it is a folder")
+        raise cannot_write(path, "it is a folder")
     if not os.path.isdir(path.parent):
-        raise _cannot_write(path, f"there is no folder {path.parent}")
+        raise cannot_write(path, f"there is no folder {path.parent}")
     if not os.access(path if os.path.exists(path) else path.parent, os.W_OK):
-        raise _cannot_write(path, "it is read-only")
+        raise cannot_write(path, "it is read-only")
 
 
 def _replace(path: Path, chunks: Iterable[bytes]) -> None:
@@ -45,6 +45,6 @@ def _replace(path: Path, chunks: Iterable[bytes]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _cannot_write(path: Path, cause: str) -> Refusal:
+def cannot_write(path: Path, cause: str | None) -> Refusal:
     advice = "Correct that, or choose another place."
     return Refusal(Problem("cannot-write", f"{path} cannot be written: {cause}.", advice))

@@ -1,17 +1,14 @@
 """Reads back what `document.py` wrote, and trusts none of it."""
 
-import os
 from collections.abc import Iterator
 from typing import Any
 
-import msgspec
 from msgspec import Struct, defstruct
 from msgspec.structs import asdict
 
 from gputui import limits
-from gputui.files.encoding import detect_encoding
-from gputui.files.source import where_to_look
-from gputui.problem import Problem, Refusal
+from gputui.files.reading import FileKind
+from gputui.files.stored import read_json
 from gputui.profile.analysis import Analysis, Counters
 from gputui.profile.document import FORMAT
 from gputui.profile.value import Launch, Profile
@@ -19,11 +16,13 @@ from gputui.profile.value import Launch, Profile
 LARGEST = 2**63
 POSITIVE = {"sms", "mhz", "gflops_single", "dram_rate", "grid", "block", "max_warps_per_sm"}
 """Reports divide by these."""
-SAVE_AGAIN = "Save it again with gputui prof -f -o FILE PROGRAM."
-
-
-class Versioned(Struct):
-    format: int
+PROFILE = FileKind(
+    "a saved profile",
+    "bad-profile",
+    limits.PROFILE_BYTES,
+    advice="Make one with gputui prof -f -o FILE PROGRAM.",
+    if_too_large="Profile a shorter run.",
+)
 
 
 def _stored(base: type[Struct], *fields: tuple[str, Any] | tuple[str, Any, Any]) -> Any:
@@ -36,22 +35,11 @@ StoredProfile = _stored(Profile, ("launches", list[StoredLaunch]), ("analyses", 
 
 
 def read_profile(path: str) -> Profile:
-    data = _read(path)
-    if data.startswith(b"SQLite format"):
-        raise _unusable(f"{path} was saved by NVIDIA's own tools, whose format gputui does not read.")
-    text = detect_encoding(data).decode(data)
+    stored = read_json(path, PROFILE, StoredProfile, FORMAT)
     try:
-        if not text.lstrip().startswith("{"):
-            raise _unusable(f"{path} is not a saved profile.", "Make one with gputui prof -o FILE PROGRAM.")
-        version = msgspec.json.decode(text, type=Versioned).format
-        if version > FORMAT:
-            message = f"{path} was saved by a newer gputui, in format {version}. This one reads up to format {FORMAT}."
-            raise _unusable(message, "Upgrade gputui to open it.")
-        if version < 1:
-            raise ValueError(f"There is no format {version} - at `$.format`")
-        return _restore(msgspec.json.decode(text, type=StoredProfile))
-    except (ValueError, RecursionError, msgspec.DecodeError) as error:
-        raise _unusable(f"{path} is damaged: {error}.") from None
+        return _restore(stored)
+    except ValueError as error:
+        raise PROFILE.refusal(f"{path} is damaged: {error}.") from None
 
 
 def _restore(stored: Any) -> Profile:
@@ -96,20 +84,3 @@ def _out_of_range(value: object, positive: bool, sound: set[Counters]) -> str | 
             if (path := _out_of_range(item, name in POSITIVE, sound)) is not None:
                 return f".{name}{path}"
     return None
-
-
-def _read(path: str) -> bytes:
-    try:
-        if os.path.getsize(path) <= limits.PROFILE_BYTES:
-            with open(path, "rb") as file:
-                if len(data := file.read(limits.PROFILE_BYTES + 1)) <= limits.PROFILE_BYTES:  # A pipe has no size.
-                    return data
-    except FileNotFoundError:
-        raise Refusal(Problem("missing-file", f"{path}: no such file.", where_to_look(path))) from None
-    except OSError as error:
-        raise _unusable(f"{path} cannot be read: {error.strerror}.", "Check its name and permissions.") from None
-    raise _unusable(f"{path} is larger than the limit for a profile, 1 GiB.", "Profile a shorter run.")
-
-
-def _unusable(message: str, advice: str = SAVE_AGAIN) -> Refusal:
-    return Refusal(Problem("bad-profile", message, advice))

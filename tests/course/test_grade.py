@@ -20,7 +20,7 @@ CRASHING = "from numba import cuda\n@cuda.jit\ndef scale(x, y, factor, n):\n    
 @pytest.fixture(autouse=True)
 def lesson(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("gputui.cli.teaching.installed_versions", lambda: VERSIONS)
+    monkeypatch.setattr("gputui.cli.commands.course.grade.installed_versions", lambda: VERSIONS)
     new_course(tmp_path / "gpu")
     return tmp_path / "gpu" / "scale"
 
@@ -131,7 +131,7 @@ def test_what_changed_is_regraded_and_nothing_else(tmp_path, lesson, hand_in, ch
     assert rerun("--seed", "5") == ["2"]
     (lesson / "cases.py").write_text("# other cases")
     assert rerun() == ["2"]
-    monkeypatch.setattr("gputui.cli.teaching.installed_versions", lambda: Versions("1.0", "m2", {}))
+    monkeypatch.setattr("gputui.cli.commands.course.grade.installed_versions", lambda: Versions("1.0", "m2", {}))
     assert rerun() == ["2"]
     for record in (tmp_path / "grades" / "records").iterdir():
         record.write_text("{cut off")
@@ -146,7 +146,7 @@ def test_the_better_language_counts(hand_in, checked):
 
 
 def test_a_missing_compiler_is_no_students_zero(hand_in, checked, monkeypatch, capsys):
-    monkeypatch.setattr("gputui.cli.teaching.installed_versions", lambda: Versions("1.0", "m1", {}))
+    monkeypatch.setattr("gputui.cli.commands.course.grade.installed_versions", lambda: Versions("1.0", "m1", {}))
     hand_in("a", "4", "scale.cu")
     assert grade() == 2
     assert "cuda-c" in capsys.readouterr().err

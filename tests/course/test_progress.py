@@ -6,7 +6,7 @@ import pytest
 
 from gputui.course.learning.progress import FILE_NAME, ProgressFile, Record
 
-VERSION_1 = '{"version": 1, "course": "c", "language": "cuda", "lessons": {"a": {"passed": ["cuda"], "hints": 2}}}'
+VERSION_1 = '{"format": 1, "course": "c", "language": "cuda", "lessons": {"a": {"passed": ["cuda"], "hints": 2}}}'
 WRITER = """
 import pathlib, sys
 from gputui.course.learning.progress import ProgressFile
@@ -22,12 +22,12 @@ def pass_b(now):
     now.of("b").passed.add("python")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_version_1_opens_whole_and_is_added_to(tmp_path, encoding):
     (tmp_path / FILE_NAME).write_text(VERSION_1, encoding)
     ProgressFile(tmp_path, "c").change(pass_b)
     now = ProgressFile(tmp_path, "c").now
-    assert (now.version, now.language) == (1, "cuda")
+    assert (now.format, now.language) == (1, "cuda")
     assert now.lessons == {"a": Record({"cuda"}, hints=2), "b": Record({"python"})}
 
 
@@ -47,11 +47,11 @@ def test_two_processes_lose_nothing_of_each_other(tmp_path):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "damaged"),
+        (b"", "not a progress file"),
         (VERSION_1[:40].encode(), "damaged"),
-        (b"\xff\xfe\0", "damaged"),
+        (b"\xff\xfe\0", "binary file"),
         (VERSION_1.replace("2", "-2").encode(), "damaged"),
-        (b'{"version": 2, "lessons": []}', "newer gputui"),
+        (b'{"format": 2, "lessons": []}', "newer gputui"),
     ],
 )
 def test_a_file_that_is_not_understood_is_left_alone(tmp_path, data, cause):

@@ -1,6 +1,6 @@
 import pytest
 
-from gputui.cli.devices import devices_command
+from gputui.cli.main import main
 from gputui.device.catalog import BUILT_IN, built_in_devices, load_device
 from gputui.problem import Refusal
 
@@ -44,7 +44,7 @@ def test_an_unknown_name_gets_the_nearest(typo, nearest):
     assert f"Did you mean {nearest}?" in words_of(load_device, typo)
 
 
-@pytest.mark.parametrize("name", ["", "a\0b", "x" * 5000, ".", "gone.toml"], ids=range(5))
+@pytest.mark.parametrize("name", ["", "a\0b", "x" * 5000, "gone.toml"], ids=range(4))
 def test_what_is_no_device_is_refused(name):
     assert "There is no device" in words_of(load_device, name)
 
@@ -83,7 +83,7 @@ def test_a_file_reads_the_same_however_it_was_saved(load, encoding, line_end):
     ("text", "words"),
     [
         ("", "format is missing"),
-        ("format = 2\nnew_field = 1", "format 2, and this gputui reads up to format 1. Upgrade"),
+        ("format = 2\nnew_field = 1", "format 2. This one reads up to format 1. Upgrade"),
         ("format = 1", "compute_capability is missing"),
         ('format = 1\nbased_on = "t5"', "Did you mean t4?"),
         ('format = 1\nbasedon = "t4"', "Did you mean based_on?"),
@@ -100,7 +100,7 @@ def test_a_file_reads_the_same_however_it_was_saved(load, encoding, line_end):
         (HEAD + "[limits]\nshared_per_sm = 65536", "limits.shared_per_block_opt_in"),
         (HEAD + 'name = "\\u001b[2J"', "name must be"),
         (HEAD + "a = " + "[" * 5000, "not TOML"),
-        (HEAD + "#" * 70000, "larger than 64 KB"),
+        (HEAD + "#" * 70000, "limit for a device file, 64 KiB"),
     ],
     ids=lambda value: value[-24:],
 )
@@ -113,14 +113,14 @@ def test_a_whole_file_needs_no_base(load):
 
 
 def test_the_list_fits_a_terminal_and_marks_the_unchecked(capsys):
-    devices_command(None)
+    main(["devices"])
     text = capsys.readouterr().out
     assert text.count(" unchecked |") == 9
     assert max(map(len, text.splitlines())) <= 80
 
 
 def test_one_device_shows_its_peaks_and_lacks(capsys):
-    devices_command("8800 GTX")
+    main(["devices", "8800 GTX"])
     text = " ".join(capsys.readouterr().out.split())
     for words in (
         "128 CUDA Cores",

@@ -2,20 +2,17 @@
 
 import os
 import re
-import shutil
-import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import tomli_w
 
 from gputui.course.format import Course, Lesson
-from gputui.course.grading.versions import files_in
-from gputui.files.encoding import detect_encoding
+from gputui.course.format.files import COURSE_FILE
+from gputui.files.reading import in_any_case
+from gputui.files.stored import read_toml
+from gputui.files.trees import File, create_folder, files_in
 from gputui.problem import Problem, Refusal
-
-File = tuple[str, bytes]
-"""A path inside a folder, with forward slashes, and the contents."""
 
 PRIVATE_NAME = re.compile(r"(?<![a-z])(solution|wrong|hidden)")
 PRIVATE_KEYS = {"course.toml": ("seed",), "lesson.toml": ("wrong", "entry.hidden_sizes")}
@@ -30,50 +27,20 @@ def export_course(course: Course, folder: Path) -> int:
 def course_files(course: Course, for_students: bool) -> Iterator[File]:
     """`course.toml` and the lessons that it lists. A grader needs no solutions either."""
     try:
-        paths = [course.folder / "course.toml"]
+        paths = [in_any_case(course.folder / "course.toml")]
         paths += [path for lesson in course.lessons for path in files_in(lesson.folder) if _shared(path, lesson.folder)]
         paths += [path for lesson in course.lessons if (path := _device_file(course, lesson))]
         for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):
-            data = path.read_bytes()
-            if for_students and path.name in PRIVATE_KEYS:
-                data = _without(data, PRIVATE_KEYS[path.name])
+            private = PRIVATE_KEYS.get(path.name.lower()) if for_students else None
+            data = _without(path, private) if private else path.read_bytes()
             yield path.relative_to(os.path.abspath(course.folder)).as_posix(), data
     except OSError as error:
         message = f"{error.filename} cannot be read: {error.strerror}."
         raise Refusal(Problem("unreadable-file", message, "Check its permissions.")) from None
 
 
-def create_folder(folder: Path, files: Iterable[File]) -> int:
-    """Fills a new or empty folder, and on failure takes away only what it made. Returns the number of files."""
-    made: list[Path] = []
-    try:
-        if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
-            raise already_there(folder)
-        for name, data in files:
-            made.append(folder / name)
-            made[-1].parent.mkdir(parents=True, exist_ok=True)
-            made[-1].write_bytes(data)
-    except OSError as error:
-        for top in {folder / path.relative_to(folder).parts[0] for path in made}:
-            if os.path.isdir(top):
-                shutil.rmtree(top, ignore_errors=True)
-            elif os.path.lexists(top):
-                top.unlink()
-        raise cannot_write(folder, error) from None
-    return len(made)
-
-
-def already_there(path: Path) -> Refusal:
-    message = f"{path} already exists, and nothing is ever overwritten."
-    return Refusal(Problem("cannot-write", message, "Choose a new name, or move that one away."))
-
-
-def cannot_write(path: Path, error: OSError) -> Refusal:
-    return Refusal(Problem("cannot-write", f"{path} cannot be written: {error.strerror}.", "Choose another place."))
-
-
 def _device_file(course: Course, lesson: Lesson) -> Path | None:
-    path = Path(os.path.abspath(lesson.folder / lesson.device))
+    path = Path(os.path.abspath(lesson.file(lesson.device)))
     if path.is_file() and (os.path.isabs(lesson.device) or not path.is_relative_to(os.path.abspath(course.folder))):
         message = f"The lesson {lesson.id} names the device file {lesson.device}, which a copy would not find."
         raise Refusal(Problem("damaged-course", message, "Put it in the course's folder, and give a relative path."))
@@ -87,9 +54,9 @@ def _shared(path: Path, lesson: Path) -> bool:
     return not (is_copy_of_settings or name.endswith(BACKUPS) or PRIVATE_NAME.search(name))
 
 
-def _without(data: bytes, keys: Iterable[str]) -> bytes:
+def _without(path: Path, keys: Iterable[str]) -> bytes:
     """Writes the TOML afresh, since a comment may hold a secret too."""
-    settings = tomllib.loads(detect_encoding(data).decode(data))
+    settings = read_toml(path, COURSE_FILE)
     for key in keys:
         table, _, name = key.rpartition(".")
         (settings.get(table, {}) if table else settings).pop(name, None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from threading import Event
 
 from msgspec import Struct
@@ -11,8 +12,9 @@ from gputui.course.checking.judging import NOT_REACHED, WAITING
 from gputui.course.checking.verdict import GoalResult, Verdict
 from gputui.course.format import Course, Lesson
 from gputui.course.format.goals import SUFFIXES, Results
-from gputui.files.source import read_source
-from gputui.problem import Refusal
+from gputui.files.source import encoding_doubt, read_source
+from gputui.files.trees import files_in
+from gputui.problem import Problem, Refusal
 
 
 class Proof(Struct, frozen=True):
@@ -41,9 +43,18 @@ def prove(
         pool.shutdown(cancel_futures=True)
 
 
+def encoding_doubts(lessons: Iterable[Lesson]) -> Iterator[Problem]:
+    """Where what students will read rests on a guess at a file's encoding."""
+    for lesson in lessons:
+        for path in files_in(lesson.folder):
+            if path.suffix.lower() in (".toml", ".md", *SUFFIXES.values()):
+                with suppress(Refusal):  # Whatever needs that file will say so.
+                    yield from filter(None, [encoding_doubt(read_source(str(path)))])
+
+
 def prove_file(lesson: Lesson, file: str, seed: int, cancel: Event | None = None) -> Proof:
     try:
-        verdict = check(lesson, read_source(str(lesson.folder / file)), seed, cancel=cancel)
+        verdict = check(lesson, read_source(str(lesson.file(file))), seed, cancel=cancel)
     except Refusal as refusal:
         return Proof(lesson.id, file, False, refusal.problem.message)
     return Proof(lesson.id, file, *_weigh(lesson, file.rpartition(".")[0], verdict), verdict.goals)
@@ -52,20 +63,21 @@ def prove_file(lesson: Lesson, file: str, seed: int, cancel: Event | None = None
 def _programs(lesson: Lesson) -> list[str]:
     roles = ("starter", "solution", *(f"wrong/{name}" for name in lesson.wrong))
     files = (role + suffix for role in roles for suffix in SUFFIXES.values())
-    return [file for file in files if (lesson.folder / file).is_file()]
+    return [file for file in files if lesson.file(file).is_file()]
 
 
 def _gaps(lesson: Lesson) -> Iterator[tuple[str, str]]:
     present = _programs(lesson)
     used = [suffix for suffix in SUFFIXES.values() if any(file.endswith(suffix) for file in present)] or [".py"]
     for file in ("lesson.md", *(role + suffix for suffix in used for role in ("starter", "solution"))):
-        if not (lesson.folder / file).is_file():
+        if not lesson.file(file).is_file():
             yield file, "It is missing."
     for name in lesson.wrong:
         if not any(f"wrong/{name}{suffix}" in present for suffix in used):
             yield f"wrong/{name}", "`wrong` in lesson.toml names it, but there is no such .py or .cu file."
     for path in sorted(lesson.folder.glob("wrong/*")):
-        if path.suffix in SUFFIXES.values() and path.stem not in lesson.wrong and not path.name.startswith("."):
+        is_listed = path.stem.lower() in map(str.lower, lesson.wrong)
+        if path.suffix.lower() in SUFFIXES.values() and not is_listed and not path.name.startswith("."):
             yield f"wrong/{path.name}", "`wrong` in lesson.toml does not say which goal it must miss."
 
 

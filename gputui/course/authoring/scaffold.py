@@ -6,10 +6,9 @@ from pathlib import Path
 
 import tomli_w
 
-from gputui.course.authoring.export import create_folder
 from gputui.course.format import FORMAT
-from gputui.course.grading.versions import files_in
 from gputui.files.text import one_line
+from gputui.files.trees import create_folder, files_in
 
 EXAMPLE = Path(__file__).with_name("example")
 COURSE = """\

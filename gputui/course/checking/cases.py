@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gputui.course.driver.plan import UNWRITTEN, Array, Call
-from gputui.course.format import Lesson, damaged
+from gputui.course.format import Lesson
 from gputui.course.format.entry import LAUNCH_KEYS, Entry, Size, size_in_words
+from gputui.course.format.files import COURSE_FILE, damaged
 from gputui.course.format.goals import Results
 from gputui.files.source import read_source
 from gputui.profile.value import Dim3
@@ -51,8 +52,8 @@ class Case(NamedTuple):
 
 def make_cases(lesson: Lesson, entry: Entry, sizes: list[Size], seed: int) -> list[Case]:
     """Each case has a generator of its own, so adding a size changes no other. A repeated size gets new inputs."""
-    path = lesson.folder / "cases.py"
-    text = read_source(str(path)).text
+    path = lesson.file("cases.py")
+    text = read_source(str(path), COURSE_FILE).text
     try:
         names: dict[str, Any] = {"__name__": "cases", "__file__": str(path)}
         exec(compile(text, str(path), "exec", dont_inherit=True), names)

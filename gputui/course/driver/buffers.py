@@ -32,7 +32,7 @@ def make_buffer(runtime: Runtime, parameter: Parameter, array: Array, where: str
     contents = np.frombuffer(UNWRITTEN * size if array.data is None else array.data, np.uint8)
     if where == "host":
         return Buffer(parameter, array.shape, array.data, contents.copy(), None)
-    allocation = runtime.allocate(size, where)
+    allocation = runtime.heap.allocate(size, where)
     allocation.name = parameter.name
     allocation.data[:] = contents
     if where == "device" and array.data:  # As a copy, so that the caches and the checker know of it.

@@ -13,8 +13,8 @@ from gputui.course.driver.buffers import Buffer
 from gputui.course.driver.referee import Referee, entry_problem
 from gputui.course.format.entry import Entry
 from gputui.languages.python import program
-from gputui.languages.python.host_api.arrays import DeviceNDArray
-from gputui.languages.python.host_api.memory import MemoryPointer
+from gputui.languages.python.host_api.memory.arrays import DeviceNDArray
+from gputui.languages.python.host_api.memory.pointers import MemoryPointer
 from gputui.problem import Place, Refusal
 from gputui.runtime.runtime import Runtime
 

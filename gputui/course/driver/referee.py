@@ -73,7 +73,7 @@ class Referee:
             leave_reply(self._folder, self._number, Reply(results, self._fouls.verdict(), runtime.profile(()).findings))
             for buffer in self.buffers.values():
                 if buffer.allocation:
-                    runtime.release(buffer.allocation)
+                    runtime.heap.release(buffer.allocation)
 
     # The runtime's `Watcher`
 

@@ -5,7 +5,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
-from gputui.course.format.goals import Language, Table
+from gputui.course.format.files import Table
+from gputui.course.format.goals import Language
 
 C_TYPES = {
     "float32": "float",

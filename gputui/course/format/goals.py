@@ -5,15 +5,14 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from typing import Annotated, Literal, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from gputui.course.format.files import Name, Table
 from gputui.course.format.measures import MEASURES
 from gputui.reports.advice.kernels import RULES
 
 Language = Literal["python", "cuda"]
 SUFFIXES: dict[Language, str] = {"python": ".py", "cuda": ".cu"}
-Name = Annotated[str, Meta(pattern=r"^\w[\w.-]*\Z")]
-"""Safe as the name of a file."""
 NotNegative = Annotated[float, Meta(ge=0, le=1e9)]
 Value = TypeVar("Value", str, float)
 Bound = Annotated[float, Meta(ge=0, le=1e30)]
@@ -22,10 +21,6 @@ ADVICE = (
     *("unsynchronised-timing", "timed-first-call"),
     *("implicit-copies", "copies-in-a-loop", "pageable-copies", "launch-overhead"),
 )
-
-
-class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A misspelt field is an error, never a silent default."""
 
 
 class BaseGoal(Table, frozen=True, kw_only=True, tag_field="kind"):
@@ -66,7 +61,7 @@ class Prints(BaseGoal, frozen=True, kw_only=True, tag="prints"):
         for language in SUFFIXES:
             try:
                 re.compile(in_language(self.pattern, language))
-            except re.error as error:
+            except (re.error, OverflowError, RecursionError) as error:
                 raise ValueError(f"`pattern` is not a regular expression: {error}") from None
 
 

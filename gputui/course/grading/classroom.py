@@ -4,19 +4,19 @@ import codecs
 from collections import Counter
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
 from gputui.course.format import Course
-from gputui.course.grading.marks import FORMAT, Mark, Marker
+from gputui.course.grading.marks import FORMAT, RESULTS, Mark, Marker
 from gputui.course.grading.reports import feedback, table
 from gputui.course.grading.submissions import Student, open_submission
 from gputui.course.grading.versions import Versions
 from gputui.files.atomic import check_writable, write_atomically
-from gputui.problem import Problem, Refusal
+from gputui.files.stored import read_json
+from gputui.problem import Refusal
 
 
 class Stamp(Struct, frozen=True):
@@ -38,13 +38,9 @@ class Results:
     def claim(self, course: Course, versions: Versions) -> Versions | None:
         """Returns the versions that last wrote here. Refuses a folder that holds anything else."""
         try:
-            earlier = None
-            with suppress(FileNotFoundError, msgspec.DecodeError):
-                earlier = msgspec.json.decode(self._stamp.read_bytes(), type=Stamp)
+            earlier = read_json(self._stamp, RESULTS, Stamp, FORMAT) if self._stamp.exists() else None
             if earlier is None and self.folder.exists() and any(self.folder.iterdir()):
                 raise self._refusal("already holds files that grading did not write")
-            if earlier and earlier.format > FORMAT:
-                raise self._refusal("was written by a newer gputui")
             if earlier and earlier.course != course.id:
                 raise self._refusal(f"holds the grades of another course, {earlier.course}")
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -57,7 +53,7 @@ class Results:
         return earlier.versions if earlier else None
 
     def _refusal(self, cause: str) -> Refusal:
-        return Refusal(Problem("cannot-write", f"{self.folder} {cause}.", "Choose another folder with --output."))
+        return RESULTS.refusal(f"{self.folder} {cause}.")
 
 
 def mark_class(course: Course, students: list[Student], marker: Marker, jobs: int) -> Generator[Mark, None, None]:

@@ -13,13 +13,16 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from gputui.course.authoring.export import File, already_there, cannot_write, course_files
+from gputui.course.authoring.export import course_files
 from gputui.course.checking.verdict import Limits
 from gputui.course.format import Course, Lesson, load_course
 from gputui.course.grading.marks import Mark, Marker, points_of
 from gputui.course.grading.reports import explanation, footer
 from gputui.course.grading.submissions import open_submission
-from gputui.course.grading.versions import PACKAGE, Versions, check_pins, files_in, installed_versions
+from gputui.course.grading.versions import Versions, check_pins, installed_versions
+from gputui.files.atomic import cannot_write
+from gputui.files.trees import File, already_there, files_in
+from gputui.folders import PACKAGE
 from gputui.problem import Refusal
 
 SETUP = """\
@@ -72,7 +75,7 @@ def write_bundle(course: Course, assignment: Assignment, path: Path) -> None:
     except FileExistsError:
         raise already_there(path) from None
     except OSError as error:
-        raise cannot_write(path, error) from None
+        raise cannot_write(path, error.strerror) from None
 
 
 def run_autograder(root: Path) -> None:

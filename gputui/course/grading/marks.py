@@ -12,15 +12,20 @@ from msgspec.structs import replace
 
 from gputui.course.checking.check import check
 from gputui.course.checking.verdict import Limits
-from gputui.course.format import Language, Lesson
+from gputui.course.format import SUFFIXES, Language, Lesson
 from gputui.course.grading.submissions import Submission, Unreadable, Upload
-from gputui.course.grading.versions import Versions, digest, files_digest, files_in
+from gputui.course.grading.versions import Versions, digest, files_digest
 from gputui.files.atomic import write_atomically
+from gputui.files.reading import FileKind
 from gputui.files.source import Source, read_source
+from gputui.files.stored import read_json
+from gputui.files.trees import files_in
+from gputui.limits import SOURCE_BYTES
 from gputui.problem import Problem, Refusal
 from gputui.reports.diagnostic import diagnostic
 
 FORMAT = 1
+RESULTS = FileKind("a record of grading", "cannot-write", SOURCE_BYTES, "Choose another folder with --output.")
 SHOWN_PROBLEMS = 5
 JUDGED = ("passed", "partial", "failed")
 """The statuses of a program that stayed within its limits, and ran to its end."""
@@ -59,7 +64,7 @@ def points_of(lesson: Lesson) -> float:
 
 def _lesson_digest(lesson: Lesson) -> str:
     """Without the prose, so that mending a typo regrades nobody."""
-    files = files_digest(lesson.folder, (path for path in files_in(lesson.folder) if path.suffix != ".md"))
+    files = files_digest(lesson.folder, (path for path in files_in(lesson.folder) if path.suffix.lower() != ".md"))
     return digest([files.encode(), msgspec.json.encode(lesson.gpu())])  # A device file may lie outside the folder.
 
 
@@ -98,23 +103,24 @@ class Marker:
 
     def _recall(self, path: Path) -> Mark | None:
         """New limits give another try only to the programs that did not reach their end."""
-        with suppress(OSError, msgspec.DecodeError):
-            record = msgspec.json.decode(path.read_bytes(), type=Record)
-            if record.format == FORMAT and (record.mark.status in JUDGED or record.limits == self._limits):
+        with suppress(Refusal):
+            record = read_json(path, RESULTS, Record, FORMAT)
+            if record.mark.status in JUDGED or record.limits == self._limits:
                 return record.mark
         return None
 
     def _judge(self, lesson: Lesson, language: Language, data: bytes) -> Mark:
         starter = lesson.program("starter", language)
         if not starter.is_file():
-            return Mark("wrong-language", remarks=(f"This lesson takes no {starter.suffix} file.",))
+            return Mark("wrong-language", remarks=(f"This lesson takes no {SUFFIXES[language]} file.",))
         with tempfile.TemporaryDirectory(prefix="gputui-grade-", ignore_cleanup_errors=True) as folder:
-            path = Path(folder, lesson.id + starter.suffix)
+            path = Path(folder, lesson.id + SUFFIXES[language])
             path.write_bytes(data)
             try:
                 source = read_source(str(path))
-            except Refusal:
-                return Mark("unreadable", remarks=("It is a binary file, not source code.",))
+            except Refusal as refusal:
+                remark = f"{str(refusal).replace(str(path), 'It')} {refusal.problem.advice}"
+                return Mark("unreadable", remarks=(remark,))
             if source.text.split() == read_source(str(starter)).text.split():
                 return Mark("untouched", remarks=("This is the starter, unchanged.",))
             return self._check(lesson, source)

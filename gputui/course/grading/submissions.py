@@ -18,6 +18,13 @@ from gputui.files.text import one_line
 from gputui.problem import Problem, Refusal
 
 LANGUAGES = {suffix: language for language, suffix in SUFFIXES.items()}
+NEAR_MISSES = {
+    ".ipynb": "it is a notebook. Export it as a script, and hand that in",
+    **dict.fromkeys((".txt", ".c", ".cpp"), "its name must end in .py or .cu"),
+    **dict.fromkeys((".rtf", ".docx", ".pdf"), "it is a document. Hand in the program itself"),
+}
+"""What students hand in for a program, and should hear about."""
+NOTICED = {*LANGUAGES, *NEAR_MISSES}
 CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 MAX_ZIP_BYTES = 256 << 20
 MAX_FILES = 20_000
@@ -100,8 +107,11 @@ def open_submission(path: Path, lessons: Collection[str]) -> Submission:
     uploads = _uploads(path, by_key, submission)
     for upload in sorted(uploads, key=lambda upload: (upload.shown.count("/"), upload.shown)):
         name = PurePosixPath(upload.shown)
-        lesson, language = by_key.get(_key(name.stem)), LANGUAGES[name.suffix.lower()]
-        if lesson is None:
+        lesson, language = by_key.get(_key(name.stem)), LANGUAGES.get(name.suffix.lower())
+        if language is None:
+            if _key(name.name.partition(".")[0]) in by_key:
+                submission.notes.append(f"{upload.shown} was not graded: {NEAR_MISSES[name.suffix.lower()]}.")
+        elif lesson is None:
             submission.notes.append(f"{upload.shown} is named after no lesson, so it was not graded.")
         elif (first := submission.programs.setdefault(lesson, {}).setdefault(language, upload)) is not upload:
             submission.notes.append(f"{upload.shown} was not graded, because {first.shown} was.")
@@ -118,7 +128,7 @@ def _uploads(path: Path, keys: Collection[str], submission: Submission) -> Itera
                 _damage(submission, f"{shown} was not opened. {error}")
         elif file == path:
             _damage(submission, f"{shown} is neither a folder nor a zip.")
-        elif file.suffix.lower() in LANGUAGES:
+        elif file.suffix.lower() in NOTICED:
             yield Upload(shown, file)
 
 
@@ -154,7 +164,7 @@ def _members(path: Path, prefix: str, keys: Collection[str], submission: Submiss
         if ESCAPING.search(name):
             submission.notes.append(f"{prefix}{name} was refused: its path leads out of the zip.")
         elif not name.endswith("/") and not any(map(_clutter, (parsed := PurePosixPath(name)).parts)):
-            if parsed.suffix.lower() in LANGUAGES:
+            if parsed.suffix.lower() in NOTICED:
                 yield Upload(f"{prefix}{parsed}", path, member.filename)
             elif parsed.suffix.lower() == ".zip":
                 _damage(submission, f"{prefix}{parsed} was not opened: it is a zip inside a zip.")

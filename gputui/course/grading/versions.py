@@ -8,10 +8,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from gputui.course.format import Course
+from gputui.files.trees import files_in
+from gputui.folders import PACKAGE
 from gputui.problem import Problem, Refusal
 
-PACKAGE = Path(__file__).parents[2]
-MODEL_FOLDERS = ("languages", "ir", "executor", "runtime", "device", "profile", "worker", "course")
+MODEL_FOLDERS = ("languages", "ir", "executor", "runtime", "device", "profile", "reports", "worker", "course")
 """From source to verdict. A compiler's choice moves a count as surely as a device's constant moves a time."""
 COMPILERS = ("numba", "llvmlite")
 LIBRARIES = (*COMPILERS, "numpy", "ziglang")
@@ -63,14 +64,6 @@ def files_digest(folder: Path, files: Iterable[Path]) -> str:
 
 def folder_digest(folder: Path) -> str:
     return files_digest(folder, files_in(folder))
-
-
-def files_in(folder: Path) -> Iterator[Path]:
-    """At any depth, without caches and hidden files."""
-    for path in sorted(folder.rglob("*")):
-        parts = path.relative_to(folder).parts
-        if path.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in parts):
-            yield path
 
 
 def _version_of(distribution: str) -> str | None:

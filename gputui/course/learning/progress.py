@@ -11,11 +11,13 @@ import msgspec
 
 from gputui.course.format import Language
 from gputui.files.atomic import write_atomically
+from gputui.files.reading import FileKind
+from gputui.files.stored import Versioned, read_json
 from gputui.problem import Problem, Refusal
 
-VERSION = 1
+FORMAT = 1
 FILE_NAME = ".progress.json"
-MAX_BYTES = 1 << 20
+PROGRESS = FileKind("a progress file", "progress-unreadable", 1 << 20, "Mend it, or move it away to start a new one.")
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
 
@@ -27,10 +29,6 @@ class Record(msgspec.Struct, omit_defaults=True):
     """The languages in which every goal was once met."""
     hints: Count = 0
     predicted: Count | None = None
-
-
-class Versioned(msgspec.Struct):
-    version: int
 
 
 class Progress(Versioned):
@@ -47,7 +45,7 @@ class ProgressFile:
 
     def __init__(self, folder: Path, course: str) -> None:
         self.path = folder / FILE_NAME
-        self.now = Progress(VERSION, course)
+        self.now = Progress(FORMAT, course)
         self.trouble: Problem | None = None
         self._unsaved: list[Callable[[Progress], object]] = []
         self.refresh()
@@ -72,30 +70,18 @@ class ProgressFile:
             self.trouble = refusal.problem
 
     def _load(self) -> None:
-        self.now = _read(self.path) or Progress(VERSION, self.now.course, self.now.language)
+        self.now = _read(self.path) or Progress(FORMAT, self.now.course, self.now.language)
         for edit in self._unsaved:
             edit(self.now)
 
 
 def _read(path: Path) -> Progress | None:
-    if not os.path.lexists(path):
-        return None
     try:
-        if not path.is_file() or path.stat().st_size > MAX_BYTES:
-            raise _left_alone(path, "is not a progress file")
-        data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-        if msgspec.json.decode(data, type=Versioned).version > VERSION:
-            raise _left_alone(path, "comes from a newer gputui", "Upgrade gputui.")
-        return msgspec.json.decode(data, type=Progress)
-    except OSError as error:
-        raise _left_alone(path, f"cannot be read ({error.strerror})") from None
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise _left_alone(path, f"is damaged ({error})") from None
-
-
-def _left_alone(path: Path, cause: str, advice: str = "Mend it, or move it away to start a new one.") -> Refusal:
-    message = f"{path} {cause}, so it is left alone and new progress is not saved. Your programs are safe."
-    return Refusal(Problem("progress-unreadable", message, advice))
+        return read_json(path, PROGRESS, Progress, FORMAT) if os.path.lexists(path) else None
+    except Refusal as refusal:
+        message = f"{refusal} It is left alone, and new progress is not saved. Your programs are safe."
+        advice = refusal.problem.advice if refusal.problem.kind == "newer-format" else PROGRESS.advice
+        raise PROGRESS.refusal(message, advice) from None
 
 
 @contextmanager

@@ -5,10 +5,12 @@ import os
 from itertools import count
 from pathlib import Path
 
+from gputui import folders
 from gputui.course.format import SUFFIXES, Course, Language, Lesson
 from gputui.course.learning.progress import FILE_NAME, ProgressFile, Record
 from gputui.files.atomic import write_atomically
-from gputui.files.source import Source, read_source
+from gputui.files.reading import read_bytes
+from gputui.files.source import PROGRAM, Source, read_source
 from gputui.problem import Problem, Refusal
 
 LANGUAGE_NAMES = {"python": "Python", "cuda": "CUDA C"}
@@ -20,7 +22,7 @@ def default_folder(course: Course) -> Path:
     here = Path(os.curdir)
     if os.path.isfile(FILE_NAME) and ProgressFile(here, course.id).now.course == course.id:
         return here
-    return Path.home() / "gputui-work" / course.id
+    return folders.work() / course.id
 
 
 class Workspace:
@@ -116,14 +118,14 @@ class Workspace:
         return copy
 
     def _starter(self, lesson: Lesson) -> bytes:
-        return _bytes_of(lesson.program("starter", self.language_of(lesson)))
+        return read_bytes(lesson.program("starter", self.language_of(lesson)), PROGRAM)
 
     def _keep_copy(self, path: Path) -> Path:
         """Under a name of its own, which a grader will not take for the answer."""
         _make_folder(self.folder / COPIES)
         names = (self.folder / COPIES / f"{path.stem}.{number}{path.suffix}" for number in count(1))
         copy = next(name for name in names if not os.path.lexists(name))
-        write_atomically(copy, [_bytes_of(path)])
+        write_atomically(copy, [read_bytes(path, PROGRAM)])
         return copy
 
     # Progress
@@ -141,14 +143,6 @@ class Workspace:
 
     def note_pass(self, lesson: Lesson, language: Language) -> None:
         self.progress.change(lambda now: now.of(lesson.id).passed.add(language))
-
-
-def _bytes_of(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        message = f"{path} cannot be read: {error.strerror}."
-        raise Refusal(Problem("unreadable-file", message, "Check its name and permissions.")) from None
 
 
 def _make_folder(folder: Path) -> None:

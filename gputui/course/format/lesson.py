@@ -1,0 +1,104 @@
+"""A lesson's folder."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import asdict
+
+from gputui.course.format.entry import Entry
+from gputui.course.format.files import COURSE_FILE, Name, Table, converted, damaged
+from gputui.course.format.goals import SUFFIXES, Goal, Language, Results
+from gputui.device.catalog import DEFAULT_DEVICE, load_device
+from gputui.device.spec import Device
+from gputui.files.reading import in_any_case
+from gputui.files.source import read_source
+from gputui.files.stored import read_toml
+from gputui.problem import Refusal
+
+ONE_LANGUAGE = re.compile(r"<!--\s*(python|cuda)\s*-->[ \t]*\n?(.*?)<!--\s*end\s*-->[ \t]*\n?", re.S)
+
+Pane = Literal["profile", "timers", "timeline", "kernel", "warp", "stepper", "problems"]
+
+
+class Prediction(Table, frozen=True, kw_only=True):
+    question: str
+    choices: Annotated[tuple[str, ...], Meta(min_length=2, max_length=26)]
+    """Each is chosen by a letter."""
+    answer: int
+    why: str = ""
+
+    def __post_init__(self) -> None:
+        if self.answer not in range(len(self.choices)):
+            raise ValueError(f"`answer` counts the choices from 0, so it must be from 0 to {len(self.choices) - 1}")
+
+
+class LessonFile(Table, frozen=True, kw_only=True):
+    title: str
+    goals: Annotated[tuple[Goal, ...], Meta(min_length=1)]
+    chapter: str = ""
+    pane: Pane = "profile"
+    device: str = DEFAULT_DEVICE
+    hints: tuple[str, ...] = ()
+    takeaway: str = ""
+    wrong: dict[Name, str] = msgspec.field(default_factory=dict)
+    """The goal that each of `wrong/NAME.*` must miss."""
+    prediction: Prediction | None = None
+    entry: Entry | None = None
+
+    def __post_init__(self) -> None:
+        ids = [goal.id for goal in self.goals]
+        if len(set(ids)) < len(ids):
+            raise ValueError("Two `goals` have the same `id`")
+        if sum(isinstance(goal, Results) for goal in self.goals) != bool(self.entry):
+            raise ValueError('An `entry` and exactly one goal with `kind = "results"` go together')
+        for name, goal in self.wrong.items():
+            if goal not in ids:
+                raise ValueError(f"`wrong.{name}` is {goal!r}, which is not the `id` of a goal")
+
+
+class Lesson(LessonFile, frozen=True, kw_only=True):
+    id: str
+    folder: Path
+
+    def file(self, name: str) -> Path:
+        """It need not exist."""
+        return in_any_case(self.folder / name)
+
+    def text(self, language: Language, locale: str | None = None) -> str:
+        """Markdown. A locale such as `zh_CN.UTF-8` finds `lesson.zh_CN.md`, `lesson.zh.md` or `lesson.md`."""
+        tag = re.split(r"[^\w-]", locale or "")[0].replace("-", "_")
+        translations = (self.file(f"lesson.{name}.md") for name in (tag, tag.replace("_", "-"), tag.split("_")[0]))
+        text = read_source(str(next(filter(os.path.isfile, translations), self.file("lesson.md"))), COURSE_FILE).text
+        return ONE_LANGUAGE.sub(lambda part: part[2] if part[1] == language else "", text)
+
+    def program(self, role: str, language: Language) -> Path:
+        """`role` is `starter`, `solution` or `wrong/NAME`."""
+        return self.file(role + SUFFIXES[language])
+
+    def gpu(self) -> Device:
+        """A built-in device, or a device file named from the lesson's folder."""
+        beside = self.file(self.device)
+        return load_device(str(beside) if os.path.isfile(beside) else self.device)
+
+    @property
+    def languages(self) -> list[Language]:
+        """Those in which it has a starter."""
+        return [language for language in SUFFIXES if self.program("starter", language).is_file()]
+
+
+def load_lesson(folder: Path) -> Lesson:
+    path = in_any_case(folder / "lesson.toml")
+    if not os.path.isfile(path):
+        raise damaged(path, "there is no such file", "Add it, or correct `lessons` in course.toml.")
+    stored = converted(read_toml(path, COURSE_FILE), LessonFile, path)
+    lesson = Lesson(id=folder.name, folder=folder.absolute(), **asdict(stored))
+    if lesson.device != DEFAULT_DEVICE:
+        try:
+            lesson.gpu()
+        except Refusal as refusal:
+            raise damaged(path, f"`device`: {refusal}", refusal.problem.advice) from None
+    return lesson
