@@ -12,9 +12,10 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 from gputui.files.source import Source
-from gputui.tui.bench import Bench
+from gputui.tui.bench.bench import Bench
 from gputui.tui.dialogs import HelpDialog
-from gputui.tui.keys import APP_ACTIONS, FOOTER_ORDER, bindings
+from gputui.tui.keys import APP_ACTIONS, FOOTER_ORDER, bindings, commands
+from gputui.tui.preferences import remember_theme, remembered_theme
 from gputui.worker.messages import Settings
 
 DARK, LIGHT = "tokyo-night", "textual-light"
@@ -56,8 +57,8 @@ class Workbench(App[None], inherit_bindings=False):
 
     def __init__(self, source: Source, settings: Settings, arguments: tuple[str, ...] = ()) -> None:
         super().__init__()
-        wished = os.environ.get("TEXTUAL_THEME", "")
-        self.theme = wished if wished in self.available_themes else DARK
+        wishes = (os.environ.get("TEXTUAL_THEME"), remembered_theme())
+        self.theme = next((wish for wish in wishes if wish and wish in self.available_themes), DARK)
         self._make_bench: Callable[[], Bench] = partial(Bench, source, settings, arguments)
 
     def get_default_screen(self) -> Screen[None]:
@@ -70,13 +71,12 @@ class Workbench(App[None], inherit_bindings=False):
 
     def on_ready(self) -> None:
         self.bench.warm_up()
+        self.watch(self, "theme", remember_theme, init=False)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if screen is self.bench.screen:
             yield from self.bench.commands()
-        for action in APP_ACTIONS:
-            purpose = f"{action.purpose} ({action.spelt_keys})"
-            yield SystemCommand(action.title, purpose, partial(self.run_action, action.name))
+        yield from commands(APP_ACTIONS, self)
         yield SystemCommand("Theme", "Choose among all the themes", self.action_change_theme)
 
     def action_help(self) -> None:

@@ -1,27 +1,19 @@
-"""The workbench's small windows: help, the device picker and the program's arguments."""
+"""What every small window shares, and the two that serve everywhere: help, and a question."""
 
-import os
-import shlex
-from typing import ClassVar, Literal, TypeVar
+from typing import ClassVar, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical, VerticalScroll
-from textual.events import Click
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.events import Click, Key
 from textual.screen import ModalScreen
-from textual.widgets import Input, Label, OptionList
+from textual.widgets import Button, Label
 
-from gputui.device.catalog import built_in_devices
-from gputui.device.features import generation_of
-from gputui.device.spec import Device
-from gputui.files.text import one_line
-from gputui.tui.keys import keys_table
+from gputui.files.text import printable
+from gputui.tui.keys import KEYS_HELP
 
 Answer = TypeVar("Answer")
-DEVICE_ROW = "{:2}{:<29.28}{:<10}{:>4}{:>8}  {}"
-RealGpu = Literal["real"]
-REAL_GPU = "This computer's GPU"
 
 
 class Dialog(ModalScreen[Answer]):
@@ -40,6 +32,7 @@ class Dialog(ModalScreen[Answer]):
         }
         Label { width: 100%; color: $text-muted; }
         OptionList, OptionList:focus { border: none; padding: 0; background: $surface; background-tint: transparent; }
+        OptionList { scrollbar-size: 1 1; }
         Markdown { padding: 1 0 0 0; }
     }
     """
@@ -68,58 +61,40 @@ class HelpDialog(Dialog[None]):
         from textual.widgets import Markdown  # Its parser is slow to load.
 
         with titled(VerticalScroll(), f"Help: {self._topic}", "↑↓ scroll · esc closes"):
-            yield Markdown(f"{self._markdown}\n\n## Keys that work everywhere\n\n{keys_table()}", open_links=False)
+            yield Markdown(f"{self._markdown}\n\n{KEYS_HELP}", open_links=False)
 
 
-class DevicePicker(Dialog[Device | RealGpu]):
-    def __init__(self, current: Device | RealGpu, own: Device, offer_real: bool = False) -> None:
-        """`own` is the device that the workbench started with, which may come from the user's file."""
+class Question(Dialog[str]):
+    """Each answer is chosen by its first letter."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "app.focus_previous"), Binding("right", "app.focus_next")]
+    AUTO_FOCUS = "Button"
+    DEFAULT_CSS = """
+    Question {
+        .box { padding: 1 2; }
+        .box > Label { color: $foreground; }
+        Horizontal { height: 1; margin-top: 1; }
+        Button { min-width: 14; margin-right: 2; }
+    }
+    """
+
+    def __init__(self, question: str, *answers: str) -> None:
         super().__init__()
-        built_in = list(built_in_devices().values())
-        self._devices: list[Device | RealGpu] = [*built_in] if own in built_in else [*built_in, own]
-        if offer_real:
-            self._devices.append("real")
-        self._current = current
+        self.question = question
+        self._answers = {answer[0].lower(): answer for answer in answers}
 
     def compose(self) -> ComposeResult:
-        with titled(Vertical(), "Device", "enter runs on it · esc closes"):
-            yield Label(
-                DEVICE_ROW.format(
-                    "", "Modelled GPU" if "real" not in self._devices else "GPU", "Family", "SMs", "GB/s", "Times"
-                )
-            )
-            yield OptionList(*map(self._row, self._devices))
+        with Vertical(classes="box"):
+            yield Label(Text(printable(self.question)))
+            with Horizontal():
+                for key, answer in self._answers.items():
+                    yield Button(f"{answer} ({key})", "primary", name=answer, compact=True)
+                yield Button("Cancel (esc)", compact=True)
 
-    def on_mount(self) -> None:
-        self.query_one(OptionList).highlighted = self._devices.index(self._current)
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.answer(event.button.name)
 
-    def on_option_list_option_selected(self, selected: OptionList.OptionSelected) -> None:
-        self.answer(self._devices[selected.option_index])
-
-    def _row(self, device: Device | RealGpu) -> Text:
-        if isinstance(device, str):
-            return Text(DEVICE_ROW.format("▸" * (device == self._current), REAL_GPU, "", "", "", "measured"))
-        mark, trust = "▸" * (device == self._current), "checked on hardware" if device.checked else "unchecked"
-        rate = f"{device.memory.dram_rate:,.0f}"
-        return Text(DEVICE_ROW.format(mark, one_line(device.name), generation_of(device), device.sms, rate, trust))
-
-
-class ArgumentsDialog(Dialog[tuple[str, ...]]):
-    def __init__(self, arguments: tuple[str, ...]) -> None:
-        super().__init__()
-        self._arguments = arguments
-
-    def compose(self) -> ComposeResult:
-        with titled(Vertical(), "Program arguments", "enter runs with them · esc closes"):
-            yield Input(shlex.join(self._arguments), placeholder='1024 "two words"')
-            yield Label("Quotes group words, as in a shell. Nothing is expanded.", markup=False)
-
-    def on_input_submitted(self, submitted: Input.Submitted) -> None:
-        words = shlex.shlex(submitted.value, posix=True)
-        words.whitespace_split, words.commenters = True, ""
-        if os.name == "nt":
-            words.escape = ""  # A backslash is part of a path there.
-        try:
-            self.answer(tuple(words))
-        except ValueError as error:
-            self.query_one(Label).update(f"{error}. Close the quote, or remove it or the last backslash.")
+    def on_key(self, event: Key) -> None:
+        if event.key in self._answers:
+            event.stop()
+            self.answer(self._answers[event.key])

@@ -3,10 +3,13 @@
 An F-key never stands alone, nor does ctrl+q: Mac keyboards and VS Code keep those for themselves.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
+from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.widget import Widget
 
 SPELLINGS = {"backslash": "\\", "right_square_bracket": "]"}
 
@@ -83,11 +86,24 @@ def bindings(actions: Iterable[Action]) -> list[BindingType]:
     ]
 
 
-def keys_table() -> str:
+def commands(actions: Iterable[Action], doer: App[None] | Widget) -> Iterator[SystemCommand]:
+    """For the palette: those that can be done now."""
+    for action in actions:
+        if doer.check_action(action.name, ()):
+            purpose = f"{action.purpose} ({action.spelt_keys})"
+            yield SystemCommand(action.title, purpose, partial(doer.run_action, action.name))
+
+
+def keys_table(actions: Iterable[Action]) -> str:
     """In Markdown."""
-    rows = (f"| `{each.spelt_keys}` | {each.title} | {each.purpose}. |" for each in (*BENCH_ACTIONS, *APP_ACTIONS))
-    others = (
-        "| `alt+letter` | Show a pane | The letter underlined in its tab. |",
-        "| `ctrl+p` | Commands | Search them all. |",
-    )
-    return "\n".join(("| Keys | Action | |", "|---|---|---|", *rows, *others))
+    rows = (f"| `{each.spelt_keys}` | {each.title} | {each.purpose}. |" for each in actions)
+    return "\n".join(("| Keys | Action | |", "|---|---|---|", *rows))
+
+
+KEYS_HELP = f"""\
+## Keys that work everywhere
+
+{keys_table((*BENCH_ACTIONS, *APP_ACTIONS))}
+| `alt+letter` | Show a pane | The letter underlined in its tab. |
+| `ctrl+p` | Commands | Search them all. |
+"""

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 
@@ -9,5 +11,14 @@ def usual_look(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def own_drafts(monkeypatch, tmp_path_factory):
-    monkeypatch.setenv("GPUTUI_STATE_DIR", str(tmp_path_factory.mktemp("state")))
+def own_state(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("GPUTUI_STATE", str(tmp_path_factory.mktemp("state")))
+
+
+@pytest.fixture(autouse=True)
+def seldom_collected():
+    """As the command has it. Collecting as often as Python would is much of what an app costs."""
+    before = gc.get_threshold()
+    gc.set_threshold(50_000)
+    yield
+    gc.set_threshold(*before)

@@ -10,8 +10,9 @@ from textual.widgets.text_area import Selection
 
 from gputui.files.source import Source, read_source
 from gputui.problem import Place, Problem
+from gputui.tui.dialogs import Question
 from gputui.tui.editor import EditorPane, keeper
-from gputui.tui.editor.dialogs import FilePicker, Question
+from gputui.tui.editor.dialogs import FilePicker
 from gputui.tui.editor.drafts import Drafts
 from gputui.tui.editor.samples import samples
 from gputui.tui.editor.syntax import Colours
@@ -40,7 +41,7 @@ class Host(App):
 
 @pytest.fixture(autouse=True)
 def state(tmp_path, monkeypatch):
-    monkeypatch.setenv("GPUTUI_STATE_DIR", str(tmp_path / "state"))
+    monkeypatch.setenv("GPUTUI_STATE", str(tmp_path / "state"))
     monkeypatch.setattr(keeper, "TYPING_SECONDS", 0)
     monkeypatch.chdir(tmp_path)
     return tmp_path / "state"
@@ -225,7 +226,7 @@ async def test_a_draft_is_kept_until_it_is_discarded(app, state):
         await pilot.press("x")
         await until(pilot, lambda: list(state.glob("*/*.json")))
         draft = json.loads(next(state.glob("*/*.json")).read_text())
-        assert (draft["version"], draft["source"]["text"]) == (1, "x" + KERNEL)
+        assert (draft["format"], draft["source"]["text"]) == (1, "x" + KERNEL)
         assert Drafts().claim("add.py") is None, "a second workbench took a live one's draft"
         app.editor.once_saved(app.exit)
         await pilot.pause()

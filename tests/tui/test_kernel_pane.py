@@ -6,7 +6,7 @@ from test_warp_pane import ANALYSIS, PROFILE, Host, launch, report, shown
 from textual.widgets import Static
 
 from gputui.profile.analysis import Counters, Limit
-from gputui.reports.advice.report import NOT_ANALYSED
+from gputui.reports.labels import NOT_ANALYSED
 from gputui.reports.metrics import Subject
 from gputui.tui.panes.choices import MOST_SHAPES, choices
 from gputui.tui.panes.kernel.drawings import limits, waves

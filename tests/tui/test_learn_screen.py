@@ -1,10 +1,10 @@
 """The lesson screen, with real checks behind it."""
 
-import asyncio
 import shutil
 
 import pytest
 from rich.cells import cell_len
+from screen import SMALL, WIDE, screen_of, sees
 from textual.content import Content
 
 from gputui.course.format import BUILT_IN, load_course
@@ -12,7 +12,6 @@ from gputui.course.learning.workspace import Workspace
 from gputui.tui.learn.app import Classroom
 from gputui.tui.learn.prose import wrapped
 
-WIDE, SMALL = (160, 45), (80, 24)
 CHINESE = "每个线程处理一个元素\uff0c而 threadIdx.x 是它在线程块中的编号。" * 4
 
 
@@ -29,18 +28,6 @@ def workspace(tmp_path):
 
 def classroom(workspace, size):
     return Classroom(workspace, workspace.find(None)).run_test(size=size)
-
-
-def screen_of(pilot):
-    return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
-
-
-async def sees(pilot, *phrases):
-    for _ in range(1200):
-        if all(phrase in screen_of(pilot) for phrase in phrases):
-            return
-        await asyncio.sleep(0.1)
-    pytest.fail(f"{phrases} never showed:\n{screen_of(pilot)}")
 
 
 async def test_a_lesson_from_prediction_to_solution(workspace):

@@ -9,7 +9,7 @@ from gputui.files.source import Source
 from gputui.problem import Place
 from gputui.profile.analysis import Analysis, Counters, Limit, Line, Occupancy, Request
 from gputui.profile.value import Gpu, Launch, Profile, Timers
-from gputui.reports.advice.report import NOT_ANALYSED
+from gputui.reports.labels import NOT_ANALYSED
 from gputui.tui.drawing import Figure
 from gputui.tui.panes.pane import Report
 from gputui.tui.panes.warp.drawings import request

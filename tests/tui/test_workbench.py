@@ -1,22 +1,24 @@
 """The frame around the panes: layout, keys, dialogs and the Problems pane. Nothing here starts a program."""
 
-import asyncio
+import json
 import subprocess
 import sys
 
 import pytest
+from screen import SMALL, WIDE, rows, sees
 
+from gputui import folders
 from gputui.device.catalog import load_device
 from gputui.files.source import Source
 from gputui.problem import Place, Problem
-from gputui.tui.app import Workbench
-from gputui.tui.deck import PANES
+from gputui.tui.app import DARK, LIGHT, Workbench
+from gputui.tui.bench.deck import PANES
+from gputui.tui.bench.runner import Runner
+from gputui.tui.editor.lines import carried
 from gputui.tui.keys import APP_ACTIONS, BENCH_ACTIONS
-from gputui.tui.lines import carried
-from gputui.tui.runner import Runner
+from gputui.tui.preferences import remember_theme
 from gputui.worker.messages import Settings
 
-WIDE, SMALL = (160, 45), (80, 24)
 PROGRAM = Source("a.py", "".join(f"x{number} = {number}\n" for number in range(1, 40)))
 RACE = Problem("race", "Two threads write [b]x[/b].", "Use an atomic.", (Place("a.py", 3), Place("a.py", 30)))
 LEAK = Problem("leak", "Memory was never freed.", severity="warning")
@@ -33,18 +35,6 @@ def jobs(tmp_path, monkeypatch):
 
 def workbench(source=PROGRAM):
     return Workbench(source, Settings(device=load_device()))
-
-
-def rows(app):
-    return [strip.text for strip in app.screen._compositor.render_strips()]
-
-
-async def sees(pilot, *phrases):
-    for _ in range(200):
-        if all(phrase in "\n".join(rows(pilot.app)) for phrase in phrases):
-            return
-        await asyncio.sleep(0.05)
-    pytest.fail(f"{phrases} never showed:\n" + "\n".join(rows(pilot.app)))
 
 
 async def click_on(pilot, word):
@@ -125,10 +115,29 @@ async def test_arguments_are_split_as_in_a_shell(jobs):
         assert [job.arguments for job in jobs] == [("#1", "[b] c")]
 
 
-async def test_the_theme_switches():
+async def test_the_theme_switches_and_is_remembered(monkeypatch):
     async with (app := workbench()).run_test() as pilot:
+        assert not (folders.state() / "settings.json").exists()
         await pilot.press("alt+t")
         assert not app.current_theme.dark
+    assert workbench().theme == LIGHT
+    monkeypatch.setenv("TEXTUAL_THEME", "nord")
+    assert workbench().theme == "nord"
+
+
+@pytest.mark.parametrize("text", [b"{", b"\xff", b"[" * 9999, b"[]", b'{"format": 2, "theme": "nord"}'], ids=len)
+def test_settings_that_cannot_be_understood_are_ignored_and_left_alone(text):
+    (path := folders.state() / "settings.json").write_bytes(text)
+    assert workbench().theme == DARK
+    remember_theme(LIGHT)
+    assert path.read_bytes() == text
+
+
+def test_settings_keep_what_a_later_release_added():
+    (path := folders.state() / "settings.json").write_text('{"format": 1, "theme": "gone", "size": 3}', "utf-16")
+    assert workbench().theme == DARK
+    remember_theme(LIGHT)
+    assert json.loads(path.read_text()) == {"format": 1, "theme": LIGHT, "size": 3}
 
 
 async def show_problems(pilot):

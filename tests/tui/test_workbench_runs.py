@@ -1,12 +1,12 @@
 """The workbench with real programs behind it."""
 
-import asyncio
 import subprocess
 import sys
 from pathlib import Path
 
 import psutil
 import pytest
+from screen import SMALL, WIDE, sees
 from textual.widgets import Log
 
 from gputui.device.catalog import load_device
@@ -14,7 +14,6 @@ from gputui.files.source import Source
 from gputui.tui.app import Workbench
 from gputui.worker.messages import Settings
 
-WIDE, SMALL = (160, 45), (80, 24)
 RACY = """\
 import numpy as np
 from numba import cuda
@@ -37,15 +36,6 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 def workbench(text, name="a.py"):
     return Workbench(Source(name, text), Settings(device=load_device()))
-
-
-async def sees(pilot, *phrases):
-    for _ in range(3000):
-        screen = "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
-        if all(phrase in screen for phrase in phrases):
-            return
-        await asyncio.sleep(0.1)
-    pytest.fail(f"{phrases} never showed:\n{screen}")
 
 
 async def test_a_run_is_compared_with_the_last_and_a_check_leaves_both_alone():
@@ -98,7 +88,7 @@ async def test_a_failure_is_shown_and_the_app_lives(text, words):
 async def test_the_screen_stays_live_under_a_native_flood_and_f5_stops_it():
     async with (app := workbench(FLOOD, "a.cu")).run_test(size=WIDE) as pilot:
         await pilot.press("f5")
-        await sees(pilot, "[bold]flood")
+        await sees(pilot, "[bold]flood", seconds=400)  # The first CUDA C program builds its libraries.
         await pilot.press("@", "f5")
         await sees(pilot, "Stopped", "@#include")
         assert app.query_one(Log).virtual_size.height <= 2000
@@ -142,7 +132,7 @@ def is_alive(process):
 
 
 async def test_the_real_gpu_is_never_left_silently(monkeypatch):
-    monkeypatch.setattr("gputui.tui.bench.has_driver", lambda: True)
+    monkeypatch.setattr("gputui.tui.bench.dialogs.has_driver", lambda: True)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     async with (app := workbench(RACY)).run_test(size=WIDE, notifications=True) as pilot:
         await pilot.press("alt+d", "end", "enter")

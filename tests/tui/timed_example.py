@@ -1,6 +1,7 @@
 """A hand-built run with two streams, and an app that shows one pane of it."""
 
 from msgspec.structs import replace
+from screen import rows
 from textual.app import App
 
 from gputui.files.source import Source
@@ -81,7 +82,7 @@ class OnePane(App):
         self.syncs.append(event.sync)
 
     def rows(self):
-        return [strip.text for strip in self.screen._compositor.render_strips()]
+        return rows(self)
 
     def text(self):
         return "\n".join(self.rows())

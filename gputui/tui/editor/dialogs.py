@@ -1,109 +1,51 @@
-"""The editor's questions and pickers."""
+"""The editor's pickers of files and of samples."""
 
 import os
 from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
-from textual.screen import ModalScreen
-from textual.widgets import Button, Input, Label, OptionList
+from textual.containers import Vertical
+from textual.widgets import Input, Label, OptionList
 from textual.widgets.option_list import Option
 
-from gputui.files.text import one_line, printable
+from gputui.files.text import one_line
 from gputui.problem import Refusal
+from gputui.tui.dialogs import Dialog, titled
 from gputui.tui.editor.samples import purpose, samples
+from gputui.tui.notices import explain
 from gputui.worker.languages import LANGUAGES, suffix_of
 
 T = TypeVar("T")
 LISTED_FILES = 200
 
 
-def explain(refusal: Refusal) -> str:
-    problem = refusal.problem
-    place = f"Line {problem.places[0].line}: " if problem.places else ""
-    return printable(f"{place}{problem.message} {problem.advice}")
-
-
-class Dialog(ModalScreen[T]):
-    """Dismissed with None when cancelled."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
+class Picker(Dialog[T]):
     DEFAULT_CSS = """
-    Dialog {
-        align: center middle;
-        background: $background 60%;
-
-        & > Vertical {
-            width: 76;
-            max-width: 100%;
-            height: auto;
-            padding: 1 2;
-            border: round $primary;
-            border-title-style: bold;
-            background: $surface;
-        }
-        Label { width: 100%; }
-        Horizontal { height: 1; margin-top: 1; }
-        Button { min-width: 14; margin-right: 2; }
-        OptionList, OptionList:focus { height: 10; margin-top: 1; background: $surface; scrollbar-size: 1 1; }
-        OptionList { text-wrap: nowrap; text-overflow: ellipsis; }
+    Picker {
+        .box { padding: 1 1 0 1; }
+        .box > OptionList { height: 10; margin-top: 1; text-wrap: nowrap; text-overflow: ellipsis; }
         #complaint { color: $text-error; }
     }
     """
 
 
-class Question(Dialog[str]):
-    """Each answer is chosen by its first letter."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "app.focus_previous"), Binding("right", "app.focus_next")]
-    AUTO_FOCUS = "Button"
-
-    def __init__(self, question: str, *answers: str) -> None:
-        super().__init__()
-        self.question = question
-        self._answers = {answer[0].lower(): answer for answer in answers}
-
-    def compose(self) -> ComposeResult:
-        with Vertical():
-            yield Label(Text(printable(self.question)))
-            with Horizontal():
-                for key, answer in self._answers.items():
-                    yield Button(f"{answer} ({key})", "primary", name=answer, compact=True)
-                yield Button("Cancel (esc)", compact=True)
-
-    def on_button_pressed(self, event: Button.Pressed) -> None:
-        self._answer(event.button.name)
-
-    def on_key(self, event: events.Key) -> None:
-        if event.key in self._answers:
-            event.stop()
-            self._answer(self._answers[event.key])
-
-    def _answer(self, answer: str | None) -> None:
-        if self.is_active:  # A key that repeats answers only once.
-            self.dismiss(answer)
-
-
-class SamplePicker(Dialog[str]):
+class SamplePicker(Picker[str]):
     AUTO_FOCUS = "OptionList"
-    DEFAULT_CSS = "SamplePicker > Vertical { min-width: 78; }"
 
     def compose(self) -> ComposeResult:
         rows = [Option(Text.assemble((f"{name:<15}", "bold"), purpose(path)), name) for name, path in samples().items()]
-        with Vertical() as box:
-            box.border_title, box.border_subtitle = "Samples", "enter opens · esc cancels"
+        with titled(Vertical(), "Samples", "enter opens · esc closes"):
             yield Label("You edit a copy, which is saved in the current folder.")
             yield OptionList(*rows, compact=True)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss(event.option.id)
+        self.answer(event.option.id)
 
 
-class FilePicker(Dialog[T]):
+class FilePicker(Picker[T]):
     """A path to type, over the programs and folders that match it. `accept` may refuse, and the dialog stays."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -121,8 +63,7 @@ class FilePicker(Dialog[T]):
 
     def compose(self) -> ComposeResult:
         box = Vertical(self._input, self._list, self._complaint)
-        box.border_title, box.border_subtitle = self._heading, "↑↓ choose · enter accepts · esc cancels"
-        yield box
+        yield titled(box, self._heading, "↑↓ choose · enter accepts · esc closes")
 
     def on_mount(self) -> None:
         self.on_input_changed()
@@ -149,11 +90,11 @@ class FilePicker(Dialog[T]):
             folder = os.path.normpath(path)
             self._input.value = "" if folder == "." else os.path.join(folder, "")
             self._input.action_end()
-        elif self.is_active:
+        else:
             try:
-                self.dismiss(self._accept(path))
+                self.answer(self._accept(path))
             except Refusal as refusal:
-                self._complaint.update(Text(explain(refusal)))
+                self._complaint.update(Text(explain(refusal.problem)))
 
 
 def _entries(folder: str, start: str) -> list[str]:

@@ -7,17 +7,17 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from platformdirs import user_state_path
 
+from gputui import folders
 from gputui.files.atomic import write_atomically
 from gputui.files.source import Source
 from gputui.problem import Refusal
 
-VERSION = 1
+FORMAT = 1
 
 
 class Draft(msgspec.Struct, frozen=True):
-    version: int
+    format: int
     source: Source
     """Its path is absolute."""
     base: str
@@ -35,13 +35,13 @@ class Drafts:
     """Each editor writes a file of its own, and takes over only those whose writer has died."""
 
     def __init__(self) -> None:
-        self._folder = Path(os.environ.get("GPUTUI_STATE_DIR") or user_state_path("gputui", False)) / "unsaved"
+        self._folder = folders.state() / "unsaved"
         self._own = self._folder / f"{os.urandom(8).hex()}.json"
 
     def keep(self, source: Source, base: str) -> str | None:
         """Returns the cause if it could not."""
         source = msgspec.structs.replace(source, path=os.path.realpath(source.path))
-        draft = Draft(VERSION, source, digest(base), os.getpid(), _start_of(os.getpid()) or 0)
+        draft = Draft(FORMAT, source, digest(base), os.getpid(), _start_of(os.getpid()) or 0)
         try:
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
             write_atomically(self._own, [msgspec.json.encode(draft)])
@@ -76,7 +76,7 @@ class Drafts:
                 with suppress(OSError, ValueError, msgspec.DecodeError):
                     found.append((file.stat().st_mtime_ns, file, msgspec.json.decode(file.read_bytes(), type=Draft)))
         for _, file, draft in sorted(found, reverse=True):
-            if draft.version == VERSION and file != self._own and not _is_held(draft):
+            if draft.format == FORMAT and file != self._own and not _is_held(draft):
                 yield file, draft
 
 

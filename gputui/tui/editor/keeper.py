@@ -9,11 +9,11 @@ from enum import Enum, auto
 from msgspec.structs import replace
 
 from gputui.files.source import Source, read_source, write_source
-from gputui.files.text import printable
 from gputui.problem import Refusal
+from gputui.tui.dialogs import Question
 from gputui.tui.editor.area import CodeArea
-from gputui.tui.editor.dialogs import Question, explain
 from gputui.tui.editor.drafts import Drafts, digest
+from gputui.tui.notices import complain, say
 from gputui.worker.program import language_of
 
 TICK_SECONDS = 0.25
@@ -86,7 +86,7 @@ class Keeper:
             self._area.rewrite(draft.source.text)
             self._diverged = draft.base != digest(self._base.text) and self._seen is not None
             since = " The file has changed since they were made." if self._diverged else ""
-            self._say(f"Your unsaved changes are back.{since} ctrl+z undoes them.", title="Recovered", timeout=10)
+            say(self._area, f"Your unsaved changes are back.{since} ctrl+z undoes them.", title="Recovered", seconds=10)
         self._keep_draft()
 
     def tick(self) -> None:
@@ -141,12 +141,12 @@ class Keeper:
         try:
             write_source(source)
         except Refusal as refusal:
-            self._area.notify(explain(refusal), title="Not saved", severity="error", timeout=15, markup=False)
+            complain(self._area, refusal.problem, "Not saved")
             return False
         language, before = language_of(source.path), language_of(self.path)
         self._adopt(source)
         self._keep_draft()
-        self._say(f"Saved {source.path}")
+        say(self._area, f"Saved {source.path}")
         if language != before:
             self._area.use_lexer(language.lexer)
             self._area.redraw()
@@ -159,7 +159,7 @@ class Keeper:
         disk = _on_disk(self.path)
         if disk is None:
             self._seen, self._vanished = stamp, True
-            self._say(f"{self.path} is gone, or cannot be read. ctrl+s writes it again.", timeout=10)
+            say(self._area, f"{self.path} is gone, or cannot be read. ctrl+s writes it again.", seconds=10)
         elif disk.text in (self._base.text, self._area.code):
             self._seen, self._vanished, self._base = stamp, False, disk
         elif self._area.code == self._base.text:
@@ -179,7 +179,7 @@ class Keeper:
             self._adopt(disk)
             self._seen = stamp
             self._area.rewrite(disk.text)
-            self._say(f"Reloaded {self.path}. ctrl+z undoes that.")
+            say(self._area, f"Reloaded {self.path}. ctrl+z undoes that.")
             self._tell(News.RELOADED)
 
     def _keep_draft(self) -> None:
@@ -195,7 +195,12 @@ class Keeper:
     def _write_draft(self, source: Source, base: str) -> None:
         if (cause := self._drafts.keep(source, base)) and not self._warned:
             self._warned = True
-            self._say(f"{cause} Save often, or set GPUTUI_STATE_DIR.", title="No recovery after a crash", timeout=15)
+            say(
+                self._area,
+                f"{cause} Save often, or set GPUTUI_STATE.",
+                title="No recovery after a crash",
+                seconds=15,
+            )
 
     def _ask(self, question: str, answers: dict[str, Callable[[], object]]) -> None:
         def answered(answer: str | None) -> None:
@@ -206,9 +211,6 @@ class Keeper:
         if not self.asking:
             self._question = Question(question, *answers)
             self._area.app.push_screen(self._question, answered)
-
-    def _say(self, message: str, title: str = "", timeout: float = 3) -> None:
-        self._area.notify(printable(message), title=title, timeout=timeout, markup=False)
 
 
 def _stamp(path: str) -> Stamp:

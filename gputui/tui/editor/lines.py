@@ -2,7 +2,11 @@
 
 from difflib import SequenceMatcher
 from itertools import takewhile
+from os.path import abspath
 from typing import NamedTuple
+
+from gputui.files.source import Source
+from gputui.problem import Place
 
 MATCHED_ROWS = 2_000
 """Matching is quadratic at worst, so inside a larger change no row is followed."""
@@ -34,6 +38,18 @@ def follow(rows: set[int], old: list[str], new: list[str]) -> dict[int, int]:
             pairs = zip(range(first, last), range(new_first, new_last), strict=False)
             moved |= {row: new_row for row, new_row in pairs if row in rows}
     return moved
+
+
+def carried(line: int, before: str, after: str) -> int:
+    """Where a line of one text is in another. A line amid the edits keeps its number, as far as they reach."""
+    if before == after:
+        return line
+    start, old_end, new_end = changed_rows(before.split("\n"), after.split("\n"))
+    return line + new_end - old_end if line > old_end else min(line, max(start + 1, new_end))
+
+
+def is_in(place: Place, source: Source) -> bool:
+    return abspath(place.file) == abspath(source.path)
 
 
 def indentation(line: str) -> str:

@@ -23,6 +23,7 @@ from gputui.tui.editor.area import CodeArea, split_lines
 from gputui.tui.editor.dialogs import FilePicker, SamplePicker
 from gputui.tui.editor.gutter import SIGNS, Findings
 from gputui.tui.editor.keeper import TICK_SECONDS, Keeper, News
+from gputui.tui.editor.lines import is_in
 from gputui.tui.editor.samples import open_sample, purpose, samples
 from gputui.tui.editor.search import SearchBar
 from gputui.worker.program import language_of, open_program
@@ -127,9 +128,9 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
         self._redraw()
 
     def show_problems(self, problems: Iterable[Problem], ran: Source | None = None) -> None:
-        here = os.path.abspath((ran or self.source).path)
+        ran = ran or self.source
         gravest_last = sorted(problems, key=lambda problem: list(SIGNS).index(problem.severity))[::-1]
-        by_line = {at.line: p for p in gravest_last for at in p.places if os.path.abspath(at.file) == here}
+        by_line = {at.line: p for p in gravest_last for at in p.places if is_in(at, ran)}
         self.area.marks.problems = self._placed(by_line, ran)
         self._redraw()
 

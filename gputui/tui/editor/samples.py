@@ -5,16 +5,14 @@ from itertools import count
 from pathlib import Path
 
 from gputui.files.source import Source, read_source
+from gputui.folders import KERNELS
 from gputui.worker.languages import LANGUAGES
 
 DEFAULT_SAMPLE = "vector_add.py"
-PACKAGE = Path(__file__).parents[2]
 
 
 def samples() -> dict[str, Path]:
-    """A wheel holds them inside the package, and a checkout beside it."""
-    folder = PACKAGE / "kernels" if (PACKAGE / "kernels").is_dir() else PACKAGE.parent / "kernels"
-    return {path.name: path for path in sorted(folder.iterdir()) if path.suffix in LANGUAGES and path.is_file()}
+    return {path.name: path for path in sorted(KERNELS.iterdir()) if path.suffix in LANGUAGES and path.is_file()}
 
 
 def open_sample(name: str = DEFAULT_SAMPLE) -> Source:

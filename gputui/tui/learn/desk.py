@@ -1,4 +1,4 @@
-"""The bench with a lesson beside it: saving checks the goals, and the learner moves from lesson to lesson."""
+"""The bench with a lesson beside it: a run waits for a prediction, and a save checks the goals."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,28 +7,29 @@ from typing import ClassVar
 from textual import on
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import BindingType
-from textual.containers import Container, Horizontal, Vertical
-from textual.content import Content
+from textual.containers import Container, Horizontal
 from textual.events import DescendantFocus, Resize
 
 from gputui.course.checking.verdict import Verdict
-from gputui.course.format import Language, Lesson
+from gputui.course.format import Lesson
 from gputui.course.format.goals import Prints
-from gputui.course.learning.checklist import headline, items_of
-from gputui.course.learning.workspace import COPIES, LANGUAGE_NAMES, Workspace
+from gputui.course.learning.checklist import headline
+from gputui.course.learning.workspace import Workspace
+from gputui.device.spec import Device
 from gputui.files.source import Source
-from gputui.files.text import one_line, printable
-from gputui.problem import Problem, Refusal
-from gputui.tui.bench import SIDE_BY_SIDE, Bench
+from gputui.problem import Refusal
+from gputui.tui.bench.arrangement import SIDE_BY_SIDE
+from gputui.tui.bench.bench import Bench
+from gputui.tui.bench.results import OF_THE_LATEST_RUN
 from gputui.tui.editor import EditorPane
-from gputui.tui.editor.dialogs import Question
-from gputui.tui.keys import bindings
-from gputui.tui.learn.checklist import Checklist
-from gputui.tui.learn.dialogs import SKIPPED, LessonPicker, PredictionDialog, progress_bar
+from gputui.tui.keys import bindings, commands
+from gputui.tui.learn.attempt import Attempt
+from gputui.tui.learn.column import Column
+from gputui.tui.learn.dialogs import SKIPPED, PredictionDialog
+from gputui.tui.learn.guide import Guide
 from gputui.tui.learn.keys import HELP, LESSON_ACTIONS
 from gputui.tui.learn.marker import Marker
-from gputui.tui.learn.page import Page, cards_of
-from gputui.tui.lines import shares_by_line
+from gputui.tui.notices import complain
 from gputui.tui.panes.pane import Report
 from gputui.worker.messages import Finished, Job, Settings
 
@@ -45,23 +46,24 @@ OTHER_FILES = ("Save", "Open", "Samples")
 class Desk(Bench):
     BINDINGS: ClassVar[list[BindingType]] = bindings(LESSON_ACTIONS)
     OFFERS_REAL_GPU = False  # Lessons are about the model's counters.
+    OPENS_AT_COSTLIEST_LINE = True  # The cursor is on the TODO, which often has nothing to draw.
 
     def __init__(self, workspace: Workspace, lesson: Lesson, source: Source, settings: Settings) -> None:
         super().__init__(source, settings)
-        self.workspace, self.lesson = workspace, lesson
-        self.page, self.checklist = Page(), Checklist()
-        self.column = Vertical(self.page, self.checklist, id="column")
+        self.workspace, self.attempt = workspace, Attempt(lesson, source)
+        self.column = Column(workspace)
+        self.guide = Guide(workspace, self.editor, self._arrive)
         self.marker = Marker(self.app, self._hear_verdict)
-        self.verdict: Verdict | None = None
-        self._checked = source
-        self._has_run = self._asked = self._submitted = False
-        self._unseen = False
-        self._told: Problem | None = None
+        self._editor_unseen = False
+
+    @property
+    def lesson(self) -> Lesson:
+        return self.attempt.lesson
 
     def compose(self) -> ComposeResult:
         yield self.toolbar
         yield Horizontal(self.column, Container(self.editor, self.deck, id="halves"), id="room")
-        yield self.checklist.brief
+        yield self.column.checklist.brief
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._greet)
@@ -78,14 +80,14 @@ class Desk(Bench):
 
     def on_descendant_focus(self, focus: DescendantFocus) -> None:
         self.set_class(reading := self.column.has_focus_within, "reading")
-        if not reading and self._unseen:  # While it had no height, the editor put the cursor's line at its very top.
-            self._unseen = False
+        if (
+            not reading and self._editor_unseen
+        ):  # While it had no height, the editor put the cursor's line at its very top.
+            self._editor_unseen = False
             self.call_after_refresh(self.editor.area.scroll_cursor_visible, center=True)
 
     def commands(self) -> Iterator[SystemCommand]:
-        for action in LESSON_ACTIONS:
-            purpose = f"{action.purpose} ({action.spelt_keys})"
-            yield SystemCommand(action.title, purpose, partial(self.run_action, action.name))
+        yield from commands(LESSON_ACTIONS, self)
         yield from (command for command in super().commands() if not command.title.startswith(OTHER_FILES))
 
     def help(self) -> tuple[str, str]:
@@ -94,58 +96,23 @@ class Desk(Bench):
     # Moving about
 
     def action_turn(self) -> None:
-        (self.editor if self.has_class("reading") else self.page).focus()
+        (self.editor if self.has_class("reading") else self.column.page).focus()
 
     def action_go(self, step: int) -> None:
-        if lesson := self.workspace.neighbour(self.lesson, step):
-            self._leave_for(lesson)
-        else:
-            self.notify(f"This is the {'last' if step > 0 else 'first'} lesson.")
+        self.guide.step(self.lesson, step)
 
     def action_choose_lesson(self) -> None:
-        self.workspace.progress.refresh()
-        self.app.push_screen(LessonPicker(self.workspace, self.lesson), self._leave_for)
+        self.guide.offer_lessons(self.lesson)
 
     def action_switch_language(self) -> None:
-        language = self.workspace.language_of(self.lesson)
-        if others := [each for each in self.lesson.languages if each != language]:
-            self._leave_for(self.lesson, others[0])
-        else:
-            self.notify(f"This lesson comes only in {LANGUAGE_NAMES[language]}.")
+        self.guide.switch_language(self.lesson)
 
     def action_reset(self) -> None:
-        def reset() -> None:
-            try:
-                if copy := self.workspace.reset(self.lesson):
-                    self.notify(printable(f"Your program is kept as {copy}"), timeout=10, markup=False)
-            except Refusal as refusal:
-                self._complain(refusal.problem)
-            else:
-                self._open(self.lesson)
+        self.guide.offer_reset(self.lesson)
 
-        def answered(answer: str | None) -> None:
-            if answer and (not self.editor.modified or self.editor.save()):  # Unsaved edits belong in the copy.
-                reset()
-
-        question = f"Start {self.workspace.path(self.lesson).name} again? A copy of yours goes to the folder {COPIES}."
-        self.app.push_screen(Question(question, "Reset"), answered)
-
-    def _leave_for(self, lesson: Lesson | None, language: Language | None = None) -> None:
-        if lesson:
-            self.editor.once_saved(partial(self._open, lesson, language))
-
-    def _open(self, lesson: Lesson, language: Language | None = None) -> None:
-        before, self.workspace.language = self.workspace.language, language or self.workspace.language
-        try:
-            device, source = lesson.gpu(), self.workspace.begin(lesson)
-        except Refusal as refusal:
-            self.workspace.language = before
-            self._complain(refusal.problem)
-            return
+    def _arrive(self, lesson: Lesson, source: Source, device: Device) -> None:
         self.marker.cancel()
-        self.lesson, self.verdict, self._checked = lesson, None, source
-        self.settings, self.arguments = Settings(device=device), ()
-        self._has_run = self._asked = self._submitted = False
+        self.attempt, self.settings, self.arguments = Attempt(lesson, source), Settings(device=device), ()
         self.editor.open(source)
         self.call_after_refresh(self._greet)
 
@@ -154,30 +121,32 @@ class Desk(Bench):
         self.set_class(any(isinstance(goal, Prints) for goal in self.lesson.goals), "prints")
         rows = enumerate(self.editor.source.text.split("\n"), 1)
         self.editor.go_to(next((number for number, row in rows if "TODO" in row), 1))
-        self.page.focus()
+        self.column.page.focus()
         if self.state == "idle":
             self._enter("idle", "F5 runs · F2 edits")
         await self._show("text")
         await self.deck.reveal(self.home)
-        self._unseen = self.has_class("narrow")
+        self._editor_unseen = self.has_class("narrow")
         try:
-            if not self.workspace.is_untouched(self.lesson, self._checked):  # A starter waits for the prediction.
-                self._mark(self._checked)
+            if not self.workspace.is_untouched(
+                self.lesson, self.attempt.checked
+            ):  # A starter waits for the prediction.
+                self._mark(self.attempt.checked)
         except Refusal as refusal:
-            self._complain(refusal.problem)
+            complain(self, refusal.problem)
 
     # Predicting, running and checking
 
     def _after_prediction(self, proceed: Callable[[], None]) -> None:
         def answered(choice: int | None) -> None:
             if choice is not None:
-                self._asked = True
+                self.attempt.asked = True
                 if choice != SKIPPED:
                     self.workspace.predict(self.lesson, choice)
                 proceed()
 
         record = self.workspace.record(self.lesson)
-        if self._asked or record.predicted is not None or record.passed or not self.lesson.prediction:
+        if self.attempt.asked or record.predicted is not None or record.passed or not self.lesson.prediction:
             proceed()
         elif self.screen.is_active:
             self.app.push_screen(PredictionDialog(self.lesson.prediction), answered)
@@ -193,26 +162,26 @@ class Desk(Bench):
         self._after_prediction(run)
 
     async def _finish(self, finished: Finished, job: Job) -> None:
-        first = self._afterwards == "show" and not self._has_run
+        first = self._afterwards == "show" and not self.attempt.has_run
         await super()._finish(finished, job)
         if first:
-            self._has_run = True
+            self.attempt.has_run = True
             guess, prediction = self.workspace.record(self.lesson).predicted, self.lesson.prediction
-            await self._show("prediction" if self._asked else None)
-            if self._asked and prediction and guess is not None and self.has_class("narrow"):
+            await self._show("prediction" if self.attempt.asked else None)
+            if self.attempt.asked and prediction and guess is not None and self.has_class("narrow"):
                 self.notify(
                     f"{'You predicted it' if guess == prediction.answer else 'Not what you predicted'}. F2 shows why."
                 )
 
     def action_submit(self) -> None:
-        self._submitted = True
+        self.attempt.submitted = True
         self.editor.save()
 
     @on(EditorPane.Saved)
     def _check_saved(self) -> None:
         """Not a save made on the way to another lesson."""
-        if self._submitted:
-            self._submitted = False
+        if self.attempt.submitted:
+            self.attempt.submitted = False
             self._after_prediction(partial(self._mark, self.editor.source))
 
     def on_editor_pane_reloaded(self, reloaded: EditorPane.Reloaded) -> None:
@@ -220,7 +189,7 @@ class Desk(Bench):
         self._mark(self.editor.source)
 
     def on_text_area_changed(self) -> None:
-        if self.verdict:
+        if self.attempt.verdict:
             self._show_goals()
 
     def _mark(self, source: Source) -> None:
@@ -231,28 +200,27 @@ class Desk(Bench):
     async def _hear_verdict(self, verdict: Verdict, source: Source) -> None:
         language = self.workspace.language_of(self.lesson)
         newly = verdict.passed and language not in self.workspace.record(self.lesson).passed
-        self.verdict, self._checked = verdict, source
+        self.attempt.verdict, self.attempt.checked = verdict, source
         if newly:
             self.workspace.note_pass(self.lesson, language)
         if self.state == "idle":
             await self._show_in_panes(verdict, source)
-        first, self._has_run = self._asked and not self._has_run, True
+        first, self.attempt.has_run = self.attempt.asked and not self.attempt.has_run, True
         if newly and self.has_class("narrow") and not self.editor.modified:
-            self.page.focus()
+            self.column.page.focus()
         await self._show("takeaway" if newly else "prediction" if first else None)
 
     async def _show_in_panes(self, verdict: Verdict, source: Source) -> None:
-        self._ran = source
-        self._clear()
+        self.results.begin(source)
         self.deck.output.write(verdict.output)
-        self._show_problems(verdict.problems, checked=verdict.outcome == "checked")
+        self.results.show_problems(verdict.problems, checked=verdict.outcome == "checked")
         if verdict.profile and (verdict.profile.launches or verdict.profile.copies):
-            self.show_report(Report(verdict.profile, source))
+            self.results.show_report(Report(verdict.profile, source), self.OPENS_AT_COSTLIEST_LINE)
         entry = self.lesson.entry
         size = f" · panes: the check at size {entry.large}" if entry and entry.large and verdict.profile else ""
         self._enter("idle", f"Goals: {headline(verdict)}{size}")
         failed = any(problem.severity == "error" for problem in verdict.problems)
-        if failed or self.deck.current in ("Problems", "Stepper"):
+        if failed or self.deck.current in OF_THE_LATEST_RUN:
             await self.deck.reveal("Problems" if failed else self.home)
 
     async def action_hint(self) -> None:
@@ -261,41 +229,12 @@ class Desk(Bench):
         else:
             self.notify("There are no more hints." if self.lesson.hints else "This lesson has no hints.")
         if self.has_class("narrow") or self.has_class("full"):
-            self.page.focus()
+            self.column.page.focus()
         await self._show("hint")
 
-    # Showing
-
-    def show_report(self, report: Report) -> None:
-        """Until the cursor moves, the panes look at the costliest line: the `TODO` often has nothing to draw."""
-        super().show_report(report)
-        if shares := shares_by_line(report.profile, report.source):
-            self.deck.follow_cursor(max(shares, key=shares.__getitem__))
-
-    async def _show(self, turn_to: str | None = None) -> None:
-        workspace, lesson = self.workspace, self.lesson
-        parts = (f"Lesson {workspace.number(lesson)}", lesson.chapter, LANGUAGE_NAMES[workspace.language_of(lesson)])
-        self.page.border_title = Content(one_line(" · ".join(filter(None, parts))))
-        self.page.border_subtitle = progress_bar(workspace, 14)
+    async def _show(self, turn_to: str | None) -> None:
         self._show_goals()
-        try:
-            await self.page.show(cards_of(workspace, lesson, self._has_run), turn_to)
-        except Refusal as refusal:
-            self._complain(refusal.problem)
-        if (trouble := workspace.progress.trouble) and trouble != self._told:
-            self._told = trouble
-            self._complain(trouble)
+        await self.column.show_page(self.attempt, turn_to)
 
     def _show_goals(self) -> None:
-        if self.marker.busy:
-            note = "checking…"
-        elif self.verdict is None:
-            note = "ctrl+s checks them"
-        elif self.editor.source.text != self._checked.text:
-            note = "edited: ctrl+s checks again"
-        else:
-            note = "ctrl+n goes on" if self.verdict.passed else "alt+h gives a hint"
-        self.checklist.show(items_of(self.lesson, self.verdict), self.verdict, note)
-
-    def _complain(self, problem: Problem) -> None:
-        self.notify(printable(f"{problem.message} {problem.advice}"), severity="error", timeout=20, markup=False)
+        self.column.show_goals(self.attempt, self.editor.source, self.marker.busy)

@@ -28,7 +28,7 @@ class LessonPicker(Dialog[Lesson]):
     AUTO_FOCUS = "OptionList"
     DEFAULT_CSS = """
     LessonPicker .box { height: 90%; max-height: 42; }
-    LessonPicker OptionList { height: 1fr; max-height: 100%; scrollbar-size: 1 1; text-wrap: nowrap; }
+    LessonPicker OptionList { height: 1fr; max-height: 100%; text-wrap: nowrap; }
     """
 
     def __init__(self, workspace: Workspace, current: Lesson) -> None:

@@ -1,6 +1,6 @@
 """The actions that a lesson adds to the workbench's. They take over the editor's keys for opening other files."""
 
-from gputui.tui.keys import BENCH_ACTIONS, Action
+from gputui.tui.keys import BENCH_ACTIONS, Action, keys_table
 
 LESSON_ACTIONS = (
     Action("turn", ("f2", "alt+s"), "Lesson or code", "Go between the lesson's text and your program", "Text/code"),
@@ -14,12 +14,9 @@ LESSON_ACTIONS = (
 )
 FIRST_IN_FOOTER = ("help", "quit", "turn", "run", "continue", "stop", "step_back", "abandon", "submit", "hint")
 FOOTER_ORDER = tuple(dict.fromkeys((*FIRST_IN_FOOTER, *(action.name for action in (*LESSON_ACTIONS, *BENCH_ACTIONS)))))
-HELP = "\n".join(
-    (
-        "Read the lesson, press **F5** to predict and run, and fill in the `TODO`. Each save checks the goals, on "
-        "inputs of the lesson's own, and so does a save from another editor.\n",
-        "| Keys | Action | |",
-        "|---|---|---|",
-        *(f"| `{each.spelt_keys}` | {each.title} | {each.purpose}. |" for each in LESSON_ACTIONS),
-    )
-)
+HELP = f"""\
+Read the lesson, press **F5** to predict and run, and fill in the `TODO`. Each save checks the goals, on inputs of the
+lesson's own, and so does a save from another editor.
+
+{keys_table(LESSON_ACTIONS)}
+"""

@@ -8,7 +8,7 @@ from os.path import abspath
 from gputui.files.text import one_line
 from gputui.profile.analysis import Line
 from gputui.profile.value import Dim3, Launch, Profile
-from gputui.reports.summary import short_names
+from gputui.reports.labels import short_names
 
 MOST_SHAPES = 20
 """Of one kernel. A loop that shrinks its grid would otherwise bury the other kernels."""

@@ -4,7 +4,7 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from gputui.reports.timing import origin
+from gputui.reports.labels import origin
 from gputui.tui.panes.pane import Report
 
 INVITATION = "Press F5 to run the program."

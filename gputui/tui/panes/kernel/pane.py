@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
-from gputui.reports.advice.report import NOT_ANALYSED
+from gputui.reports.labels import NOT_ANALYSED
 from gputui.reports.metrics import METRICS, Subject
 from gputui.tui.drawing import MUTED, Figure, heading
 from gputui.tui.panes.choices import Choice, choices, owners

@@ -9,8 +9,8 @@ from textual.containers import VerticalGroup
 from textual.message import Message
 
 from gputui.reports.advice import advise
+from gputui.reports.labels import origin
 from gputui.reports.summary import api_calls, gpu_activities
-from gputui.reports.timing import origin
 from gputui.tui.drawing import HOST, KERNEL
 from gputui.tui.panes.pane import Pane, Report
 from gputui.tui.panes.parts import Origin, Sheet

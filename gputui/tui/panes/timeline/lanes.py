@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from gputui.files.text import one_line
 from gputui.profile.value import Activity, Call, Copy, Launch, Profile, Setup
-from gputui.reports.summary import copy_name
+from gputui.reports.labels import copy_name
 from gputui.reports.units import format_rate, format_size
 
 Item = Launch | Copy | Call | Setup

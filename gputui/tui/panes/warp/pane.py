@@ -12,7 +12,7 @@ from textual.widgets import OptionList
 
 from gputui.files.text import one_line
 from gputui.profile.analysis import Line
-from gputui.reports.advice.report import NOT_ANALYSED
+from gputui.reports.labels import NOT_ANALYSED
 from gputui.tui.drawing import MUTED, NOTED, Figure, bar
 from gputui.tui.panes.choices import Choice, choices
 from gputui.tui.panes.pane import JumpTo, Pane, Report

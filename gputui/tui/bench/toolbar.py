@@ -9,8 +9,10 @@ from textual.events import Click
 from textual.message import Message
 from textual.widgets import Label
 
+from gputui.device.spec import Device
 from gputui.files.text import one_line
 
+REAL_GPU = "This computer's GPU"
 BUTTONS = {"run": "▶ Run F5", "stop": "■ Stop F5", "continue": "▶ Continue F5"}
 
 
@@ -45,8 +47,10 @@ class Toolbar(Horizontal):
         yield from (Label("gputui", id="name"), self._status, self._arguments, self._device)
         yield from (self._origin, self._button)
 
-    def show_setup(self, device: str, arguments: tuple[str, ...], measured: bool = False) -> None:
-        self._origin.update("measured" if measured else "modelled")
+    def show_setup(self, modelled: Device | None, arguments: tuple[str, ...]) -> None:
+        """With no device to model, the real one is measured."""
+        device = modelled.name if modelled else REAL_GPU
+        self._origin.update("modelled" if modelled else "measured")
         self._device.update(Text(f"{one_line(device).removeprefix('NVIDIA ')} ▾"))
         self._arguments.update(Text(f"args: {one_line(shlex.join(arguments))}" if arguments else "args"))
 

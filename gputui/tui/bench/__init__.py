@@ -1,0 +1,1 @@
+"""The editor and the panes on one screen, and the runs that fill them."""
