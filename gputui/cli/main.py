@@ -1,33 +1,19 @@
-"""The `gputui` command. Each command imports what it needs, and no more, because start-up time is felt on every run."""
+"""The `gputui` command. It imports nothing until ctrl+c can be caught."""
 
-import importlib
 import sys
-from collections.abc import Sequence
 
-from gputui.cli.commands import COMMANDS, WORKBENCH
-from gputui.cli.parser import Parser
+from gputui.status import INTERRUPTED
 
 
-def main(words: Sequence[str] | None = None) -> int:
-    words = sys.argv[1:] if words is None else words
-    name = words[0] if words and words[0] in COMMANDS else ""
-    command = COMMANDS.get(name, WORKBENCH)
-    module = importlib.import_module(f"gputui.cli.commands.{command.module}")
-    parser = Parser(f"gputui {name}".strip(), command.usage, command.purpose)
+def main(words: list[str] | None = None) -> int:
+    """Without `words` this is the whole process, and takes them from the command line."""
     try:
-        return int(module.execute(module.parse(parser, words[1:] if name else words)))
+        from gputui.cli.endings import ignore_ctrl_c, status_of
+
+        try:
+            return status_of(sys.argv[1:] if words is None else words)
+        finally:
+            if words is None:
+                ignore_ctrl_c()
     except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        from gputui.cli.terminal import abandon_stdout
-
-        abandon_stdout()
-        return 0
-    except Exception as error:
-        from gputui.cli.terminal import BAD_INPUT, Terminal
-        from gputui.problem import Refusal
-
-        if not isinstance(error, Refusal):
-            raise
-        Terminal().show_problem(error.problem)
-        return BAD_INPUT
+        return INTERRUPTED

@@ -3,11 +3,12 @@
 import argparse
 import os
 import re
+from collections.abc import Callable
 
 from gputui.cli.parser import Parser
 
 MAX_TIMEOUT_SECONDS = 1_000_000
-REGISTER_CAPS = range(16, 256)
+NEED_A_MODEL = {"device": "--device", "sync": "--sync", "sample": "--sample"}
 
 
 def add_machine_options(parser: Parser) -> None:
@@ -20,11 +21,12 @@ def add_machine_options(parser: Parser) -> None:
         default="spin",
         help="whether the host spins or sleeps while it waits for the GPU (default: %(default)s)",
     )
-    add("--maxrregcount", "-maxrregcount", type=_registers, default=0, metavar="N", help="cap each thread's registers")
+    purpose = "cap each thread's registers"
+    add("--maxrregcount", "-maxrregcount", type=whole_number(16, 255), default=0, metavar="N", help=purpose)
     add = parser.add_argument_group("for CUDA C; each may be repeated").add_argument
     for flag, destination, check, metavar, purpose in (
         ("-D", "defines", _define, "NAME[=VALUE]", "define a macro"),
-        ("-I", "include_folders", _folder, "FOLDER", "look for headers here too"),
+        ("-I", "include_folders", _folder, "DIR", "look for headers here too"),
         ("--with", "further_files", str, "FILE", "compile and link this .c or .cpp file too"),
     ):
         add(flag, dest=destination, type=check, metavar=metavar, help=purpose, action="append", default=[])
@@ -46,21 +48,10 @@ def add_gpu_option(parser: Parser) -> None:
     parser.add_argument("--gpu", action="store_true", help="run on this computer's NVIDIA GPU, and not on a model")
 
 
-def refuse_with_gpu(parser: Parser, options: argparse.Namespace) -> None:
+def refuse_with_gpu(parser: Parser, flag: str | None) -> None:
     """What only a model can do is refused, so that nothing is dropped or modelled without a word."""
-    if not options.gpu:
-        return
-    comparing = getattr(options, "compare", False)
-    sections = getattr(options, "sections", ())
-    for flag, given in {
-        "--device": options.device != parser.get_default("device") and not comparing,
-        "--sync": options.sync != parser.get_default("sync"),
-        "--sample": options.sample,
-        **{f"--{what}s": True for what, _, _ in getattr(options, "collect", ())},
-        "--print-source": "source" in sections,
-    }.items():
-        if given:
-            parser.error(f"{flag} needs a modelled device, and --gpu measures times alone. Leave one of them out.")
+    if flag:
+        parser.error(f"{flag} needs a modelled device, and --gpu measures times alone. Leave one of them out.")
 
 
 def add_program(parser: Parser) -> None:
@@ -76,10 +67,13 @@ def take_program(parser: Parser, options: argparse.Namespace) -> argparse.Namesp
     return options
 
 
-def _registers(word: str) -> int:
-    if not word.isdecimal() or len(word) > 3 or int(word) not in REGISTER_CAPS:
-        raise argparse.ArgumentTypeError(f"{word!r} is not a number from {REGISTER_CAPS[0]} to {REGISTER_CAPS[-1]}.")
-    return int(word)
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def convert(word: str) -> int:
+        if not word.isdecimal() or len(word) > 20 or not least <= int(word) <= most:
+            raise argparse.ArgumentTypeError(f"{word!r} is not a whole number from {least:,} to {most:,}.")
+        return int(word)
+
+    return convert
 
 
 def _define(word: str) -> str:

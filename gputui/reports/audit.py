@@ -5,8 +5,9 @@ from statistics import median
 
 from gputui.profile.value import Profile
 from gputui.reports.comparison import kernels_of, pairs
+from gputui.reports.labels import origin
 from gputui.reports.table import Column, Style, Table, table_lines
-from gputui.reports.timing import origin, timings
+from gputui.reports.timing import timings
 
 COLUMNS = (
     Column("Calls", "figure"),

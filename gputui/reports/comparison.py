@@ -7,11 +7,10 @@ from msgspec import Struct
 
 from gputui.files.text import one_line
 from gputui.profile.value import Launch, Profile
+from gputui.reports.labels import origin, short_names
 from gputui.reports.metrics import METRICS
 from gputui.reports.readings import Request, readings
-from gputui.reports.summary import short_names
 from gputui.reports.table import Column, Style, Table, table_lines
-from gputui.reports.timing import origin
 from gputui.reports.units import format_size, format_time
 
 EVERY_METRIC = (Request(tuple(METRICS.values())),)

@@ -11,11 +11,10 @@ from gputui.files.source import Source, read_source
 from gputui.files.text import printable
 from gputui.problem import Place, Refusal
 from gputui.profile.analysis import Analysis, Counters, Limit
+from gputui.profile.anatomy import WARP_SIZE
 from gputui.profile.value import Profile
-from gputui.reports.advice.memory import loads, shared, stores
-from gputui.reports.advice.report import NOT_ANALYSED
-from gputui.reports.summary import short_names
-from gputui.reports.timing import origin
+from gputui.reports.labels import NO_KERNELS, NOT_ANALYSED, origin, short_names
+from gputui.reports.traffic import loads, shared, stores
 from gputui.reports.units import counted, format_time
 
 ROW = "{:>6}{:>7}{:>7}{:>8}{:>7}{:>6}  {}"
@@ -63,7 +62,7 @@ def line_costs(profile: Profile) -> list[KernelCosts]:
 
 def listing_lines(profile: Profile, program: Source | None) -> list[str]:
     if not (kernels := line_costs(profile)):
-        return [NOT_ANALYSED if profile.launches else "No kernels were profiled."]
+        return [NOT_ANALYSED if profile.launches else NO_KERNELS]
     files = {line.place.file for kernel in kernels for line in kernel.lines}
     texts = {file: _text_of(file, program) for file in files}
     lines = [f"Cost by line ({origin(profile)}):"]
@@ -96,7 +95,7 @@ def _line_cost(place: Place, times: dict[Limit, float], whole: int, counters: Co
         place,
         sum(times.values()) / whole,
         max(times, key=times.__getitem__),
-        lanes and min(32, lanes),  # Both counts were rounded.
+        lanes and min(WARP_SIZE, lanes),  # Both counts were rounded.
         _ratio(read.used, read.requests),
         _ratio(written.used, written.requests),
         _ratio(banks.used, banks.needed),

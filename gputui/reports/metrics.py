@@ -6,12 +6,12 @@ from math import prod
 from msgspec import Struct
 
 from gputui.profile.analysis import Analysis, Counters
+from gputui.profile.anatomy import LINE_BYTES, SECTOR_BYTES, WARP_SIZE
 from gputui.profile.value import Gpu, Launch
 from gputui.reports.units import format_rate, format_share
 
-WARP_SIZE, SECTOR, LINE = 32, 32, 128
 SHARED_PASS_BYTES = {1: 64, 3: 256}
-"""By generation: the first has 16 banks, and Kepler's are 8 bytes wide. The others carry a `LINE`."""
+"""By generation: the first has 16 banks, and Kepler's are 8 bytes wide. The others carry a line."""
 
 
 class Subject(Struct, frozen=True):
@@ -37,17 +37,17 @@ class Subject(Struct, frozen=True):
     def loaded_bytes(self) -> int:
         """Fermi's loads go through an L1 that fetches whole lines."""
         if self.gpu.compute_capability[0] == 2:
-            return self.counts.global_load_transactions * LINE
-        return self.counts.global_load_sectors * SECTOR
+            return self.counts.global_load_transactions * LINE_BYTES
+        return self.counts.global_load_sectors * SECTOR_BYTES
 
     @property
     def stored_bytes(self) -> int:
-        return self.counts.global_store_sectors * SECTOR
+        return self.counts.global_store_sectors * SECTOR_BYTES
 
     @property
     def shared_capacity(self) -> int:
         passes = self.counts.shared_load_wavefronts + self.counts.shared_store_wavefronts
-        return passes * SHARED_PASS_BYTES.get(self.gpu.compute_capability[0], LINE)
+        return passes * SHARED_PASS_BYTES.get(self.gpu.compute_capability[0], LINE_BYTES)
 
     @property
     def busy_cycles(self) -> float:

@@ -7,8 +7,7 @@ from msgspec.json import encode
 
 from gputui.problem import Place
 from gputui.profile.value import Call, Copy, Launch, Profile, Setup
-from gputui.reports.summary import copy_name
-from gputui.reports.timing import origin
+from gputui.reports.labels import copy_name, origin
 
 Event = dict[str, Any]
 HOST, GPU = 1, 2

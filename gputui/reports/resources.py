@@ -7,7 +7,7 @@ from msgspec import Struct
 from gputui.files.text import printable
 from gputui.profile.analysis import Occupancy
 from gputui.profile.value import Profile
-from gputui.reports.timing import origin
+from gputui.reports.labels import NO_KERNELS, origin
 from gputui.reports.units import counted
 
 ESTIMATED = "Registers and spills are estimates: only NVIDIA's compiler knows them."
@@ -45,7 +45,7 @@ def resource_lines(profile: Profile) -> list[str]:
     for each in resources(profile):
         builds.setdefault((each.signature, each.registers), []).append(each)
     if not builds:
-        return ["No kernels were profiled."]
+        return [NO_KERNELS]
     lines = [f"Resources ({origin(profile)}):"]
     for uses in builds.values():
         lines += ["", *_as_ptxas(uses[0], profile.gpu.compute_capability)]

@@ -1,13 +1,14 @@
 """The summary: where the device's time went, and where the host's did."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
 
 from msgspec import Struct
 
 from gputui.files.text import one_line
-from gputui.profile.value import Copy, Profile
+from gputui.profile.value import Profile
+from gputui.reports.labels import copy_name, short_names
 
 
 class Total(Struct, frozen=True):
@@ -23,17 +24,6 @@ class Total(Struct, frozen=True):
     @property
     def average(self) -> float:
         return self.ns / self.calls
-
-
-def copy_name(copy: Copy) -> str:
-    return "[CUDA memset]" if copy.direction == "memset" else f"[CUDA memcpy {copy.direction}]"
-
-
-def short_names(profile: Profile) -> dict[str, str]:
-    """For each signature, the kernel's bare name, unless two kernels share that."""
-    names = {launch.signature: launch.kernel for launch in profile.launches}
-    uses = Counter(names.values())
-    return {signature: name if uses[name] == 1 else signature for signature, name in names.items()}
 
 
 def gpu_activities(profile: Profile, short: bool = False) -> list[Total]:

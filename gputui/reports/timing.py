@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gputui.files.text import one_line
 from gputui.profile.value import Activity, Copy, Profile, SyncMode
-from gputui.reports.summary import copy_name, short_names
+from gputui.reports.labels import copy_name, origin, short_names
 from gputui.reports.units import format_time
 
 SETUPS_NAMED = 4
@@ -66,6 +66,14 @@ class Timing(Struct, frozen=True):
 
 
 def timings(profile: Profile) -> list[Timing]:
+    return [timing_of(name, works) for name, works in works_by_name(profile).items()]
+
+
+def timing_of(name: str, works: list[Activity]) -> Timing:
+    return Timing(one_line(name), len(works), tuple(_average(method, works) for method in METHODS))
+
+
+def works_by_name(profile: Profile) -> dict[str, list[Activity]]:
     """Kernels, then copies, each in order of first use."""
     names = short_names(profile)
     groups: dict[str, list[Activity]] = defaultdict(list)
@@ -73,17 +81,7 @@ def timings(profile: Profile) -> list[Timing]:
         groups[names[launch.signature]].append(launch)
     for copy in profile.copies:
         groups[_kind_of(copy)].append(copy)
-    return [
-        Timing(one_line(name), len(group), tuple(_average(method, group) for method in METHODS))
-        for name, group in groups.items()
-    ]
-
-
-def origin(profile: Profile) -> str:
-    """Whose figures these are. It stands over every table, so that a model never passes for a measurement."""
-    unchecked = profile.source == "modelled" and not profile.gpu.checked
-    caveats = {"not checked against hardware": unchecked, "estimated from a sample": profile.sampled}
-    return ", ".join((one_line(profile.device), profile.source, *filter(caveats.get, caveats)))
+    return groups
 
 
 def explanations(profile: Profile) -> list[tuple[str, str]]:

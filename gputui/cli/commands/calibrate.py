@@ -1,42 +1,42 @@
 """`gputui calibrate`."""
 
+import shlex
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from gputui.cli.destinations import check_destinations
 from gputui.cli.parser import Parser
+from gputui.cli.terminal import Terminal, tell
+from gputui.files.atomic import write_atomically
+from gputui.hardware.calibration import probing
+from gputui.hardware.calibration.device_file import calibration_from, device_text
+from gputui.hardware.calibration.readings import parse_readings
 
-DEFAULT_FILE = "my-gpu.toml"
+EXAMPLES = {
+    "gputui calibrate -o lab.toml": "Where the GPU is; it needs NVIDIA's driver and nvcc",
+    "gputui prof --device lab.toml add.cu": "Then, on any computer",
+}
 
 
 def parse(parser: Parser, words: Sequence[str]) -> Namespace:
-    parser.add_argument(
-        "-o", "--output", default=DEFAULT_FILE, metavar="FILE", help="the device file to write (default: %(default)s)"
-    )
-    parser.add_argument("-f", "--force-overwrite", action="store_true", help="replace FILE if it exists")
+    purpose = "the device file to write (default: %(default)s)"
+    parser.add_argument("-o", "--output", default="my-gpu.toml", metavar="FILE", help=purpose)
+    parser.add_argument("-f", "--force-overwrite", action="store_true", help="let -o replace a file")
     return parser.read(words)
 
 
 def execute(options: Namespace) -> int:
-    import shlex
-
-    from gputui.cli.outputs import check_paths
-    from gputui.cli.terminal import Terminal, print_lines
-    from gputui.files.atomic import write_atomically
-    from gputui.hardware.calibration.device_file import calibration_from, device_text
-    from gputui.hardware.calibration.probing import run_probes
-    from gputui.hardware.calibration.readings import parse_readings
-
     path = Path(options.output)
-    check_paths({"-o": path}, {}, options.force_overwrite)
-    calibration = calibration_from(parse_readings(run_probes(Terminal().say)))
-    check_paths({"-o": path}, {}, options.force_overwrite)  # It may have appeared while the probes ran.
+    check_destinations({"-o": path}, {}, options.force_overwrite)
+    calibration = calibration_from(parse_readings(probing.run_probes(Terminal().say)))
+    check_destinations({"-o": path}, {}, options.force_overwrite)  # It may have appeared while the probes ran.
     write_atomically(path, [device_text(calibration).encode()])
-    lines = [
+    tell(
         f"{calibration.name}: {len(calibration.measured)} fields measured, {len(calibration.queried)} queried, "
         f"and the rest taken from {calibration.base_name}."
-    ]
+    )
     if calibration.missed:
-        lines.append(f"These could not be measured here: {', '.join(calibration.missed)}.")
-    print_lines([*lines, f"Wrote {path}. Use it with --device {shlex.quote(str(path.absolute()))}"])
+        tell(f"These could not be measured here: {', '.join(calibration.missed)}.")
+    tell(f"Wrote {path}. Use it with --device {shlex.quote(str(path.absolute()))}")
     return 0

@@ -3,8 +3,9 @@
 import re
 
 from gputui.profile.analysis import Counters, Limit
+from gputui.profile.anatomy import WARP_SIZE
 from gputui.profile.bottlenecks import PIPES
-from gputui.reports.advice.case import WARP, Case, Finding, left
+from gputui.reports.advice.case import Case, Finding, left
 
 SINGLE_ARRAY = re.compile(r"\bfloat[234]?( const)? ?\*|\b(float32|complex64)\[")
 DOUBLE_ARRAY = re.compile(r"\bdouble[234]?( const)? ?\*|\b(float64|complex128)\[")
@@ -17,7 +18,7 @@ DIVERGENT_LANES = 0.8
 def divergence(case: Case) -> Finding | None:
     whole = case.analysis.counters
     line = case.worst(lambda c: c.divergent_branches)
-    lanes = case.threads / -(-case.threads // WARP)  # Lanes that a block never had are another rule's business.
+    lanes = case.threads / case.warps  # Lanes that a block never had are another rule's business.
     active = whole.thread_instructions / max(1, whole.warp_instructions)
     if not line or active > DIVERGENT_LANES * lanes:
         return None
@@ -25,7 +26,7 @@ def divergence(case: Case) -> Finding | None:
     return Finding(
         "Divergence",
         f"A warp runs every path that any of its threads takes. Its threads part ways at {split:.0%} of this line's "
-        f"branches, and on average {active:.0f} of {WARP} lanes work.",
+        f"branches, and on average {active:.0f} of {WARP_SIZE} lanes work.",
         "Give neighbouring threads the same path and a like amount of work: branch on the warp's or block's index, "
         "or group the data by case.",
         dict.fromkeys((*PIPES, Limit.L1), active / lanes) | {Limit.LATENCY: (1 + active / lanes) / 2},

@@ -1,15 +1,15 @@
 """What the rules about kernels look at, and what they answer."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple
 
+from gputui.problem import Place
 from gputui.profile.analysis import Analysis, Counters, Limit, Line
+from gputui.profile.anatomy import WARP_SIZE
 from gputui.profile.bottlenecks import parts_of_time
 from gputui.profile.value import Gpu, Launch
 
-WARP = 32
 Easing = Mapping[Limit, float]
 """The factor by which a remedy would multiply the time of each limit that it touches."""
 
@@ -22,8 +22,7 @@ class Finding(NamedTuple):
     line: Line | None = None
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     launch: Launch
     analysis: Analysis
     gpu: Gpu
@@ -38,8 +37,13 @@ class Case:
         return prod(self.launch.block)
 
     @property
+    def warps(self) -> int:
+        """In one block."""
+        return -(-self.threads // WARP_SIZE)
+
+    @property
     def is_python(self) -> bool:
-        return any(line.place.file.lower().endswith((".py", ".ipynb")) for line in self.analysis.lines)
+        return any(in_python(line.place) for line in self.analysis.lines)
 
     @property
     def limit(self) -> Limit:
@@ -62,6 +66,10 @@ class Case:
     def share(self, amount: Callable[[Counters], float]) -> float:
         """The part of the cost that falls on the lines that have some."""
         return min(1, sum(line.share for line in self.analysis.lines if amount(line.counters) > 0))
+
+
+def in_python(place: Place | None) -> bool:
+    return place is not None and place.file.lower().endswith((".py", ".pyw"))
 
 
 def left(removed: float, whole: float) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from gputui.problem import Place
 from gputui.profile.value import Activity, Copy, Gpu, Launch, Profile
+from gputui.reports.advice.case import in_python
 from gputui.reports.advice.value import Advice
 from gputui.reports.units import counted, format_time
 
@@ -23,7 +24,7 @@ def host_advice(profile: Profile) -> Iterator[Advice]:
     kernels_ns = sum(launch.ns for launch in profile.launches)
     found, implicit, others = [], [], []
     for place, copies in lines.items():
-        if place in launching and _is_python(place) and any(copy.direction == "DtoH" for copy in copies):
+        if place in launching and in_python(place) and any(copy.direction == "DtoH" for copy in copies):
             implicit.append(copies)
         elif advice := _copies_in_a_loop(copies, profile):
             found.append(advice)
@@ -34,10 +35,6 @@ def host_advice(profile: Profile) -> Iterator[Advice]:
     yield from (advice for advice in found if advice.gain > kernels_ns / 10)
     yield from _pageable_copies(others, kernels_ns, profile.gpu)
     yield from _tiny_kernels(profile.launches)
-
-
-def _is_python(place: Place | None) -> bool:
-    return place is not None and place.file.lower().endswith((".py", ".ipynb"))
 
 
 def _cost(works: Sequence[Activity]) -> int:
@@ -106,7 +103,7 @@ def _pageable_copies(copies: list[Copy], kernels_ns: int, gpu: Gpu) -> Iterator[
         evidence=f"Moving {_size(large)} of pageable memory takes {format_time(now)}, and all the kernels "
         f"{format_time(kernels_ns)}. The driver must first copy such memory into a buffer of its own.",
         remedy="Do more on the GPU for each byte that you move. A buffer that is copied many times is worth pinning, "
-        f"with {'cuda.pinned_array' if _is_python(place) else 'cudaMallocHost'}.",
+        f"with {'cuda.pinned_array' if in_python(place) else 'cudaMallocHost'}.",
         place=place,
         now=now,
         best=best,

@@ -10,7 +10,7 @@ from gputui.profile.value import Launch, Profile
 from gputui.reports.advice import arithmetic, memory, shape
 from gputui.reports.advice.case import Case, Finding
 from gputui.reports.advice.value import Advice
-from gputui.reports.summary import short_names
+from gputui.reports.labels import short_names
 from gputui.reports.units import format_time
 
 RULES: dict[str, Callable[[Case], Finding | None]] = {

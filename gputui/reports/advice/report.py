@@ -10,13 +10,10 @@ from gputui.reports.advice.host import host_advice
 from gputui.reports.advice.kernels import kernel_advice
 from gputui.reports.advice.stopwatch import stopwatch_advice
 from gputui.reports.advice.value import Advice
-from gputui.reports.timing import origin
+from gputui.reports.labels import NO_KERNELS, NOT_ANALYSED, origin
 from gputui.reports.units import format_time
 
 WIDTH = 100
-NOT_ANALYSED = (
-    "A measured profile holds only times. Profile the program on a modelled device to see inside its kernels."
-)
 
 
 def advise(profile: Profile) -> list[Advice]:
@@ -37,7 +34,7 @@ def advice_lines(profile: Profile, most: int | None = 3) -> list[str]:
     if most is None and any(launch.analysis is None for launch in profile.launches):
         lines += ["", NOT_ANALYSED]
     elif most is None and not shown:
-        lines.append("No kernels were profiled.")
+        lines.append(NO_KERNELS)
     return [f"Advice ({origin(profile)}):", *lines] if lines else []
 
 

@@ -1,8 +1,9 @@
 """Rules about the sizes of a launch's grid and blocks."""
 
 from gputui.profile.analysis import Limit
+from gputui.profile.anatomy import WARP_SIZE
 from gputui.profile.bottlenecks import PIPES
-from gputui.reports.advice.case import WARP, Case, Finding
+from gputui.reports.advice.case import Case, Finding
 from gputui.reports.units import counted
 
 ON_THE_SM = (*PIPES, Limit.L1, Limit.CONSTANT, Limit.LATENCY)
@@ -16,7 +17,7 @@ REMEDIES = {
 
 def too_few_blocks(case: Case) -> Finding | None:
     occupancy, sms = case.analysis.occupancy, case.gpu.sms
-    warps = case.blocks * -(-case.threads // WARP)
+    warps = case.blocks * case.warps
     filled = warps / (sms * occupancy.max_warps_per_sm)
     if case.blocks >= sms * occupancy.blocks_per_sm or (case.blocks >= sms and filled > 0.3):
         return None
@@ -38,8 +39,8 @@ def too_few_blocks(case: Case) -> Finding | None:
 
 
 def small_blocks(case: Case) -> Finding | None:
-    occupancy, warps = case.analysis.occupancy, -(-case.threads // WARP)
-    lanes = case.threads / (warps * WARP)
+    occupancy, warps = case.analysis.occupancy, case.warps
+    lanes = case.threads / (warps * WARP_SIZE)
     held = min(1, occupancy.caps.get("blocks", occupancy.max_warps_per_sm) * warps / occupancy.max_warps_per_sm)
     is_small = case.threads < GOOD_BLOCK // 2 and case.blocks > case.gpu.sms * occupancy.blocks_per_sm
     if (lanes == 1 and not is_small) or case.blocks < case.gpu.sms:
@@ -48,14 +49,15 @@ def small_blocks(case: Case) -> Finding | None:
     eases = dict.fromkeys((*PIPES, Limit.LATENCY), lanes)
     if lanes < 1:
         facts.append(
-            f"Threads run in warps of {WARP}, so a block of {case.threads} leaves {1 - lanes:.0%} of its lanes empty."
+            f"Threads run in warps of {WARP_SIZE}, "
+            f"so a block of {case.threads} leaves {1 - lanes:.0%} of its lanes empty."
         )
     if is_small:
         facts.append(f"The GPU must hand out {case.blocks:,} blocks of {counted(case.threads, 'thread')}, one by one.")
         eases |= {Limit.LATENCY: lanes * held, Limit.SCHEDULING: case.threads / GOOD_BLOCK, Limit.L1: lanes}
         if held < 1:
             facts.append(f"An SM takes only {occupancy.caps['blocks']}, which fill {held:.0%} of its places for warps.")
-    title = "Blocks are too small" if is_small else f"Blocks are not a multiple of {WARP} threads"
+    title = "Blocks are too small" if is_small else f"Blocks are not a multiple of {WARP_SIZE} threads"
     return Finding(title, " ".join(facts), f"Use blocks of 128 or {GOOD_BLOCK} threads.", eases)
 
 

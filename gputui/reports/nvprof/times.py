@@ -4,11 +4,12 @@ from operator import attrgetter
 from typing import Any
 
 from gputui.profile.value import Copy, Launch, Profile
+from gputui.reports.labels import NO_KERNELS, copy_name
 from gputui.reports.readings import CONTEXT
-from gputui.reports.summary import api_calls, copy_name, gpu_activities
+from gputui.reports.summary import api_calls, gpu_activities
 from gputui.reports.table import Column, Style, Table, table_lines
 
-NO_KERNELS, NO_CALLS = "No kernels were profiled.", "No API activities were profiled."
+NO_CALLS = "No API activities were profiled."
 DEVICE_CHARACTERS = 15
 
 NAMES = (Column("Name", "name", only="text"), Column("Name", "text", only="csv"))

@@ -3,26 +3,27 @@
 from argparse import Namespace
 from contextlib import closing
 
-from gputui.cli.outputs import NO_PROCESS, Outputs
-from gputui.cli.report import Choice, Status, choice_for, recorded, report
+from gputui.cli.commands.prof.outputs import NO_PROCESS, Outputs
+from gputui.cli.commands.prof.report import Choice, Status, choice_for, recorded, report
+from gputui.cli.destinations import inputs_of
+from gputui.cli.jobs import job_for
 from gputui.cli.runs import run_openly
-from gputui.cli.settings import job_for
-from gputui.cli.terminal import print_lines
+from gputui.cli.streams import print_lines
 from gputui.profile.saved import read_profile
 from gputui.profile.value import Profile
 from gputui.reports.nvprof.counters import query_lines
 from gputui.reports.readings import CATALOGS
+from gputui.status import BAD_INPUT, FAILED
 from gputui.worker.process import Worker
 
-NEVER_STARTED = (1, 2)
+NEVER_STARTED = (FAILED, BAD_INPUT)
 """With no profile, these statuses mean that the GPU or nvcc refused the program, and said why."""
 
 
 def profile_program(worker: Worker, options: Namespace) -> int:
     job, pid = job_for(options.file, options), worker.process.pid
     choice = choice_for(options, job.source)
-    sources = dict.fromkeys((options.file, *options.further_files), "the program")
-    with closing(Outputs(options, sources, pid)) as outputs:
+    with closing(Outputs(options, inputs_of(options), pid)) as outputs:
         outputs.status(f"NVPROF is profiling process {pid}, command: {' '.join((options.file, *options.arguments))}")
         finished = run_openly(worker, job, options.flags)
         if finished.profile is None:

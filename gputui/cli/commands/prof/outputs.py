@@ -7,10 +7,11 @@ from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
-from gputui.cli.terminal import Terminal, print_lines
-from gputui.files.atomic import check_writable, write_atomically
+from gputui.cli.destinations import check_destinations
+from gputui.cli.streams import print_lines
+from gputui.cli.terminal import Terminal
+from gputui.files.atomic import write_atomically
 from gputui.files.text import one_line
-from gputui.problem import Problem, Refusal
 from gputui.profile.document import encode_profile
 from gputui.profile.value import Profile
 from gputui.reports.perfetto import encode_trace
@@ -22,8 +23,6 @@ ENCODERS = {"--json": encode_profile, "-o": encode_profile, "--trace-json": enco
 
 
 class Outputs:
-    """Checks every file at once, so that a long run does not end with nowhere to go, or replace one of its `inputs`."""
-
     def __init__(self, options: Namespace, inputs: dict[str, str], pid: int | None = None) -> None:
         self._prefix = NO_PROCESS if pid is None else f"=={pid}== "
         self._log, self._quiet = options.log_file, options.quiet
@@ -36,7 +35,7 @@ class Outputs:
         self._paths = {flag: _expand(name, pid or os.getpid()) for flag, name in names.items() if name is not None}
         if options.json is not None:
             self._paths["--json"] = Path(options.json)
-        check_paths(self._paths, inputs, options.force_overwrite)
+        check_destinations(self._paths, inputs, options.force_overwrite)
 
     def status(self, *statuses: str) -> None:
         self.say(self._prefix + one_line(status) for status in statuses)
@@ -66,14 +65,3 @@ class Outputs:
 def _expand(name: str, pid: int) -> Path:
     values = {"p": str(pid), "h": platform.node(), "%": "%"}
     return Path(PLACEHOLDER.sub(lambda found: values[found[1]] if found[1] else os.environ.get(found[2], ""), name))
-
-
-def check_paths(paths: dict[str, Path], inputs: dict[str, str], overwrite: bool) -> None:
-    taken = {os.path.realpath(path): what for path, what in inputs.items()}
-    for flag, path in paths.items():
-        check_writable(path)
-        if (real := os.path.realpath(path)) in taken and (path.is_file() or not path.exists()):
-            raise Refusal(Problem("cannot-write", f"{flag} would overwrite {taken[real]}.", "Give it another name."))
-        taken[real] = f"the file of {flag}"
-        if flag == "-o" and path.is_file() and not overwrite:
-            raise Refusal(Problem("cannot-write", f"{path} already exists.", "Add -f to overwrite it."))

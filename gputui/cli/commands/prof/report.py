@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from gputui.files.source import Source
 from gputui.profile.value import Profile
 from gputui.reports.advice import advice_lines
+from gputui.reports.labels import NO_KERNELS, origin
 from gputui.reports.listing import listing_lines
 from gputui.reports.nvprof.counters import counter_lines, counter_trace_lines
 from gputui.reports.nvprof.times import api_trace_lines, gpu_trace_lines, summary_lines
 from gputui.reports.readings import Request, request_for
 from gputui.reports.resources import resource_lines
 from gputui.reports.table import Style
-from gputui.reports.timing import origin, timing_lines
+from gputui.reports.timing import timing_lines
 
 SAMPLED = "Warning: only some blocks ran (--sample). The figures are estimates, and the program's results are invalid."
 TOP_ADVICE = 3
@@ -98,7 +99,7 @@ def report(profile: Profile, choice: Choice) -> Iterator[Status | list[str]]:
 
 def _no_counters(profile: Profile) -> Status:
     if not profile.launches:
-        return Status("Warning: No kernels were profiled.")
+        return Status(f"Warning: {NO_KERNELS}")
     if all(launch.analysis is None for launch in profile.launches):
         return Status("Warning: A measured profile holds times alone, so it has no metrics or events.")
     names = ", ".join(dict.fromkeys(launch.kernel for launch in profile.launches))

@@ -5,13 +5,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from gputui.cli.outputs import check_paths
+from gputui.cli.destinations import check_destinations, inputs_of
+from gputui.cli.jobs import job_for
 from gputui.cli.runs import run_openly
-from gputui.cli.settings import job_for
 from gputui.cli.terminal import Terminal
 from gputui.files.atomic import write_atomically
 from gputui.problem import Problem
 from gputui.profile.document import encode_findings
+from gputui.reports.units import counted
+from gputui.status import FAILED
 from gputui.worker.process import Worker
 
 
@@ -19,8 +21,7 @@ def check_program(worker: Worker, options: Namespace) -> int:
     job = job_for(options.file, options)
     job = replace(job, settings=replace(job.settings, check=True))
     if options.json is not None:
-        sources = dict.fromkeys((options.file, *options.further_files), "the program")
-        check_paths({"--json": Path(options.json)}, sources, overwrite=True)
+        check_destinations({"--json": Path(options.json)}, inputs_of(options), overwrite=True)
 
     heard: list[Problem] = []  # Held back, since a finding's count is known only at the end.
     finished = run_openly(worker, job, options.flags, heard)
@@ -31,11 +32,11 @@ def check_program(worker: Worker, options: Namespace) -> int:
             terminal.show_problem(finding, job.source)
     errors, warnings = (sum(each.severity == severity for each in findings) for severity in ("error", "warning"))
     ending = f" The program ended with status {finished.status}." if finished.status and not errors else ""
-    terminal.say(f"gputui check: {_counted(errors, 'error')}, {_counted(warnings, 'warning')}.{ending}")
+    terminal.say(f"gputui check: {_tally(errors, 'error')}, {_tally(warnings, 'warning')}.{ending}")
     if options.json is not None:
         write_atomically(Path(options.json), [encode_findings(job.settings.device.name, findings)])
-    return finished.status or int(errors > 0)
+    return finished.status or (FAILED if errors else 0)
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'s' * (number != 1)}"
+def _tally(count: int, noun: str) -> str:
+    return counted(count, noun) if count else f"no {noun}s"

@@ -1,13 +1,12 @@
-"""`gputui prof`: nvprof's flags, and ours."""
+"""The flags of `prof`, and which of them do not go together."""
 
 import os
 from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from typing import Any
 
-from gputui.cli.options import add_gpu_option, add_program, add_run_options, refuse_with_gpu, take_program
+from gputui.cli.options import NEED_A_MODEL, add_gpu_option, add_program, add_run_options, refuse_with_gpu, take_program
 from gputui.cli.parser import Parser
-from gputui.worker.process import worker_for
 
 SECTIONS = {
     "summary": "where the GPU's time went, and the host's",
@@ -20,15 +19,22 @@ SECTIONS = {
     "source": "the source, with each line's share of the cost",
     "advice": "all the advice, not only the top three",
 }
-FOR_A_RUN = ("device", "sync", "maxrregcount", "sample", "profile_from_start", "gpu")
-NOT_FOR_A_COMPARISON = ("sections", "export_profile", "json", "trace_json")
-EXAMPLES = """\
-examples:
-  gputui prof --kernels add -m gld_efficiency,ipc add.cu
-  gputui prof --csv --print-gpu-trace --log-file trace.csv add.cu
-  gputui prof -o add.json add.cu && gputui prof -i add.json --print-advice
-  gputui prof --device k40,t4,h100 add.cu
-  gputui prof --gpu --compare add.cu"""
+FOR_A_RUN = NEED_A_MODEL | {
+    "gpu": "--gpu",
+    "maxrregcount": "--maxrregcount",
+    "profile_from_start": "--profile-from-start",
+    "timeout": "--timeout",
+    "defines": "-D",
+    "include_folders": "-I",
+    "further_files": "--with",
+}
+FOR_ONE_PROFILE = {
+    "sections": "A print flag",
+    "collect": "--metrics or --events",
+    "export_profile": "-o",
+    "json": "--json",
+    "trace_json": "--trace-json",
+}
 
 
 class Collect(Action):
@@ -39,52 +45,44 @@ class Collect(Action):
 
 
 def parse(parser: Parser, words: Sequence[str]) -> Namespace:
-    parser.epilog = EXAMPLES
     add_run_options(parser, profiled=True)
     add_gpu_option(parser)
     parser.add_argument("--compare", action="store_true", help="with --gpu: modelled and measured times side by side")
     for add_group in (_add_sections, _add_counters, _add_form, _add_files, add_program):
         add_group(parser)
     options = parser.read(words)
-    refuse_with_gpu(parser, options)
-    if options.compare and not options.gpu:
-        parser.error("--compare sets the model beside the real GPU, so it needs --gpu.")
-    if options.compare and any(getattr(options, name) for name in NOT_FOR_A_COMPARISON):
-        parser.error("--compare prints one table and saves nothing. Leave out the print flags and the files to save.")
-    if options.kernels and options.kernels not in [kernels for _, _, kernels in options.collect]:
-        parser.error("--kernels limits the --metrics and --events that come after it, and none does.")
-    if options.import_profile is not None and options.program:
-        parser.error("Give a program to run or -i with a saved profile, not both.")
-    if options.import_profile is not None:
-        for name in FOR_A_RUN:
-            if getattr(options, name) != parser.get_default(name):
-                parser.error(
-                    f"--{name.replace('_', '-')} cannot change a saved profile. Run the program again with it."
-                )
+    _refuse_conflicts(parser, options)
     return options if options.query or options.import_profile is not None else take_program(parser, options)
 
 
-def execute(options: Namespace) -> int:
-    if options.query:
-        from gputui.cli.profiling import list_counters
+def names_several_devices(options: Namespace) -> bool:
+    return options.device.lower() == "all" or ("," in options.device and not os.path.isfile(options.device))
 
-        return list_counters(options.query)
+
+def _refuse_conflicts(parser: Parser, options: Namespace) -> None:
+    if options.gpu:
+        refuse_with_gpu(parser, _needs_a_model(parser, options))
+    elif options.compare:
+        parser.error("--compare sets the model beside the real GPU, so it needs --gpu.")
+    if options.kernels and options.kernels not in [kernels for _, _, kernels in options.collect]:
+        parser.error("--kernels limits the --metrics and --events that come after it, and none does.")
     if options.import_profile is not None:
-        from gputui.cli.profiling import show_saved
+        if options.program:
+            parser.error("Give a program to run or -i with a saved profile, not both.")
+        if flag := parser.changed(options, FOR_A_RUN):
+            parser.error(f"{flag} cannot change a saved profile. Run the program again with it.")
+    elif flag := parser.changed(options, FOR_ONE_PROFILE):
+        if options.compare:
+            parser.error(f"{flag} does not go with --compare, which prints one table and saves nothing.")
+        if names_several_devices(options):
+            parser.error(f"{flag} is for one device at a time. Name one, or leave it out.")
 
-        return show_saved(options)
-    if options.compare:
-        from gputui.cli.measured import against_the_model
 
-        return against_the_model(options)
-    if options.device.lower() == "all" or ("," in options.device and not os.path.isfile(options.device)):
-        from gputui.cli.comparing import across_devices
-
-        return across_devices(options)
-    with worker_for(options.file, options.gpu) as worker:
-        from gputui.cli.profiling import profile_program
-
-        return profile_program(worker, options)
+def _needs_a_model(parser: Parser, options: Namespace) -> str | None:
+    flags = {name: flag for name, flag in NEED_A_MODEL.items() if not (options.compare and name == "device")}
+    counters = [f"--{what}s" for what, _, _ in options.collect]
+    lines = ["--print-source"] if "source" in options.sections else []
+    return parser.changed(options, flags) or next(iter(counters + lines), None)
 
 
 def _add_sections(parser: Parser) -> None:

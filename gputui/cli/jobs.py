@@ -1,4 +1,4 @@
-"""The options that every command shares, as the settings of a run."""
+"""Turns the options that commands share into a job for a worker."""
 
 from argparse import Namespace
 

@@ -1,0 +1,26 @@
+"""Checks the files that a command will write before it begins, so that a long run does not end with nowhere to go."""
+
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from gputui.files.atomic import check_writable
+from gputui.problem import Problem, Refusal
+
+
+def inputs_of(options: Namespace) -> dict[str, str]:
+    """What each file that a run reads is to the user."""
+    device = {options.device: "the device file"} if os.path.isfile(options.device) else {}
+    return device | dict.fromkeys((options.file, *options.further_files), "the program")
+
+
+def check_destinations(paths: dict[str, Path], inputs: dict[str, str], overwrite: bool) -> None:
+    """`paths` go by their flags. None may replace an input or another, and that of `-o` no file unless `overwrite`."""
+    taken = {os.path.realpath(path): what for path, what in inputs.items()}
+    for flag, path in paths.items():
+        check_writable(path)
+        if (real := os.path.realpath(path)) in taken and (path.is_file() or not path.exists()):
+            raise Refusal(Problem("cannot-write", f"{flag} would overwrite {taken[real]}.", "Give it another name."))
+        taken[real] = f"the file of {flag}"
+        if flag == "-o" and path.is_file() and not overwrite:
+            raise Refusal(Problem("cannot-write", f"{path} already exists.", "Add -f to overwrite it."))

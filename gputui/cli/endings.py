@@ -1,0 +1,50 @@
+"""Carries out a command, and turns however it ends into a message and an exit status."""
+
+import signal
+from collections.abc import Sequence
+
+from gputui.cli import streams
+from gputui.cli.commands import read_command
+from gputui.status import BAD_INPUT, OUR_BUG
+
+
+def status_of(words: Sequence[str]) -> int:
+    streams.prepare()
+    try:
+        execute, options = read_command(words)
+        status = execute(options)
+    except SystemExit as request:  # From argparse: help, the version or a bad command line.
+        status = int(request.code or 0)
+    except Exception as error:
+        status = _explain(error)
+    if failure := streams.failure():
+        streams.STDERR.write(f"gputui: error: {failure}\n  Make room, or send it elsewhere.\n")
+        return status or BAD_INPUT
+    return status
+
+
+def ignore_ctrl_c() -> None:
+    """Once the status is settled, it could only make Python print a traceback on its way out."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _explain(error: Exception) -> int:
+    if isinstance(interruption := error.__cause__ or error.__context__, KeyboardInterrupt):
+        raise interruption  # An import that ctrl+c cuts short may fail in its own words.
+
+    from gputui.bugs import bug_problem
+    from gputui.cli.terminal import Terminal
+    from gputui.problem import Problem, Refusal
+
+    match error:
+        case Refusal():
+            problem, status = error.problem, BAD_INPUT
+        case MemoryError():
+            problem, status = Problem("out-of-memory", "Memory ran out.", "Try a smaller size."), BAD_INPUT
+        case OSError(strerror=str(cause)):
+            message = f"The system refused{f' {error.filename}' if error.filename else ''}: {cause}."
+            problem, status = Problem("system-error", message, "Correct that, and try again."), BAD_INPUT
+        case _:
+            problem, status = bug_problem(error), OUR_BUG
+    Terminal().show_problem(problem)
+    return status
