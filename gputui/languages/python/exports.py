@@ -11,23 +11,26 @@ from numba.core import errors, types
 
 from gputui.languages.python import kernel_api
 from gputui.languages.python.compiler.extensions import LOWERING, TYPING
+from gputui.languages.python.host_api.device import attributes
 from gputui.languages.python.host_api.errors import explained, lacking
 
 ROOT = "numba.cuda"
 
 SOURCES: dict[str, dict[str, str]] = {
     "": {
-        ".jit": "jit",
-        ".allocation": "to_device device_array device_array_like pinned_array pinned_array_like mapped_array "
-        "mapped_array_like managed_array pinned mapped as_cuda_array is_cuda_array",
-        ".arrays": "from_cuda_array_interface",
-        ".arguments": "In Out InOut",
+        ".launching.jit": "jit",
+        ".memory.allocation": "to_device device_array device_array_like as_cuda_array is_cuda_array",
+        ".memory.host_arrays": "pinned_array pinned_array_like mapped_array mapped_array_like managed_array "
+        "pinned mapped",
+        ".memory.arrays": "from_cuda_array_interface",
+        ".launching.arguments": "In Out InOut",
         ".streams": "stream default_stream legacy_default_stream per_thread_default_stream external_stream "
         "event event_elapsed_time",
-        ".devices": "gpus runtime current_context require_context select_device get_current_device list_devices "
-        "synchronize close detect is_available is_float16_supported cuda_error defer_cleanup "
-        "profiling profile_start profile_stop is_bfloat16_supported is_fp8_supported MemoryInfo",
-        ".memory": "MemoryPointer",
+        ".device.context": "current_context require_context select_device get_current_device synchronize close "
+        "defer_cleanup profiling profile_start profile_stop MemoryInfo",
+        ".device.discovery": "gpus runtime list_devices detect is_available cuda_error is_float16_supported "
+        "is_bfloat16_supported is_fp8_supported",
+        ".memory.pointers": "MemoryPointer",
         ".errors": "CudaSupportError KernelRuntimeError",
         ".library.reduction": "Reduce reduce",
         "numba": "config literal_unroll",
@@ -35,25 +38,26 @@ SOURCES: dict[str, dict[str, str]] = {
         "numba.cuda.cudadrv": "devicearray devices driver",
         "numba.cuda.kernels": "reduction",
     },
-    "args": {".arguments": "ArgHint In Out InOut wrap_arg"},
+    "args": {".launching.arguments": "ArgHint In Out InOut wrap_arg"},
     "core": {"numba": "config"},
     "cudadrv": {},
     "cudadrv.devicearray": {
-        ".arrays": "DeviceNDArrayBase DeviceNDArray DeviceRecord MappedNDArray ManagedNDArray "
-        "auto_device from_array_like from_record_like",
-        ".allocation": "is_cuda_ndarray require_cuda_ndarray verify_cuda_ndarray_interface",
-        ".layout": "array_core is_contiguous errmsg_contiguous_buffer",
+        ".memory.arrays": "DeviceNDArrayBase DeviceNDArray DeviceRecord auto_device from_array_like from_record_like",
+        ".memory.host_arrays": "MappedNDArray ManagedNDArray",
+        ".memory.allocation": "is_cuda_ndarray require_cuda_ndarray verify_cuda_ndarray_interface",
+        ".memory.layout": "array_core is_contiguous errmsg_contiguous_buffer",
     },
-    "cudadrv.devices": {".devices": "gpus get_context require_context"},
+    "cudadrv.devices": {".device.discovery": "gpus", ".device.context": "get_context require_context"},
     "cudadrv.driver": {
         ".errors": "CudaAPIError CudaDriverError CudaSupportError",
         ".streams": "Stream Event event_elapsed_time",
-        ".devices": "driver Device Context MemoryInfo",
-        ".memory": "MemoryPointer device_pointer device_memory_size device_memset",
+        ".device.discovery": "driver",
+        ".device.context": "Device Context MemoryInfo",
+        ".memory.pointers": "MemoryPointer device_pointer device_memory_size device_memset",
     },
     "cudadrv.error": {".errors": "CudaDriverError CudaRuntimeError CudaSupportError NvvmError"},
-    "cudadrv.runtime": {".devices": "runtime get_version"},
-    "dispatcher": {".dispatcher": "CUDADispatcher"},
+    "cudadrv.runtime": {".device.discovery": "runtime get_version"},
+    "dispatcher": {".launching.dispatcher": "CUDADispatcher"},
     "errors": {".errors": "KernelRuntimeError"},
     "extending": {
         "numba.extending": "as_numba_type infer infer_getattr intrinsic is_jitted lower_builtin lower_cast "
@@ -110,6 +114,7 @@ _VALUES: dict[str, dict[str, Any]] = {
         "lower_attr": LOWERING.lower_getattr,
         **{name: getattr(LOWERING, name) for name in dir(LOWERING) if name.startswith("lower")},
     },
+    "cudadrv.enums": {f"CU_DEVICE_ATTRIBUTE_{name}": number for name, number in attributes.NUMBERS.items()},
     "types": _members(types),
     **{name: _members(group) for name, group in kernel_api.NAMES.items() if isinstance(group, ModuleType)},
 }

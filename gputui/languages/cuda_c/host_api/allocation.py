@@ -63,47 +63,47 @@ def cudaHostRegister(session: Session, pointer: Address, size: Size) -> None:
     for known in session.runtime.memory.allocations():
         if known.address < pointer + size and pointer < known.address + known.size:
             raise failure("cudaErrorHostMemoryAlreadyRegistered", "part of the range is pinned already")
-    session.context.registered[pointer] = session.runtime.pin(host_bytes(pointer, size))
+    session.context.registered[pointer] = session.runtime.heap.pin(host_bytes(pointer, size))
 
 
 @api
 def cudaHostUnregister(session: Session, pointer: Address) -> None:
     if pointer not in session.context.registered:
         raise failure("cudaErrorHostMemoryNotRegistered", "cudaHostRegister was not given this pointer")
-    session.runtime.release(session.context.registered.pop(pointer))
+    session.runtime.heap.release(session.context.registered.pop(pointer))
 
 
 @api
 def cudaFree(session: Session, pointer: Address) -> None:
     if pointer:
         session.raise_any_fault()
-        session.runtime.free(_disown(session, pointer, "cudaFree"))
+        session.runtime.heap.free(_disown(session, pointer, "cudaFree"))
 
 
 @api
 def cudaFreeAsync(session: Session, pointer: Address, stream: Stream) -> None:
     if pointer:
-        session.runtime.release(_disown(session, pointer, "cudaFree"))
+        session.runtime.heap.release(_disown(session, pointer, "cudaFree"))
 
 
 @api
 def cudaFreeHost(session: Session, pointer: Address) -> None:
     if pointer:
         session.raise_any_fault()
-        session.runtime.free(_disown(session, pointer, "cudaFreeHost"))
+        session.runtime.heap.free(_disown(session, pointer, "cudaFreeHost"))
 
 
 @api
 def cudaMemGetInfo(session: Session, available: Address, total: Address) -> None:
     size = session.runtime.device.memory.size
-    for address, value in ((available, size - session.runtime.used_bytes), (total, size)):
+    for address, value in ((available, size - session.runtime.heap.used_bytes), (total, size)):
         if address:
             session.store(address, c_size_t(value))
 
 
 @api
 def cudaHostGetDevicePointer(session: Session, device: Out[c_uint64], host: Address) -> None:
-    if host in DEVICE_WINDOW or not session.runtime.is_pinned(host):
+    if host in DEVICE_WINDOW or not session.runtime.heap.is_pinned(host):
         advice = "Allocate it with cudaHostAlloc, or pin it with cudaHostRegister."
         raise failure(INVALID_VALUE, "the memory is not pinned", advice, "not-pinned")
     device.set(host)
@@ -158,7 +158,7 @@ def _check_managed(session: Session, pointer: int, size: int) -> Allocation:
 def _allocate(session: Session, pointer: Out[c_uint64], size: int, kind: str) -> None:
     pointer.set(0)
     if size:
-        allocation = session.runtime.allocate(size, kind)
+        allocation = session.runtime.heap.allocate(size, kind)
         session.context.owned[allocation.address] = allocation
         pointer.set(allocation.address)
 
@@ -180,7 +180,7 @@ def _disown(session: Session, pointer: int, function: str) -> Allocation:
             "the memory was freed already",
             advice,
             "double-free",
-            session.runtime.frees.place_of(pointer),
+            session.runtime.heap.frees.place_of(pointer),
         )
     else:
         cause, advice = "the memory was not allocated by CUDA", "Use free for what malloc gave, and delete for new."

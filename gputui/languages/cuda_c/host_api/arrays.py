@@ -53,7 +53,7 @@ def cudaMallocArray(session: Session, array: Out[c_uint64], description: Address
     if not width:
         raise failure(INVALID_VALUE, "the array's width is 0", kind="bad-texture")
     pitch, rows = width * texel.texel_bytes, max(height, 1)
-    allocation = session.runtime.allocate(pitch * rows, "device")
+    allocation = session.runtime.heap.allocate(pitch * rows, "device")
     session.context.owned[allocation.address] = allocation
     session.context.arrays[allocation.address] = Image(allocation.address, texel, width, rows, pitch)
     array.set(allocation.address)
@@ -62,7 +62,7 @@ def cudaMallocArray(session: Session, array: Out[c_uint64], description: Address
 @api
 def cudaFreeArray(session: Session, array: Address) -> None:
     if array:
-        session.runtime.free(session.context.owned.pop(image_of(session, array).address))
+        session.runtime.heap.free(session.context.owned.pop(image_of(session, array).address))
         del session.context.arrays[array]
 
 

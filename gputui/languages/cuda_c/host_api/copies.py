@@ -247,7 +247,7 @@ def _find(session: Session, role: str, rows: Rows, box: Box, device_wanted_by: s
     if not address:
         raise failure(INVALID_VALUE, f"its {role} is a null pointer", "Allocate it first.", "bad-copy")
     if address in DEVICE_WINDOW and memory.was_freed(address):
-        cause, free = f"its {role} was freed already", session.runtime.frees.place_of(address)
+        cause, free = f"its {role} was freed already", session.runtime.heap.frees.place_of(address)
         raise failure(INVALID_VALUE, cause, "Free it after its last use.", "use-after-free", free)
     if address in DEVICE_WINDOW:
         raise failure(INVALID_VALUE, f"its {role} lies outside every allocation", "Check the offset.", "out-of-bounds")

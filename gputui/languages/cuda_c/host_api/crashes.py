@@ -4,10 +4,9 @@ from gputui.executor.memory import DEVICE_WINDOW, PAGE, SPACING
 from gputui.languages.cuda_c.shim.native import TroubleKind
 from gputui.problem import Place, Problem
 from gputui.runtime.runtime import Runtime
+from gputui.status import killed_by
 
 SIGILL, SIGABRT, SIGFPE, SIGSEGV = 4, 6, 8, 11
-KILLED_BY = 128
-"""A shell reports this plus the signal."""
 
 PLAIN = {
     TroubleKind.STACK_OVERFLOW: (
@@ -34,8 +33,8 @@ def explain(kind: TroubleKind, address: int, place: Place | None, runtime: Runti
     places = (place,) if place else ()
     if kind in PLAIN:
         signal, message, advice = PLAIN[kind]
-        return KILLED_BY + signal, Problem("crash", message, advice, places)
-    return KILLED_BY + SIGSEGV, _bad_address(address, places, runtime)
+        return killed_by(signal), Problem("crash", message, advice, places)
+    return killed_by(SIGSEGV), _bad_address(address, places, runtime)
 
 
 def _bad_address(address: int, places: tuple[Place, ...], runtime: Runtime) -> Problem:
@@ -50,7 +49,7 @@ def _bad_address(address: int, places: tuple[Place, ...], runtime: Runtime) -> P
         )
         return Problem("device-pointer-on-host", message, advice, places + origin)
     if memory.was_freed(address):
-        places += (free,) if (free := runtime.frees.place_of(address)) else ()
+        places += (free,) if (free := runtime.heap.frees.place_of(address)) else ()
         message = f"{start} memory that was freed already."
         return Problem("use-after-free", message, "Free it after its last use.", places)
     if address < PAGE:

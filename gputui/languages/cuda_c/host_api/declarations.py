@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 INCLUDE = Path(__file__).parents[1] / "include"
-HEADERS = "".join((INCLUDE / name).read_text() for name in ("driver_types.h", "gputui/host/properties.h"))
-ERRORS = (INCLUDE / "gputui/host/errors.def").read_text()
+HEADERS = "".join((INCLUDE / name).read_text("utf-8") for name in ("driver_types.h", "gputui/host/properties.h"))
+ERRORS = (INCLUDE / "gputui/host/errors.def").read_text("utf-8")
 
 ERROR_CODES = {name: int(code) for name, code in re.findall(r"GPUTUI_ERROR\((\w+), (\d+)", ERRORS)}
 ENUMS = {

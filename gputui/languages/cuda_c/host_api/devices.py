@@ -7,11 +7,12 @@ from gputui.languages.cuda_c.host_api.declarations import ENUMS, c_type
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.properties import attribute_of, properties_of
 from gputui.languages.cuda_c.host_api.session import Context, Session
+from gputui.runtime.errors import DEFAULT_STACK_BYTES
 
 VERSION = 13000
 SCHEDULE_MASK, BLOCKING_SYNC, MAP_HOST, DEVICE_FLAGS = 7, 4, 8, 0xFF
-PRINTF_LIMIT = 1
-DEFAULT_LIMITS = {0: 1024, 2: 8 << 20, 3: 2, 4: 2048, 5: 64, 6: 0}
+STACK_LIMIT, PRINTF_LIMIT = 0, 1
+DEFAULT_LIMITS = {STACK_LIMIT: DEFAULT_STACK_BYTES, 2: 8 << 20, 3: 2, 4: 2048, 5: 64, 6: 0}
 """By `cudaLimit`."""
 FOUR_BYTE_BANKS = 1
 
@@ -109,7 +110,9 @@ def cudaGetDeviceFlags(session: Session, flags: Out[c_uint]) -> None:
 def cudaDeviceSetLimit(session: Session, limit: int, value: Size) -> None:
     _check_limit(limit)
     session.context.limits[limit] = value
-    if limit == PRINTF_LIMIT:
+    if limit == STACK_LIMIT:
+        session.runtime.stack_bytes = value
+    elif limit == PRINTF_LIMIT:
         session.runtime.executor.prints.capacity = value
 
 
@@ -152,10 +155,10 @@ def cudaDeviceReset(session: Session) -> None:
     runtime.synchronize()
     session.report_leaks()
     for allocation in (*context.owned.values(), *context.registered.values()):
-        runtime.release(allocation)
+        runtime.heap.release(allocation)
     session.symbols.reset()
     session.context, session.fault, session.fault_is_known = Context(), None, False
-    runtime.host.has_context = False
+    runtime.host.has_context, runtime.stack_bytes = False, DEFAULT_STACK_BYTES
 
 
 @api

@@ -4,12 +4,13 @@ import ctypes
 from ctypes import c_int, c_uint, c_uint64
 from math import prod
 
-from gputui.device.occupancy import WARP_SIZE, occupancy
+from gputui.device.occupancy import occupancy
 from gputui.executor.kernel import Kernel, Shape
 from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api
 from gputui.languages.cuda_c.host_api.declarations import ENUMS, c_type
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.session import Session
+from gputui.profile.anatomy import WARP_SIZE
 from gputui.runtime.errors import CudaError, check_launch
 from gputui.runtime.timeline import Stream
 

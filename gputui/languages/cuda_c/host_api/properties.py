@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from gputui.device.occupancy import WARP_SIZE
 from gputui.device.spec import Device
+from gputui.profile.anatomy import WARP_SIZE
 
 SINCE = {
     "canMapHostMemory": (1, 1),

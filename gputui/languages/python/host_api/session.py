@@ -93,7 +93,7 @@ def host_call(function: Callable[Parameters, Result]) -> Callable[Parameters, Re
                 raise from_runtime(error) from None
             finally:
                 while session.dead and session.depth == 1:
-                    session.runtime.release(session.dead.popleft())
+                    session.runtime.heap.release(session.dead.popleft())
                 session.depth -= 1
 
     return call

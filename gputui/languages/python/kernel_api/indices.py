@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from numba.core import cgutils, errors, types
 
+from gputui.profile.anatomy import WARP_SIZE
+
 from ..compiler.instructions import I32, I64, read_register
 from ..compiler.primitive import Case, Primitive, Register
 from ..compiler.refusals import misuse
@@ -11,7 +13,6 @@ from ..compiler.target import Builder, Context, NumbaType, Value
 from .structs import Vector
 
 DIM3 = Vector("Dim3", types.int32, 3)
-WARP_SIZE = 32
 
 
 def _dim3(name: str, register: str) -> Register:

@@ -1,0 +1,1 @@
+"""What Numba builds out of kernels: ufuncs, reductions, transposes and random states."""

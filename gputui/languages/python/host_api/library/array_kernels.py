@@ -6,10 +6,10 @@ from typing import Any
 
 from numba import cuda, from_dtype
 
-from gputui.languages.python.host_api.allocation import device_array
-from gputui.languages.python.host_api.arrays import DeviceNDArray
-from gputui.languages.python.host_api.jit import jit
+from gputui.languages.python.host_api.launching.jit import jit
 from gputui.languages.python.host_api.library.generated import generate_kernel
+from gputui.languages.python.host_api.memory.allocation import device_array
+from gputui.languages.python.host_api.memory.arrays import DeviceNDArray
 from gputui.languages.python.host_api.session import host_call, session
 
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from typing import Any
 
-from gputui.languages.python.host_api.jit import jit
+from gputui.languages.python.host_api.launching.jit import jit
 from gputui.languages.python.kernel_api import NAMES
 from gputui.languages.python.places import caller
 from gputui.problem import Place

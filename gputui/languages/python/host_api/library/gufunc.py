@@ -8,12 +8,12 @@ import numpy as np
 from numba.core import sigutils, types
 from numba.np.ufunc.sigparse import parse_signature
 
-from gputui.languages.python.host_api.allocation import device_array, to_device
-from gputui.languages.python.host_api.arrays import broadcast
-from gputui.languages.python.host_api.jit import jit
-from gputui.languages.python.host_api.layout import Sizes
+from gputui.languages.python.host_api.launching.jit import jit
 from gputui.languages.python.host_api.library.generated import generate_kernel
 from gputui.languages.python.host_api.library.ufunc import Dtypes, as_array, dtype_of, is_resident
+from gputui.languages.python.host_api.memory.allocation import device_array, to_device
+from gputui.languages.python.host_api.memory.arrays import broadcast
+from gputui.languages.python.host_api.memory.layout import Sizes
 from gputui.languages.python.host_api.pickling import PickledByValue
 from gputui.languages.python.host_api.session import host_call
 from gputui.languages.python.host_api.streams import AnyStream

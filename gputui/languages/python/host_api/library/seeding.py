@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gputui.languages.python.host_api.allocation import device_array
+from gputui.languages.python.host_api.memory.allocation import device_array
 from gputui.languages.python.host_api.streams import AnyStream
 from gputui.languages.python.kernel_api.random import xoroshiro128p_dtype
 

@@ -9,11 +9,11 @@ from numba.core import sigutils, types
 from numba.np.numpy_support import as_dtype
 
 from gputui.languages.python.host_api import streams
-from gputui.languages.python.host_api.allocation import device_array, to_device
-from gputui.languages.python.host_api.arrays import DeviceNDArrayBase, broadcast, on_device
 from gputui.languages.python.host_api.errors import explained
-from gputui.languages.python.host_api.jit import jit
+from gputui.languages.python.host_api.launching.jit import jit
 from gputui.languages.python.host_api.library.generated import generate_kernel
+from gputui.languages.python.host_api.memory.allocation import device_array, to_device
+from gputui.languages.python.host_api.memory.arrays import DeviceNDArrayBase, broadcast, on_device
 from gputui.languages.python.host_api.pickling import PickledByValue
 from gputui.languages.python.host_api.session import host_call
 from gputui.languages.python.host_api.streams import AnyStream

@@ -78,7 +78,7 @@ class OwnedMemory(MemoryPointer):
 def allocate(size: int, kind: str = "device") -> OwnedMemory:
     _pay_for_a_full_batch()
     with session.driver_call(ALLOCATING_CALLS[kind], costs.ALLOCATION):
-        return OwnedMemory(session.runtime.allocate(size, kind))
+        return OwnedMemory(session.runtime.heap.allocate(size, kind))
 
 
 def _pay_for_a_full_batch() -> None:
@@ -102,17 +102,17 @@ def pin(array: Array) -> OwnedMemory:
     if not (array.flags.c_contiguous or array.flags.f_contiguous):
         raise ValueError("Only a contiguous array can be pinned. Use np.ascontiguousarray first.")
     with session.driver_call("cuMemHostRegister"):
-        if array.size and session.runtime.is_pinned(array.ctypes.data):
+        if array.size and session.runtime.heap.is_pinned(array.ctypes.data):
             advice = "Use the array as it is."
             raise invalid_call("CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED", "This array is already pinned.", advice)
-        return OwnedMemory(session.runtime.pin(np.asarray(array).ravel("K").view(np.uint8)))
+        return OwnedMemory(session.runtime.heap.pin(np.asarray(array).ravel("K").view(np.uint8)))
 
 
 def copy(direction: Direction, target: Array, source: Array, size: int, stream: AnyStream, wait: bool = True) -> None:
     """Moves the values, and puts a copy of `size` bytes on the timeline. With a stream it never waits."""
     runtime, blocking = session.runtime, wait and not stream
     host = source if direction == "HtoD" else target
-    pinned = direction != "DtoD" and runtime.is_pinned(host.ctypes.data)
+    pinned = direction != "DtoD" and runtime.heap.is_pinned(host.ctypes.data)
     with session.driver_call(f"cuMemcpy{direction}{'' if blocking else 'Async'}"):
         runtime.copy(direction, size, pinned, queue_of(stream), blocking, Ends(target, source))
         if target.flags.writeable:

@@ -3,7 +3,7 @@
 import copy as copying
 from collections.abc import Iterator
 from ctypes import c_void_p
-from functools import cached_property
+from functools import cached_property, singledispatch
 from math import prod
 from typing import Any, Self
 
@@ -12,14 +12,13 @@ from numba import config
 from numba.core import types
 from numba.np.numpy_support import from_dtype
 
-from gputui.languages.python.host_api import layout, streams
+from gputui.languages.python.host_api import streams
 from gputui.languages.python.host_api.errors import explained, lacking
-from gputui.languages.python.host_api.memory import Array, MemoryPointer, allocate, copy
-from gputui.languages.python.host_api.session import host_call, session
+from gputui.languages.python.host_api.memory import layout
+from gputui.languages.python.host_api.memory.pointers import Array, MemoryPointer, allocate, copy
+from gputui.languages.python.host_api.session import host_call
 from gputui.languages.python.host_api.streams import AnyStream
 from gputui.profile.value import Direction
-
-BORROWED_FROM_DEVICE_ARRAYS = ("__cuda_", "alloc_size", "copy_to_", "device_ctypes_pointer", "gpu_data", "is_")
 
 
 class DeviceNDArrayBase:
@@ -242,34 +241,11 @@ class DeviceNDArray(DeviceNDArrayBase):
         return self._values()[(*parts, ...)]
 
 
-class HostVisibleArray(np.ndarray[Any, Any]):
-    """A NumPy array that kernels can use where it lies. The result of arithmetic on one is plain host memory."""
-
-    stream: AnyStream = 0
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith(BORROWED_FROM_DEVICE_ARRAYS) and (twin := on_device(self)) is not None:
-            return getattr(twin, name)
-        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-
-
-class MappedNDArray(HostVisibleArray):
-    pass
-
-
-class ManagedNDArray(HostVisibleArray):
-    pass
-
-
+@singledispatch
 def on_device(obj: Any) -> Any:
     """`obj` as a device array or record, or None if it is not in memory that a kernel can use."""
     if isinstance(obj, DeviceNDArrayBase):
         return obj
-    if isinstance(obj, HostVisibleArray):
-        if obj.size and not session.runtime.is_pinned(obj.ctypes.data):
-            return None
-        pointer = MemoryPointer(obj.ctypes.data, obj.nbytes, obj)
-        return DeviceNDArray(obj.shape, obj.strides, obj.dtype, obj.stream, pointer)
     interface = getattr(obj, "__cuda_array_interface__", None)
     return None if interface is None else from_cuda_array_interface(interface, obj)
 

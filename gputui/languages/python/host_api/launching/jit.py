@@ -9,10 +9,10 @@ from numba import config
 from numba.core import errors, sigutils, types
 
 from gputui.languages.python.compiler import Options
-from gputui.languages.python.host_api.dispatcher import CUDADispatcher
 from gputui.languages.python.host_api.errors import explained, lacking
-from gputui.languages.python.host_api.layout import as_sizes
-from gputui.languages.python.host_api.overload import LaunchOptions
+from gputui.languages.python.host_api.launching.dispatcher import CUDADispatcher
+from gputui.languages.python.host_api.launching.overload import LaunchOptions
+from gputui.languages.python.host_api.memory.layout import as_sizes
 from gputui.languages.python.host_api.session import host_call, session
 
 WITHOUT_EFFECT = frozenset({"boundscheck", "cache", "forceinline", "lto", "nopython", "shared_memory_carveout"})

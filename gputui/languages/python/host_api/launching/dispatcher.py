@@ -10,13 +10,13 @@ from numba.core import sigutils, types
 
 from gputui.executor.kernel import Shape
 from gputui.languages.python.compiler import DeviceFunction, Options
-from gputui.languages.python.host_api.arguments import type_of
-from gputui.languages.python.host_api.configuration import ConfiguredKernel, not_configured, shape_of
 from gputui.languages.python.host_api.errors import explained, lacking
-from gputui.languages.python.host_api.overload import LaunchOptions, Overload
+from gputui.languages.python.host_api.launching.arguments import type_of
+from gputui.languages.python.host_api.launching.configuration import ConfiguredKernel, not_configured, shape_of
+from gputui.languages.python.host_api.launching.overload import LaunchOptions, Overload
+from gputui.languages.python.host_api.launching.signatures import best_match, check_against_signature
 from gputui.languages.python.host_api.pickling import PickledByValue
 from gputui.languages.python.host_api.session import host_call, session
-from gputui.languages.python.host_api.signatures import best_match, check_against_signature
 from gputui.languages.python.host_api.streams import AnyStream, queue_of
 
 Types = tuple[Any, ...]

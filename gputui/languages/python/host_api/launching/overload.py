@@ -9,17 +9,18 @@ from typing import Any, TextIO
 
 from numba.core import types
 
-from gputui.device.occupancy import WARP_SIZE, occupancy
+from gputui.device.occupancy import occupancy
 from gputui.executor.kernel import Shape
 from gputui.languages.python.compiler import DeviceFunction, compile_kernel
 from gputui.languages.python.host_api import costs
-from gputui.languages.python.host_api.arguments import WriteBacks, on_the_device
 from gputui.languages.python.host_api.errors import carrying, from_runtime
-from gputui.languages.python.host_api.layout import as_sizes
+from gputui.languages.python.host_api.launching.arguments import WriteBacks, on_the_device
+from gputui.languages.python.host_api.memory.layout import as_sizes
 from gputui.languages.python.host_api.session import session
 from gputui.languages.python.host_api.streams import AnyStream, queue_of
 from gputui.languages.python.places import caller
 from gputui.problem import Place, Problem
+from gputui.profile.anatomy import WARP_SIZE
 from gputui.runtime.errors import CudaError
 
 REFUSED_AT_ONCE = "invalid-launch"

@@ -6,7 +6,7 @@ from typing import Any
 from numba.core import types, typing
 
 from gputui.languages.python.host_api.errors import explained
-from gputui.languages.python.host_api.overload import spelling
+from gputui.languages.python.host_api.launching.overload import spelling
 from gputui.languages.python.host_api.session import session
 from gputui.languages.python.places import here
 from gputui.problem import Problem

@@ -9,16 +9,16 @@ from numba.core import types
 from numba.core.types.containers import BaseTuple
 from numba.np.numpy_support import from_dtype
 
-from gputui.languages.python.host_api import layout
-from gputui.languages.python.host_api.arrays import (
+from gputui.languages.python.host_api.errors import explained
+from gputui.languages.python.host_api.memory import layout
+from gputui.languages.python.host_api.memory.arrays import (
     DeviceNDArray,
     DeviceNDArrayBase,
     auto_device,
     from_cuda_array_interface,
     on_device,
 )
-from gputui.languages.python.host_api.errors import explained
-from gputui.languages.python.host_api.memory import copy
+from gputui.languages.python.host_api.memory.pointers import copy
 from gputui.languages.python.host_api.session import session
 from gputui.languages.python.host_api.streams import AnyStream
 

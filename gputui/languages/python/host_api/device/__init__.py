@@ -1,0 +1,1 @@
+"""The one modelled GPU: what it is, and its context."""

@@ -1,0 +1,1 @@
+"""From `cuda.jit` to a launch."""

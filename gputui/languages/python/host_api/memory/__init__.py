@@ -1,0 +1,1 @@
+"""Device, pinned and managed memory, and the arrays that lie in it."""
