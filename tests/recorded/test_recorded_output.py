@@ -1,12 +1,19 @@
-"""Each recorded program prints what it printed on the H100, and launches the same kernels in about the same time."""
+"""Each recorded program prints what it printed on the H100, and launches the same kernels in about the same time.
+
+The same run supplies its kernels, as the executor widened them, to be compiled for an Apple laptop.
+"""
 
 import json
+import os
 import re
 import statistics
 from pathlib import Path
 
 import pytest
 from accuracy import NUMBAS_OWN_KERNELS, launch_times, recording_of
+from apple import MEMORY_ROUTINES, compile_for_m1
+
+from gputui.executor.codegen.control import ENTRY
 
 PROGRAMS = sorted(path for suffix in ("py", "cu") for path in Path(__file__).parent.glob(f"*/*.{suffix}"))
 QUICK = {
@@ -14,6 +21,7 @@ QUICK = {
     *("histogram", "divergence", "mandelbrot", "pinned_copies"),
     *("vector_add_64", "hello_world", "check_macro", "cube_sums_clock", "device_query"),
 }
+EAVESDROPPER = Path(__file__).with_name("eavesdropper")
 FLOAT = re.compile(r"(-?\d+\.\d+(?:e[+-]\d+)?|-?\de[+-]\d+)")
 
 
@@ -30,9 +38,10 @@ def shapes(document, kernels):
     "program",
     [pytest.param(path, id=path.name, marks=() if path.stem in QUICK else pytest.mark.slow) for path in PROGRAMS],
 )
-def test_matches_the_hardware(gputui, tmp_path, program):
-    recording = recording_of(program)
-    done = gputui("prof", "--json", tmp_path / "profile.json", program)
+def test_matches_the_hardware_and_compiles_for_arm64(gputui, tmp_path, tmp_path_factory, program):
+    recording, widened = recording_of(program), tmp_path_factory.mktemp("widened")
+    environment = os.environ | {"PYTHONPATH": str(EAVESDROPPER), "WIDENED_KERNELS": str(widened)}
+    done = gputui("prof", "--json", tmp_path / "profile.json", program, env=environment)
     assert done.returncode == 0, done.stderr
 
     (words, floats), (recorded_words, recorded_floats) = map(words_and_floats, (done.stdout, recording["stdout"]))
@@ -44,3 +53,9 @@ def test_matches_the_hardware(gputui, tmp_path, program):
     assert shapes(profile, kernels) == shapes(recording, kernels)
     if ratios := [modelled / recorded for recorded, modelled in launch_times(recording, profile)]:
         assert 0.4 < statistics.geometric_mean(ratios) < 2
+
+    objects = [compile_for_m1(**json.loads(file.read_bytes())) for file in widened.iterdir()]
+    assert len(objects) >= len({row["kernel"] for row in profile["launches"]})
+    for defined, needed in objects:
+        assert ENTRY in defined
+        assert needed <= MEMORY_ROUTINES
