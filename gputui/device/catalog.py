@@ -5,16 +5,20 @@ import os
 import re
 from pathlib import Path
 
+from gputui import limits
 from gputui.device.spec import Device
-from gputui.device.validation import BadField, Table, validated
+from gputui.device.validation import LONGEST_NAME, BadField, Table, validated
 from gputui.files.reading import FileKind
 from gputui.files.stored import read_toml, refuse_newer
+from gputui.files.text import one_line
 from gputui.problem import Problem, Refusal
 
 DEFAULT_DEVICE = "h100"
 BUILT_IN = Path(__file__).with_name("gpus")
 FORMAT = 1
-DEVICE_FILE = FileKind("a device file", "bad-device-file", 1 << 16, "Give a TOML file, saved as plain text.")
+DEVICE_FILE = FileKind(
+    "a device file", "bad-device-file", limits.DEVICE_FILE_BYTES, "Give a TOML file, saved as plain text."
+)
 FILLER = re.compile(r"nvidia|geforce|tesla|quadro|gtx|rtx|[\W_]")
 
 
@@ -61,9 +65,10 @@ def _suggestion(name: str) -> str:
 
 def _inherited(path: Path) -> Table:
     """A file's fields, over those of its base. A changed device is not the one that was named or checked."""
-    own = {"name": path.stem, "checked": False} | read_toml(path, DEVICE_FILE)
-    refuse_newer(path, own.get("format"), FORMAT)
-    if type(own.get("format")) is not int or own["format"] < 1:
+    own = {"name": one_line(path.stem)[:LONGEST_NAME], "checked": False} | read_toml(path, DEVICE_FILE)
+    version = own.get("format")
+    refuse_newer(path, version, FORMAT)
+    if type(version) is not int or version < 1:
         raise BadField("format is missing or is not a version", f"Make the first line format = {FORMAT}.")
     if (base_name := own.pop("based_on", None)) is None:
         return own

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gputui.device.occupancy import WARP_SIZE
 from gputui.device.spec import Device
 from gputui.profile.analysis import Limit
+from gputui.profile.anatomy import LINE_BYTES, SECTOR_BYTES, WARP_SIZE
 
-SECTOR, LINE = 32, 128
 Demand = dict[Limit, float]
 WHOLE_GPU = (Limit.L2, Limit.DRAM, Limit.BUS)
 """All SMs share these, so their amounts are nanoseconds."""
@@ -91,20 +90,18 @@ def _memory_demand(device: Device, requests: Requests) -> Demand:
     if requests.space == "shared":
         return {Limit.L1: _shared_passes(requests) * memory.pass_cycles}
     if requests.access in ("load", "fetch"):
-        port, rate = (
-            max(requests.l2_lines, TEXTURE_CYCLES * requests.count * (requests.access == "fetch")),
-            memory.l2_read_rate,
-        )
+        port = max(requests.l2_lines, TEXTURE_CYCLES * requests.count * (requests.access == "fetch"))
         slots = max(requests.l2_sectors, SECTORS_IN_A_READ * requests.l2_lines)
+        rate = memory.l2_read_rate
     else:
         port = slots = _write_slots(requests)
         rate = memory.l2_write_rate
     demand = {Limit.L1: max(requests.passes * memory.pass_cycles, port)}
     if requests.space == "mapped":
         link = device.to_device if requests.access == "load" else device.to_host
-        return demand | {Limit.BUS: slots * SECTOR / link.rate}
+        return demand | {Limit.BUS: slots * SECTOR_BYTES / link.rate}
     dram = (requests.dram_read + requests.dram_written) / (memory.dram_rate * memory.dram_efficiency)
-    return demand | {Limit.L2: slots * SECTOR / rate if memory.l2_size else 0, Limit.DRAM: dram}
+    return demand | {Limit.L2: slots * SECTOR_BYTES / rate if memory.l2_size else 0, Limit.DRAM: dram}
 
 
 def memory_latency(device: Device, requests: Requests) -> float:
@@ -129,5 +126,6 @@ def _shared_passes(requests: Requests) -> float:
 
 def _write_slots(requests: Requests) -> float:
     """A line that is not written whole needs a slot for saying which of its bytes are meant."""
-    has_holes = requests.bytes < 0.75 * requests.sectors * SECTOR
-    return requests.sectors + max(0, requests.lines - (0 if has_holes else requests.sectors * SECTOR / LINE))
+    has_holes = requests.bytes < 0.75 * requests.sectors * SECTOR_BYTES
+    whole_lines = 0 if has_holes else requests.sectors * SECTOR_BYTES / LINE_BYTES
+    return requests.sectors + max(0, requests.lines - whole_lines)

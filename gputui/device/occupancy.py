@@ -2,8 +2,7 @@
 
 from gputui.device.spec import Device
 from gputui.profile.analysis import Occupancy
-
-WARP_SIZE = 32
+from gputui.profile.anatomy import WARP_SIZE
 
 
 def round_up(value: int, unit: int) -> int:

@@ -9,12 +9,14 @@ from typing import Any
 import msgspec
 from msgspec.structs import fields
 
-from gputui.device.occupancy import WARP_SIZE, round_up, warps_in
+from gputui.device.occupancy import round_up, warps_in
 from gputui.device.spec import Device, Section
+from gputui.profile.anatomy import WARP_SIZE
 
 Table = dict[str, Any]
 FEWEST_REGISTERS = 16
 LONGEST_NAME = 64
+NOT_IN_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 RANGES: dict[str, tuple[float, float]] = {
     "compute_capability": (0, 99),
     "sms": (1, 4096),
@@ -104,7 +106,7 @@ def _numbers(value: object, field: str) -> Iterator[tuple[str, float]]:
 
 def _contradictions(device: Device) -> Iterator[str]:
     """The largest block that the limits allow must fit on an SM."""
-    if not (device.name.strip() and device.name.isprintable() and len(device.name) <= LONGEST_NAME):
+    if not device.name.strip() or len(device.name) > LONGEST_NAME or NOT_IN_A_NAME.search(device.name):
         yield f"name must be one line of 1 to {LONGEST_NAME} characters"
     if device.compute_capability[1] > 9:
         yield "the second number of compute_capability must be one digit"

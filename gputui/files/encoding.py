@@ -61,7 +61,7 @@ def detect_encoding(data: bytes) -> Encoding:
         return Encoding(codecs.lookup(declared).name.removesuffix("-sig"))
     if _decodes(data, "utf-8"):
         return Encoding()
-    candidates = [name for name in LEGACY if _decodes(data, name)]
+    candidates = [name for name in LEGACY if b"\0" not in data and _decodes(data, name)]
     return Encoding(max(candidates, key=lambda name: _likelihood(data, name), default="latin-1"), guessed=True)
 
 

@@ -11,11 +11,11 @@ from gputui.files.encoding import Encoding, detect_encoding
 from gputui.problem import Place, Problem, Refusal
 
 SIGNATURES = {
-    r"PK\x03\x04": "a zip or an Office document",
-    r"\xd0\xcf\x11\xe0": "an Office document",
-    r"%PDF-": "a PDF",
-    r"\{\\rtf": "rich text",
-    r"SQLite format 3\0": "an SQLite database, such as NVIDIA's profilers write",
+    b"PK\x03\x04": "a zip or an Office document",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "rich text",
+    b"SQLite format 3\0": "an SQLite database, such as NVIDIA's profilers write",
 }
 NOTEBOOK = re.compile(r'\s*\{\s*"(cells|nbformat|metadata)"\s*:')
 
@@ -39,13 +39,15 @@ class FileKind(NamedTuple):
 def read_text(path: str | Path, kind: FileKind) -> tuple[str, Encoding]:
     """Line ends are left as they are."""
     data = read_bytes(path, kind)
+    for signature, other in SIGNATURES.items():
+        if data.startswith(signature):
+            raise kind.refusal(f"{path} is {other}, not {kind.name}.")
     encoding = detect_encoding(data)
     text = encoding.decode(data)
+    if "\0" in text:
+        raise kind.refusal(f"{path} is a binary file, not {kind.name}.")
     if NOTEBOOK.match(text):
         raise kind.refusal(f"{path} is a notebook, not {kind.name}.", kind.if_notebook)
-    named = (name for signature, name in SIGNATURES.items() if re.match(signature.encode(), data))
-    if other := next(named, "a binary file" if "\0" in text else None):
-        raise kind.refusal(f"{path} is {other}, not {kind.name}.")
     return text, encoding
 
 
@@ -70,9 +72,8 @@ def in_any_case(path: Path) -> Path:
     """`Starter.PY` serves for `starter.py` on Windows and macOS, so it must on the grader's Linux too."""
     if not os.path.lexists(path):
         with suppress(OSError, ValueError):
-            return next(
-                (each for each in sorted(path.parent.iterdir()) if each.name.lower() == path.name.lower()), path
-            )
+            twins = (each for each in path.parent.iterdir() if each.name.lower() == path.name.lower())
+            return min(twins, default=path)
     return path
 
 

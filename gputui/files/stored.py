@@ -25,7 +25,7 @@ def read_toml(path: Path, kind: FileKind) -> dict[str, Any]:
         return tomllib.loads(source.text)
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
-        advice = 'A line reads like count = 20 or name = "Text", with straight quotes.'
+        advice = 'A line reads like count = 20 or name = "Text", with straight quotes and plain spaces.'
         if source.encoding.guessed:
             advice += f" The file was read as {source.encoding.name}; if that is wrong, save it as UTF-8."
         raise kind.refusal(f"{path} is not TOML: {error}.", advice, line and Place(str(path), int(line[1]))) from None

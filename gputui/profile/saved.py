@@ -14,7 +14,7 @@ from gputui.profile.document import FORMAT
 from gputui.profile.value import Launch, Profile
 
 LARGEST = 2**63
-POSITIVE = {"sms", "mhz", "gflops_single", "dram_rate", "grid", "block", "max_warps_per_sm"}
+POSITIVE = {"sms", "mhz", "gflops_single", "gflops_double", "dram_rate", "grid", "block", "max_warps_per_sm"}
 """Reports divide by these."""
 PROFILE = FileKind(
     "a saved profile",
@@ -45,6 +45,9 @@ def read_profile(path: str) -> Profile:
 def _restore(stored: Any) -> Profile:
     if (field := _out_of_range(stored, False, set())) is not None:
         raise ValueError(f"A number is out of range - at `${field}`")
+    for number, analysis in enumerate(stored.analyses):
+        if not analysis.occupancy.caps:
+            raise ValueError(f"Expected at least one cap - at `$.analyses[{number}].occupancy.caps`")
     fields = asdict(stored)
     del fields["analyses"]
     fields["launches"] = list(_launches(stored))

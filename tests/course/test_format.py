@@ -54,6 +54,7 @@ def test_a_lesson_reads_the_same_however_it_was_saved(folder, encoding, newline)
         ("add/lesson.toml", 'id = "clean"', 'id = "results"', "same `id`"),
         ("add/lesson.toml", 'first-only = "results"', 'first-only = "result"', "wrong.first-only"),
         ("add/lesson.toml", 'kind = "clean"', 'kind = "prints"\ntext = ""\npattern = "("', "`pattern`"),
+        ("add/lesson.toml", 'kind = "clean"', 'kind = "prints"\ntext = ""\npattern = "a{99999999999}"', "`pattern`"),
         ("add/lesson.toml", 'kind = "clean"', 'kind = "no-advice"\ntext = ""\nadvice = "slow"', "`advice`"),
     ],
 )

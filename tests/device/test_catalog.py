@@ -108,6 +108,12 @@ def test_a_damaged_file_names_the_fault(load, text, words):
     assert words in words_of(load, text)
 
 
+def test_a_name_may_be_in_any_script_and_a_file_may_have_any_name(tmp_path, load):
+    assert load(HEAD + 'name = "实验室\u3000GPU\xa01"').name == "实验室\u3000GPU\xa01"
+    (path := tmp_path / f"{'x' * 100}.TOML").write_text(HEAD)
+    assert load_device(str(path)).name == "x" * 64
+
+
 def test_a_whole_file_needs_no_base(load):
     assert load((BUILT_IN / "h100.toml").read_text()) == load_device("h100")
 

@@ -4,9 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from gputui import limits
+from gputui.device.catalog import load_device
 from gputui.files.atomic import write_atomically
 from gputui.files.source import encoding_doubt, read_source, write_source
 from gputui.problem import Refusal
+from gputui.profile.saved import read_profile
 
 SAVED = [
     ("utf-8", "# 向量加法"),
@@ -44,14 +46,28 @@ def test_a_guess_that_could_change_the_output_is_reported(tmp_path):
     assert "gb18030" in doubt.message
 
 
-@pytest.mark.parametrize(
-    ("data", "words"),
-    [(b"\x7fELF\x02\0\0\1\xff", "binary file"), (b"#" * (limits.SOURCE_BYTES + 1), "8 MiB")],
-    ids=["a", "b"],
-)
-def test_what_is_not_source_is_named(tmp_path, data, words):
-    (path := tmp_path / "a.py").write_bytes(data)
-    with pytest.raises(Refusal, match=words):
+NOT_TEXT = {
+    "a binary file": b"\x7fELF\x02\0\0\1\xff",
+    "a notebook": '{\r\n "cells": [], "nbformat": 4}'.encode("utf-16"),
+    "a zip or an Office document": b"PK\x03\x04\x14\0",
+    "rich text": b"{\\rtf1\\ansi print(1)}",
+    "an SQLite database": b"SQLite format 3\0",
+    "a folder": None,
+}
+
+
+@pytest.mark.parametrize("read", [read_source, load_device, read_profile])
+@pytest.mark.parametrize("what", NOT_TEXT)
+def test_another_kind_of_file_is_named(tmp_path, read, what):
+    path = tmp_path / "mine"
+    path.write_bytes(NOT_TEXT[what]) if NOT_TEXT[what] else path.mkdir()
+    with pytest.raises(Refusal, match=f"mine is {what}"):
+        read(str(path))
+
+
+def test_a_file_past_the_limit_is_refused(tmp_path):
+    (path := tmp_path / "a.py").write_bytes(b"#" * (limits.SOURCE_BYTES + 1))
+    with pytest.raises(Refusal, match="8 MiB"):
         read_source(str(path))
 
 

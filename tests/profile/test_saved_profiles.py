@@ -37,12 +37,14 @@ def test_so_does_a_measured_one(tmp_path):
         ('"ns":2000', '"ns":"long"', "$.launches[1].ns"),
         ('"ns":2000', '"ns":-1', "$.launches[1].ns"),
         ('"sms":10', '"sms":0', "$.gpu.sms"),
+        ('"gflops_double":1.0', '"gflops_double":0', "$.gpu.gflops_double"),
+        ('{"warps":16}', "{}", "$.analyses[0].occupancy.caps"),
         ("[128,1,1]", "[128,0,1]", "$.launches[0].block[1]"),
         ('"analysis":0', '"analysis":7', "$.launches[0].analysis"),
         (DOCUMENT[300:], "", "truncated"),
         (DOCUMENT, "", "not a saved profile"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_damage_is_named(tmp_path, old, new, words):
     with pytest.raises(Refusal) as refusal:

@@ -8,6 +8,7 @@ import psutil
 from msgspec.structs import replace
 
 from gputui.course.checking.verdict import Limits, Outcome
+from gputui.limits import MIB
 from gputui.problem import Problem
 from gputui.profile.value import Profile
 from gputui.worker.guard import tree_of
@@ -17,7 +18,6 @@ from gputui.worker.process import Worker
 from gputui.worker.run import Run
 
 WATCH_SECONDS = 0.05
-MIB = 1 << 20
 
 
 class Trial:

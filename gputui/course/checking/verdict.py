@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from gputui import limits
 from gputui.problem import Problem
 from gputui.profile.value import Profile
 
@@ -13,9 +14,9 @@ Outcome = Literal["checked", "did-not-run", "crashed", "timed-out", "out-of-memo
 class Limits(Struct, frozen=True):
     """For each of a check's two processes, with all that it starts."""
 
-    seconds: float = 60
-    memory_bytes: int = 2 << 30
-    output_bytes: int = 1 << 20
+    seconds: float = limits.CHECK_SECONDS
+    memory_bytes: int = limits.CHECK_MEMORY_BYTES
+    output_bytes: int = limits.CHECK_OUTPUT_BYTES
 
 
 class GoalResult(Struct, frozen=True):

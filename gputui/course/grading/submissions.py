@@ -14,6 +14,7 @@ from msgspec import Struct
 from gputui import limits
 from gputui.course.format import SUFFIXES, Language
 from gputui.files.encoding import detect_encoding
+from gputui.files.reading import in_words
 from gputui.files.text import one_line
 from gputui.problem import Problem, Refusal
 
@@ -26,8 +27,6 @@ NEAR_MISSES = {
 """What students hand in for a program, and should hear about."""
 NOTICED = {*LANGUAGES, *NEAR_MISSES}
 CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
-MAX_ZIP_BYTES = 256 << 20
-MAX_FILES = 20_000
 ESCAPING = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
 UTF8_NAME = 0x800
 """The flag of a zip member whose name is in UTF-8. Without it, the name is in whatever its maker's system used."""
@@ -64,7 +63,7 @@ class Upload(Struct, frozen=True):
         except Exception:  # Each of zipfile's decompressors has errors of its own.
             raise Unreadable("The zip is damaged, or has a password.") from None
         if len(data) > limits.SOURCE_BYTES:
-            raise Unreadable(f"It is larger than the limit for a program, {limits.SOURCE_BYTES >> 20} MiB.")
+            raise Unreadable(f"It is larger than the limit for a program, {in_words(limits.SOURCE_BYTES)}.")
         return data
 
 
@@ -140,8 +139,8 @@ def _files_under(top: Path, submission: Submission) -> Iterator[tuple[Path, str]
         )
         for file in (Path(folder, name) for name in sorted(names) if not _clutter(name)):
             shown = "/".join(map(_legible, file.relative_to(top).parts))
-            if (count := count + 1) > MAX_FILES:
-                _damage(submission, f"Only the first {MAX_FILES:,} files were looked at.")
+            if (count := count + 1) > limits.SUBMISSION_FILES:
+                _damage(submission, f"Only the first {limits.SUBMISSION_FILES:,} files were looked at.")
                 return
             if file.is_symlink() or not file.is_file():
                 submission.notes.append(f"{shown} was refused: it is a link, or no ordinary file.")
@@ -151,14 +150,14 @@ def _files_under(top: Path, submission: Submission) -> Iterator[tuple[Path, str]
 
 def _members(path: Path, prefix: str, keys: Collection[str], submission: Submission) -> Iterator[Upload]:
     try:
-        if path.stat().st_size > MAX_ZIP_BYTES:
-            raise Unreadable(f"It is larger than the limit for a zip, {MAX_ZIP_BYTES >> 20} MiB.")
+        if path.stat().st_size > limits.ZIP_BYTES:
+            raise Unreadable(f"It is larger than the limit for a zip, {in_words(limits.ZIP_BYTES)}.")
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
     except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
         raise Unreadable("It is damaged, or is not a zip.") from None
-    if len(members) > MAX_FILES:
-        raise Unreadable(f"It holds more than {MAX_FILES:,} files.")
+    if len(members) > limits.SUBMISSION_FILES:
+        raise Unreadable(f"It holds more than {limits.SUBMISSION_FILES:,} files.")
     for member in members:
         name = _member_name(member, keys)
         if ESCAPING.search(name):

@@ -9,15 +9,18 @@ from typing import Annotated
 
 import msgspec
 
+from gputui import limits
 from gputui.course.format import Language
 from gputui.files.atomic import write_atomically
 from gputui.files.reading import FileKind
-from gputui.files.stored import Versioned, read_json
+from gputui.files.stored import read_json
 from gputui.problem import Problem, Refusal
 
 FORMAT = 1
 FILE_NAME = ".progress.json"
-PROGRESS = FileKind("a progress file", "progress-unreadable", 1 << 20, "Mend it, or move it away to start a new one.")
+PROGRESS = FileKind(
+    "a progress file", "progress-unreadable", limits.PROGRESS_BYTES, "Mend it, or move it away to start a new one."
+)
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
 
@@ -31,7 +34,8 @@ class Record(msgspec.Struct, omit_defaults=True):
     predicted: Count | None = None
 
 
-class Progress(Versioned):
+class Progress(msgspec.Struct):
+    format: int
     course: str
     language: Language = "python"
     lessons: dict[str, Record] = {}
