@@ -32,19 +32,17 @@ def _explain(error: Exception) -> int:
     if isinstance(interruption := error.__cause__ or error.__context__, KeyboardInterrupt):
         raise interruption  # An import that ctrl+c cuts short may fail in its own words.
 
-    from gputui.bugs import bug_problem
     from gputui.cli.terminal import Terminal
     from gputui.problem import Problem, Refusal
+    from gputui.worker.shortages import failure_problem
 
     match error:
         case Refusal():
-            problem, status = error.problem, BAD_INPUT
-        case MemoryError():
-            problem, status = Problem("out-of-memory", "Memory ran out.", "Try a smaller size."), BAD_INPUT
+            problem = error.problem
         case OSError(strerror=str(cause)):
             message = f"The system refused{f' {error.filename}' if error.filename else ''}: {cause}."
-            problem, status = Problem("system-error", message, "Correct that, and try again."), BAD_INPUT
+            problem = Problem("system-error", message, "Correct that, and try again.")
         case _:
-            problem, status = bug_problem(error), OUR_BUG
+            problem = failure_problem(error)
     Terminal().show_problem(problem)
-    return status
+    return OUR_BUG if problem.kind == "internal-error" else BAD_INPUT

@@ -18,7 +18,7 @@ class Traffic(NamedTuple):
 
     @property
     def waste(self) -> float:
-        return self.used - self.needed if self.used >= WASTEFUL * self.needed else 0
+        return self.used - self.needed if self.requests and self.used >= WASTEFUL * self.needed else 0
 
     def compared(self, unit: str) -> str:
         return f"{self.used / self.requests:.3g} {unit} a request where {ceil(self.needed / self.requests)} would do"

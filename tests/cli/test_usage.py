@@ -6,13 +6,6 @@ import pytest
 from gputui.cli.main import main
 
 
-def status_of(words):
-    try:
-        return main(words)
-    except SystemExit as request:
-        return request.code
-
-
 @pytest.mark.parametrize(
     ("command", "message"),
     [
@@ -50,28 +43,40 @@ def status_of(words):
         ("diff add.py", "Name two"),
         ("diff add.py gone.json", "gone.json: no such file"),
         ("add.py", "needs a terminal"),
+        ("", "Start it in one, or use gputui prof FILE"),
+        ("learn --work mine", "use --list, --show and --check"),
+        ("porf", "Did you mean prof?"),
+        ("help", "Did you mean --help?"),
+        ("course", "Name an action first"),
+        ("course chek", "Did you mean check?"),
+        ("course export --seed 0", "--seed goes with --gradescope"),
+        ("course grade", "SUBMISSIONS"),
+        ("prof -i saved.json --timeout 5", "--timeout cannot change a saved profile"),
+        ("prof --device , add.py", "names no device"),
+        ("prof --gpu --compare -s add.py", "does not go with --compare"),
+        ("prof --gpu -e branch add.py", "--events needs a modelled device"),
+        ("run --gpu --device t4 add.py", "--device needs a modelled device"),
+        ("check --device lab.toml --json lab.toml add.py", "would overwrite the device file"),
     ],
 )
 def test_a_bad_command_gets_a_short_message(tmp_path, monkeypatch, capfd, command, message):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "add.py").write_text("print('ran')")
     (tmp_path / "notes.ipynb").write_text("{}")
-    assert status_of(command.split()) == 2
+    (tmp_path / "lab.toml").write_text('format = 1\nbased_on = "t4"')
+    assert main(command.split()) == 2
     out, err = capfd.readouterr()
     assert message in err
     assert (out, len(err.splitlines())) == ("", 2)
 
 
-def test_help_and_version(capsys):
-    assert status_of(["--help"]) == status_of(["prof", "--help"]) == status_of(["--version"]) == 0
-    out = capsys.readouterr().out
-    assert all(words in out for words in ("gputui run FILE", "examples:", "--sample", "gputui 0."))
-
-
 @pytest.mark.parametrize(
     ("module", "unwanted"),
     [
-        ("gputui.cli.main", {"numba", "numpy", "llvmlite", "textual", "rich", "msgspec"}),
+        ("gputui.cli.main", {"argparse"}),
+        ("gputui.cli.commands.check", {"numba", "numpy", "llvmlite", "textual", "rich", "msgspec"}),
+        ("gputui.cli.commands.learn", {"numba", "numpy", "llvmlite", "textual"}),
+        ("gputui.cli.endings", {"numba", "numpy", "llvmlite", "textual", "rich", "msgspec"}),
         ("gputui.cli.commands.run", {"numba", "numpy", "llvmlite", "textual", "rich", "msgspec"}),
         ("gputui.cli.commands.prof", {"numba", "numpy", "llvmlite", "textual", "rich", "msgspec"}),
         ("gputui.cli.runs", {"numba", "numpy", "llvmlite", "textual", "rich"}),

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from gputui.cli.commands.course.choices import WHICH_COURSE, add_jobs, chosen_course, chosen_lessons
+from gputui.cli.commands.course.choices import WHICH_COURSE, add_jobs, chosen_course, chosen_lessons, is_course
 from gputui.cli.parser import Parser
 from gputui.cli.terminal import Terminal, tell
-from gputui.course.authoring.proof import prove
+from gputui.course.authoring.proof import encoding_doubts, prove
 from gputui.course.grading.versions import check_pins, installed_versions
 from gputui.problem import Problem, Refusal
 from gputui.status import FAILED
@@ -30,11 +30,14 @@ def parse(parser: Parser, words: Sequence[str]) -> Namespace:
 
 def execute(options: Namespace) -> int:
     names, folder = options.lessons, options.course
-    if folder and not Path(folder, "course.toml").exists() and _is_lesson(folder):
+    if folder and not is_course(folder) and _is_lesson(folder):
         names, folder = [folder, *names], None
     course, versions = chosen_course(folder), installed_versions()
+    lessons = chosen_lessons(course, names)
+    for doubt in encoding_doubts(lessons):
+        Terminal().show_problem(doubt)
     results: Counter[bool] = Counter()
-    for proof in prove(course, chosen_lessons(course, names), options.jobs):
+    for proof in prove(course, lessons, options.jobs):
         results[proof.ok] += 1
         tell(f"{'ok  ' if proof.ok else 'FAIL'} {proof.lesson}/{proof.file}")
         goals = [f"[{'x' if goal.passed else ' '}] {goal.id}  {goal.detail}".rstrip() for goal in proof.goals]

@@ -10,6 +10,7 @@ from gputui.cli.options import whole_number
 from gputui.cli.parser import Parser
 from gputui.course.checking.verdict import Limits
 from gputui.course.format import Course, Lesson, load_course
+from gputui.files.reading import in_any_case
 from gputui.problem import Problem, Refusal
 
 WHICH_COURSE = "the course's folder (default: this folder if it is a course, else the built-in course)"
@@ -40,8 +41,12 @@ def add_terms(parser: Parser) -> None:
         add(flag, type=whole_number(least, most), metavar=metavar, help=purpose)
 
 
+def is_course(folder: str) -> bool:
+    return os.path.isfile(in_any_case(Path(folder, "course.toml")))
+
+
 def chosen_course(folder: str | None) -> Course:
-    return load_course(os.curdir if folder is None and os.path.isfile("course.toml") else folder)
+    return load_course(os.curdir if folder is None and is_course(os.curdir) else folder)
 
 
 def chosen_lessons(course: Course, words: Sequence[str] | None) -> list[Lesson]:
