@@ -15,14 +15,17 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from time import monotonic  # Bound now, before a front end puts the virtual clock in its place.
 from types import FrameType, ModuleType
+from typing import BinaryIO
 
 from gputui.problem import Place, Problem, Refusal
 from gputui.profile.stepping import Resume, Seek, Steps
 from gputui.runtime.runtime import Runtime
-from gputui.worker.endings import INTERRUPTED, users_line
+from gputui.status import FAILED, INTERRUPTED
+from gputui.worker.frames import users_line
 from gputui.worker.messages import Building, Ended, Job, Progress, Shown, Started, Stop, Stopping
 from gputui.worker.packing import pack
-from gputui.worker.pipes import receive, send, take_over
+from gputui.worker.pipes import receive, send
+from gputui.worker.shortages import failure_problem
 
 UNWIND_SECONDS = 0.5
 """How long an interrupted program may take over its `finally` blocks."""
@@ -31,8 +34,7 @@ ECHO_SECONDS = 0.3
 SHOW_SECONDS = 2.0
 
 
-def main(front_end_name: str, *pipes: int) -> int:
-    requests, events, tracebacks = map(take_over, pipes)
+def main(front_end_name: str, requests: int, parent: BinaryIO, tracebacks: int) -> int:
     faulthandler.enable(tracebacks)
     front_end = importlib.import_module(front_end_name)
     front_end.warm_up()
@@ -43,15 +45,15 @@ def main(front_end_name: str, *pipes: int) -> int:
         return 0
     if job.timeout:  # Names the line even where compiled code keeps our other thread from running.
         faulthandler.dump_traceback_later(job.timeout + UNWIND_SECONDS, file=tracebacks)
-    return Child(job, events).run(front_end, messages)
+    return Child(job, parent).run(front_end, messages)
 
 
 class Child:
     """The runtime's listener."""
 
-    def __init__(self, job: Job, events: int) -> None:
+    def __init__(self, job: Job, parent: BinaryIO) -> None:
         self._job = job
-        self._events = open(events, "wb")  # noqa: SIM115 (open until the process ends)
+        self._parent = parent
         self._sending, self._ending = threading.Lock(), threading.Lock()
         self._shown: SimpleQueue[Shown] = SimpleQueue()
         self._answers: SimpleQueue[Seek | Resume] = SimpleQueue()
@@ -73,7 +75,9 @@ class Child:
             return INTERRUPTED
         except Refusal as refusal:
             self._runtime.report(refusal.problem)
-            return 1
+        except Exception as error:
+            self._runtime.report(failure_problem(error))
+        return FAILED
 
     def problem(self, problem: Problem) -> None:
         with self._runtime.clock:
@@ -107,7 +111,7 @@ class Child:
     def _send(self, message: object) -> None:
         if os.getpid() == self._pid:  # The program may have forked.
             with self._sending:
-                send(self._events, message)
+                send(self._parent, message)
 
     def _obey(self, messages: Iterator[object]) -> None:
         for message in messages:

@@ -1,39 +1,27 @@
 """The ways in which a run is cut short: the exit status of each, and what the user is told."""
 
-import os
-import re
 import signal
-import sysconfig
-from collections.abc import Iterable
 
+from gputui import status
 from gputui.problem import Place, Problem
 from gputui.worker.messages import Job, StopReason
+from gputui.worker.shortages import memory_advice, memory_cap
 
-TIMED_OUT, INTERRUPTED = 124, 130
-STOP_STATUS: dict[StopReason, int] = {"timeout": TIMED_OUT, "interrupt": INTERRUPTED}
-WINDOWS_FAULTS = 0xC000_0000
-"""Exit codes from here up are exceptions that nothing handled."""
+STOP_STATUS: dict[StopReason, int] = {"timeout": status.TIMED_OUT, "interrupt": status.INTERRUPTED}
+SIGILL, SIGABRT, SIGFPE, SIGKILL, SIGSEGV, SIGPIPE = 4, 6, 8, 9, 11, 13
+"""As Linux and macOS number them. Windows lacks some."""
 
-DUMPED_FRAME = re.compile(r'File "(.+)", line (\d+)')
-DUMPED_CHARACTER = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5})")
-
-
-def users_line(stack: Iterable[Place], program: str) -> Place | None:
-    """The innermost frame that is neither ours nor a library's."""
-    ours = os.path.dirname(os.path.dirname(__file__))
-    libraries = (ours, *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
-    foreign = ("<", *(folder + os.sep for folder in libraries))
-    for place in stack:
-        is_program = os.path.abspath(place.file) == os.path.abspath(program)
-        if is_program or not (place.file.startswith(foreign) or "site-packages" in place.file):
-            return place
-    return None
-
-
-def dumped_line(tracebacks: str, program: str) -> Place | None:
-    """The user's line in what `faulthandler` wrote."""
-    frames = (Place(_unescaped(file), int(line)) for file, line in DUMPED_FRAME.findall(tracebacks))
-    return users_line(frames, program)
+WINDOWS_EXCEPTIONS = range(0x8000_0000, 0xF000_0000)
+"""Exit codes that tell of an exception that nothing handled. Those above are a program's own, such as -1."""
+WINDOWS_ABORT = 3
+WINDOWS_CAUSES = {
+    0xC000_0005: ("Access violation", SIGSEGV),
+    0xC000_001D: ("Illegal instruction", SIGILL),
+    0xC000_0094: ("Integer division by zero", SIGFPE),
+    0xC000_00FD: ("Stack overflow", SIGSEGV),
+    0xC000_0374: ("Heap corruption", SIGABRT),
+    0xC000_0409: ("Aborted", SIGABRT),
+}
 
 
 def stop_problem(reason: StopReason, job: Job, place: Place | None) -> Problem:
@@ -46,20 +34,42 @@ def stop_problem(reason: StopReason, job: Job, place: Place | None) -> Problem:
 
 
 def crash_problem(code: int, place: Place | None) -> Problem | None:
-    """`code` is the process's return code. None if the program chose that itself."""
-    if 0 <= code < WINDOWS_FAULTS:
+    """`code` is the process's return code. None if the program chose that itself, or its reader had had enough."""
+    cause, number = _cause_of(code)
+    places = (place,) if place else ()
+    if number in (0, SIGPIPE):
         return None
-    cause = f"exception {code:#x}" if code > 0 else signal.strsignal(-code) or f"signal {-code}"
+    if number == SIGKILL:
+        message = "The program was killed from outside. The system does that when memory runs out."
+        return Problem("out-of-memory", message, memory_advice(), places)
     advice = "Check the native code and the pointers that it uses."
-    if cause.startswith("Killed"):
-        advice = "The system does this when memory runs out: try a smaller size."
-    return Problem("crash", f"The program crashed: {cause}.", advice, (place,) if place else ())
+    if memory_cap():
+        advice += f"\nOr memory ran out. {memory_advice()}"
+    return Problem("crash", f"The program crashed: {cause}.", advice, places)
+
+
+def true_code(code: int, tracebacks: str) -> int:
+    """On Windows, `abort` ends a process with a status that a program might choose too."""
+    return -SIGABRT if code == WINDOWS_ABORT and "Fatal Python error" in tracebacks else code
+
+
+def false_start(code: int) -> Problem:
+    """For a worker that ended before the program began, and gave no reason."""
+    message = f"The process that runs programs ended as it started: {_cause_of(code)[0]}."
+    return Problem("cannot-start", message, memory_advice() if memory_cap() else "Try again, or reinstall gputui.")
 
 
 def exit_status(code: int) -> int:
-    """As a shell reports it."""
-    return 128 - code if code < 0 else code
+    """As a POSIX shell reports it, on every platform."""
+    if number := _cause_of(code)[1]:
+        return status.killed_by(number)
+    return code - (1 << 32) if code >= WINDOWS_EXCEPTIONS.stop else code
 
 
-def _unescaped(file: str) -> str:
-    return DUMPED_CHARACTER.sub(lambda match: chr(int(match[0][2:], 16)), file)
+def _cause_of(code: int) -> tuple[str, int]:
+    """In words, and as a signal. That is 0 if the process ended by itself."""
+    if code < 0:
+        return signal.strsignal(-code) or f"signal {-code}", -code
+    if code in WINDOWS_EXCEPTIONS:
+        return WINDOWS_CAUSES.get(code, (f"exception {code:#x}", SIGABRT))
+    return f"status {code}", 0

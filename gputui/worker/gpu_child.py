@@ -1,5 +1,6 @@
 """The child's side of a run on the real GPU. The program is a process of its own, which this one builds and watches."""
 
+import ctypes
 import os
 import signal
 import subprocess
@@ -13,22 +14,21 @@ from typing import BinaryIO
 
 from gputui.hardware.measuring import Measurement
 from gputui.problem import Refusal
+from gputui.status import BAD_INPUT, FAILED
 from gputui.worker.messages import Ended, Job, Started, Stop, Stopping
 from gputui.worker.packing import pack
-from gputui.worker.pipes import receive, send, take_over
+from gputui.worker.pipes import receive, send
 
 UNWIND_SECONDS = 2.0
 """How long an interrupted program may take over its `finally` blocks and its records."""
-FAILED, BAD_INPUT = 1, 2
 
 
-def main(*pipes: int) -> int:
-    requests, events, _ = map(take_over, pipes)
+def main(requests: int, parent: BinaryIO) -> int:
     signal.signal(signal.SIGINT, lambda *_: None)  # The program would inherit SIG_IGN, but not a handler.
     messages = receive(requests)
     if not isinstance(job := next(messages, None), Job):
         return 0
-    with open(events, "wb") as parent, TemporaryDirectory(prefix="gputui-") as scratch:
+    with TemporaryDirectory(prefix="gputui-", ignore_cleanup_errors=True) as scratch:
         try:
             code = _run(job, Path(scratch), messages, parent)
         except Refusal as refusal:
@@ -38,13 +38,13 @@ def main(*pipes: int) -> int:
         with suppress(OSError):
             signal.signal(-code, signal.SIG_DFL)
         os.kill(os.getpid(), -code)
-    return code
+    return ctypes.c_int32(code).value  # Windows reports a status as unsigned, but takes it as signed.
 
 
 def _run(job: Job, scratch: Path, messages: Iterator[object], parent: BinaryIO) -> int:
     measurement = Measurement(job.source, scratch, _nvcc_flags(job), job.settings.record)
     program = measurement.start(job.arguments)
-    send(parent, Started())
+    send(parent, Started())  # The program's time begins here, so nvcc's is no part of it.
     threading.Thread(target=_obey, args=(messages, program, parent), daemon=True).start()
     code = program.wait()
     if profile := measurement.profile(job.command, os.getpid(), job.settings.profile_from_start):

@@ -4,7 +4,8 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from gputui.worker import languages
@@ -45,9 +46,9 @@ class Worker:
             options |= DETACHED | {"stdin": subprocess.DEVNULL, "stdout": child_output, "stderr": child_output}
             options |= {"env": environment}
         self.requests = open(requests, "wb")  # noqa: SIM115 (closed by `close`)
-        self.process = subprocess.Popen(
-            [*PYTHON, "-m", "gputui.worker", "gpu" if on_gpu else language.front_end, *map(str, numbers)], **options
-        )
+        front_end = "gpu" if on_gpu else language.front_end
+        with _interrupts_held():
+            self.process = subprocess.Popen([*PYTHON, "-m", "gputui.worker", front_end, *map(str, numbers)], **options)
         for descriptor in child_ends:
             os.close(descriptor)
         self._guard = subprocess.Popen(
@@ -89,6 +90,19 @@ class Worker:
         self._guard.communicate()
         with suppress(OSError):
             self.requests.close()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A child inherits this, so a ctrl+c while its Python starts up does not end it with a traceback."""
+    if sys.platform == "win32":
+        yield
+    else:
+        usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 def worker_for(path: str, on_gpu: bool = False) -> Worker:

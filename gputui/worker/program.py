@@ -1,15 +1,23 @@
 """Opens a file as a program, and checks that a profiled one launched something."""
 
+import os
 import re
 
 from gputui.files.source import Source, read_source
 from gputui.problem import Problem, Refusal
 from gputui.profile.value import Profile
-from gputui.worker.languages import LANGUAGES, OTHER_FILES, UNKNOWN_FILE, Language, suffix_of
+from gputui.worker.languages import LANGUAGES, NOTEBOOK, OTHER_FILES, UNKNOWN_FILE, Language, suffix_of
+
+NOTEBOOK_TEXT = re.compile(r'\s*\{\s*"(?:cells|nbformat|metadata)"\s*:(?s:.*)"cell_type"')
+"""A browser may have saved one as .txt or .json, or a student renamed it to .py."""
 
 
 def open_program(path: str) -> Source:
+    if suffix_of(path) in OTHER_FILES and os.path.isfile(path):  # Before its size: a notebook holds its pictures.
+        language_of(path)
     source = read_source(path)
+    if NOTEBOOK_TEXT.match(source.text):
+        raise _not_a_program(path, *NOTEBOOK)
     language_of(path)
     return source
 
@@ -17,8 +25,7 @@ def open_program(path: str) -> Source:
 def language_of(path: str) -> Language:
     if language := LANGUAGES.get(suffix_of(path)):
         return language
-    what, advice = OTHER_FILES.get(suffix_of(path), UNKNOWN_FILE)
-    raise Refusal(Problem("not-a-program", f"{path} is {what}.", advice))
+    raise _not_a_program(path, *OTHER_FILES.get(suffix_of(path), UNKNOWN_FILE))
 
 
 def never_launched(source: Source, profile: Profile) -> Problem | None:
@@ -34,3 +41,7 @@ def never_launched(source: Source, profile: Profile) -> Problem | None:
         (source.place_of(kernel.start(1)),),
         "warning" if profile.copies else "error",
     )
+
+
+def _not_a_program(path: str, what: str, advice: str) -> Refusal:
+    return Refusal(Problem("not-a-program", f"{path} is {what}.", advice))

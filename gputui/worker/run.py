@@ -12,7 +12,9 @@ from gputui.files.source import encoding_doubt
 from gputui.problem import Place, Problem
 from gputui.profile.stepping import Resume, Seek, Steps
 from gputui.profile.value import Profile
-from gputui.worker.endings import INTERRUPTED, STOP_STATUS, crash_problem, dumped_line, exit_status, stop_problem
+from gputui.status import INTERRUPTED, OUR_BUG
+from gputui.worker.endings import STOP_STATUS, crash_problem, exit_status, false_start, stop_problem, true_code
+from gputui.worker.frames import dumped_line
 from gputui.worker.messages import (
     Building,
     Ended,
@@ -55,6 +57,7 @@ class Run:
         self._inbox: SimpleQueue[object] = SimpleQueue()
         self._deadline = math.inf
         self._started = False
+        self._problem_kinds: set[str] = set()
         self._stopped: StopReason | None = None
         self._stopped_at: Place | None = None
         self._profile: Profile | None = None
@@ -86,7 +89,9 @@ class Run:
                 yield from self._handle(message)
         if output and (text := output.take(DRAIN_SECONDS)):
             yield Output(text)
-        yield from self._finish(worker.process.returncode, tracebacks, doubt)
+        code = worker.process.returncode
+        dump = tracebacks.take(DRAIN_SECONDS) if code or self._stopped else ""
+        yield from self._finish(true_code(code, dump), dump, doubt)
 
     def _listen(self) -> None:
         send(self._worker.requests, self.job)  # Here, because a long source blocks until the worker is warm.
@@ -125,6 +130,8 @@ class Run:
                     self._allow_for_building()
                 yield message
             case Problem() | Progress():
+                if isinstance(message, Problem):
+                    self._problem_kinds.add(message.kind)
                 yield message
                 send(self._worker.requests, Shown())
             case Steps():
@@ -155,13 +162,17 @@ class Run:
             send(self._worker.requests, Stop())
         self._stopped = self._stopped or reason
 
-    def _finish(self, code: int, tracebacks: Tail, doubt: Problem | None) -> Iterator[Event]:
+    def _finish(self, code: int, tracebacks: str, doubt: Problem | None) -> Iterator[Event]:
         source, profile = self.job.source, self._profile
         stopped = self._stopped or ("interrupt" if self._stopped_at and code == INTERRUPTED else None)
         status = STOP_STATUS[stopped] if stopped else exit_status(code)
         problem = None
-        if status:
-            place = self._stopped_at or dumped_line(tracebacks.take(DRAIN_SECONDS), source.path)
+        if status and not stopped and "internal-error" in self._problem_kinds:
+            status = OUR_BUG
+        elif status and not (stopped or self._started or self._problem_kinds):
+            problem = false_start(code)
+        elif status:
+            place = self._stopped_at or dumped_line(tracebacks, source.path)
             problem = stop_problem(stopped, self.job, place) if stopped else crash_problem(code, place)
         elif profile and self.job.settings.record and (problem := never_launched(source, profile)):
             status = int(problem.severity == "error")

@@ -4,7 +4,8 @@ import codecs
 import os
 import threading
 
-KEPT_BYTES = 64 << 10
+from gputui.limits import OUTPUT_BYTES
+
 SKIPPED = "\n[... output skipped ...]\n"
 
 
@@ -27,10 +28,10 @@ class Tail:
         return text
 
     def _read(self, descriptor: int) -> None:
-        while data := os.read(descriptor, KEPT_BYTES):
+        while data := os.read(descriptor, OUTPUT_BYTES):
             with self._lock:
                 self.total_bytes += len(data)
                 self._kept += data
-                self._skipped |= len(self._kept) > KEPT_BYTES
-                del self._kept[:-KEPT_BYTES]
+                self._skipped |= len(self._kept) > OUTPUT_BYTES
+                del self._kept[:-OUTPUT_BYTES]
         os.close(descriptor)

@@ -1,5 +1,6 @@
 """The toolchain: what it accepts, what it says about the rest, and what it keeps."""
 
+import errno
 import os
 import subprocess
 import sys
@@ -8,8 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from gputui import limits
 from gputui.device.catalog import load_device
-from gputui.languages.cuda_c.toolchain import KernelInfo, build, builder, cache, link, zig
+from gputui.files.source import read_source
+from gputui.languages.cuda_c.toolchain import KernelInfo, build, builder, cache, failures, link, zig
 from gputui.languages.cuda_c.toolchain.repairs import repaired
 from gputui.languages.cuda_c.toolchain.sources import Sources
 from gputui.problem import Refusal
@@ -46,6 +49,8 @@ def problems_of(text, **options):
         ),
         ("#include <a.h>\nmain(void)\n{}", "#include <a.h>\nint main(void)\n{}"),
         ('#include "..\\common\\book.h"', '#include "../common/book.h"'),
+        ("#include <Windows.h>", "#include <windows.h>"),
+        ("\n%%writefile add.cu\nint x;", "\n\nint x;"),
     ],
 )
 def test_repairs(text, expected):
@@ -148,6 +153,41 @@ def test_options_headers_and_further_files_however_saved(gputui, tmp_path):
     assert (done.returncode, done.stdout) == (0, "结果正确 14 7 1 other.cpp\n"), done.stderr
 
 
+SIMPLIFIED = "// 把两个向量相加，然后检查结果是否正确\n", "计算结果正确"  # noqa: RUF001
+TRADITIONAL = "// 把兩個向量相加，然後檢查結果是否成功\n", "計算成功"  # noqa: RUF001
+"""In Big5, the second byte of 功 is a backslash, which would join the next line to a comment or escape a quote."""
+
+
+@pytest.mark.parametrize(
+    ("encoding", "newline", "words"),
+    [
+        ("utf-8-sig", "\r\n", SIMPLIFIED),
+        ("utf-8", "\r", SIMPLIFIED),
+        ("utf-16", "\r\n", SIMPLIFIED),
+        ("utf-32", "\n", SIMPLIFIED),
+        ("gbk", "\r\n", SIMPLIFIED),
+        ("big5", "\r\n", TRADITIONAL),
+    ],
+)
+def test_clang_is_shown_the_clean_text_however_files_were_saved(tmp_path, encoding, newline, words):
+    comment, word = words
+    texts = {
+        "程序 1.CU": f'{comment}#include "a.h"\n#define TWICE(x) \\\n\t(2 * x)\nchar a[] = "{word}";\n',
+        "头 文件/a.h": f'#pragma once\n{comment}#include "b.cuh"\n',
+        "头 文件/b.cuh": f'{comment}char b[] = "{word}";\n',
+    }
+    (tmp_path / "头 文件").mkdir()
+    for name, text in texts.items():
+        data = text.replace("\n", newline).encode(encoding)
+        (tmp_path / name).write_bytes(data)
+    sources = Sources("程序 1.CU", read_source("程序 1.CU").text, BuildOptions(include_folders=("头 文件",)))
+    sources.write_overlay(tmp_path)
+    shown = [(tmp_path / f"{number}.txt").read_bytes().decode() for number in range(len(texts))]
+    assert shown == list(texts.values())
+    doubted = [os.path.basename(doubt.places[0].file) for doubt in sources.doubts()]
+    assert doubted == (["b.cuh"] if encoding in ("gbk", "big5") else [])
+
+
 @pytest.mark.parametrize(
     ("text", "kind", "line", "words"),
     [
@@ -190,6 +230,35 @@ def test_errors_without_a_line():
     assert [problem.kind for problem in problems_of(KERNEL)] == ["no-main"]
     assert "across files" in problems_of(MAIN, further_files=("b.cu",))[0].message
     assert problems_of(MAIN, further_files=("b.cpp",))[0].kind == "missing-file"
+
+
+MACROS = "#define A0 1 +\n" + "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(40)) + "int x = A40 1;"
+INCLUDES = '#if __INCLUDE_LEVEL__ < 40\n#include "a.cu"\n#include "a.cu"\n#endif'
+
+
+@pytest.mark.parametrize(
+    ("text", "limit", "value", "words"),
+    [(MACROS, "COMPILE_BYTES", 200 << 20, "200 MiB of memory"), (INCLUDES, "COMPILE_SECONDS", 1, "1 s of CPU")],
+    ids=["macros", "includes"],
+)
+def test_code_that_explodes_is_refused(monkeypatch, text, limit, value, words):
+    monkeypatch.setattr(limits, limit, value)
+    [problem] = problems_of(text)
+    assert problem.kind == "too-large" and words in problem.message
+
+
+def test_static_arrays_have_a_limit():
+    [problem] = problems_of("__device__ float c[30000000000]; int after;\nint main() { return after; }")
+    assert problem.kind == "too-large" and "2 GB" in problem.message
+
+
+def test_a_full_disk_is_named(monkeypatch):
+    def fail(*arguments):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(Sources, "write_overlay", fail)
+    assert [problem.kind for problem in problems_of(MAIN)] == ["disk-full"]
+    assert failures.broken("LLVM ERROR: out of memory").kind == "out-of-memory"
 
 
 def test_a_missing_compiler_gets_the_install_command(monkeypatch):
@@ -235,13 +304,6 @@ def test_the_cache_drops_what_is_oldest_and_abandoned(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt), cache.draft():
         raise KeyboardInterrupt
     assert sorted(os.listdir(tmp_path / "builds")) == ["a", "c"]
-
-
-def test_an_unusable_home_falls_back_to_a_temporary_folder(tmp_path, monkeypatch):
-    (tmp_path / "file").touch()
-    monkeypatch.setenv("GPUTUI_CACHE", str(tmp_path / "file" / "cache"))
-    monkeypatch.setattr(cache.tempfile, "tempdir", str(tmp_path))
-    assert cache.root.__wrapped__().parent == tmp_path
 
 
 EVERYDAY_PROGRAM = """

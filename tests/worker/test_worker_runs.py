@@ -6,13 +6,14 @@ import pytest
 
 from gputui.device.catalog import load_device
 from gputui.files.source import Source
+from gputui.limits import OUTPUT_BYTES
 from gputui.problem import Problem
 from gputui.worker.languages import PYTHON
 from gputui.worker.messages import Finished, Job, Output, Progress, Settings
 from gputui.worker.pace import describe_progress, worth_sampling
 from gputui.worker.process import Worker
 from gputui.worker.run import Run
-from gputui.worker.tail import KEPT_BYTES, SKIPPED, Tail
+from gputui.worker.tail import SKIPPED, Tail
 
 KERNEL = """\
     from numba import cuda
@@ -102,8 +103,8 @@ def test_a_flood_keeps_its_end():
     reader, writer = os.pipe()
     tail = Tail(reader)
     with open(writer, "wb") as pipe:
-        pipe.write(b"x" * 10 * KEPT_BYTES + b"end")
-    assert tail.take(wait=60) == SKIPPED + "x" * (KEPT_BYTES - 3) + "end"
+        pipe.write(b"x" * 10 * OUTPUT_BYTES + b"end")
+    assert tail.take(wait=60) == SKIPPED + "x" * (OUTPUT_BYTES - 3) + "end"
 
 
 def test_progress_gives_the_time_left():

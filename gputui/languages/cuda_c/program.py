@@ -12,11 +12,11 @@ from gputui.languages.cuda_c.shim.native import BadPointer, Native, TroubleKind
 from gputui.languages.cuda_c.toolchain import build
 from gputui.problem import Problem, Refusal
 from gputui.runtime.runtime import Runtime
+from gputui.status import CLOSED_PIPE, FAILED, INTERRUPTED
 
 STACK_BYTES = 255 << 20
 """Textbook programs keep large arrays in `main`. Windows allows a Python thread no more."""
 FLUSH_SECONDS = 0.2
-INTERRUPTED = 130
 
 _final_status: list[int] = []
 
@@ -39,7 +39,7 @@ def run_program(path: str | Path, source: str, arguments: list[str], runtime: Ru
     try:
         _final_status.append(_run(session, [str(path), *arguments]))
     except Exception:
-        _final_status.append(1)
+        _final_status.append(FAILED)
         raise
     finally:
         _flush_soon(session.native)
@@ -73,6 +73,8 @@ def _run(session: Session, argv: list[str]) -> int:
         status, problem = crashes.explain(TroubleKind.BAD_ADDRESS, bad.address, runtime.host.place, runtime)
     else:
         crash = native.bridge.crash
+        if crash.kind == TroubleKind.CLOSED_PIPE:
+            return CLOSED_PIPE
         place = native.units.innermost(crash.frames)
         status, problem = crashes.explain(TroubleKind(crash.kind), crash.address, place, runtime)
     runtime.report(problem)

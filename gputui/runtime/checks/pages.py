@@ -13,6 +13,8 @@ import numpy as np
 from gputui.executor.memory import Bytes
 
 PAGE = mmap.PAGESIZE
+PRIVATE = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
+"""Windows has no fork to copy for, and would not let a copy-on-write page be made plainly writable again."""
 Excuse = Callable[[int], bool]
 """Takes the address of a fault, and says whether the access may now be tried again."""
 _handlers: list[object] = []
@@ -22,7 +24,7 @@ _handlers: list[object] = []
 def own_pages(size: int) -> Bytes:
     """Zeros that share their pages with nothing."""
     try:
-        return np.frombuffer(mmap.mmap(-1, max(size, 1), access=mmap.ACCESS_COPY), np.uint8)[:size]
+        return np.frombuffer(mmap.mmap(-1, max(size, 1), access=PRIVATE), np.uint8)[:size]
     except OSError:
         raise MemoryError from None
 

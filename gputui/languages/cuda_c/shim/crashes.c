@@ -87,10 +87,29 @@ void gputui_watch_for_crashes(void) {
     signal(SIGABRT, on_abort);
 }
 
+// Steps from a frame of another thread to its caller's. A function with no entry in the tables uses no stack.
+static void unwind(CONTEXT *context) {
+    ULONG64 module, frame;
+    void *handler_data;
+    PRUNTIME_FUNCTION function = RtlLookupFunctionEntry(context->PROGRAM_COUNTER, &module, NULL);
+    if (function) {
+        RtlVirtualUnwind(0, module, context->PROGRAM_COUNTER, function, context, &handler_data, &frame, NULL);
+        return;
+    }
+#ifdef __aarch64__
+    context->Pc = context->Lr;
+#else
+    context->Rip = IsBadReadPtr((void *)context->Rsp, 8) ? 0 : *(DWORD64 *)context->Rsp, context->Rsp += 8;
+#endif
+}
+
 EXPORT void gputui_locate_main_thread(void) {
-    CONTEXT context = {.ContextFlags = CONTEXT_CONTROL};
+    CONTEXT context = {.ContextFlags = CONTEXT_FULL};
     if (!main_thread || SuspendThread(main_thread) == (DWORD)-1) return;
-    if (GetThreadContext(main_thread, &context)) gputui_bridge.location.frames[0] = (char *)context.PROGRAM_COUNTER + 1;
+    memset(gputui_bridge.location.frames, 0, sizeof gputui_bridge.location.frames);
+    if (GetThreadContext(main_thread, &context))
+        for (int depth = 0; depth < MOST_FRAMES && context.PROGRAM_COUNTER; depth++, unwind(&context))
+            gputui_bridge.location.frames[depth] = (char *)context.PROGRAM_COUNTER + (depth == 0);
     ResumeThread(main_thread);
     gputui_bridge.location.kind = LOCATED;
 }
@@ -171,6 +190,11 @@ static void on_question(int number, siginfo_t *signal, void *context) {
     note(&gputui_bridge.location, LOCATED, ((ucontext_t *)context)->PROGRAM_COUNTER, 0);
 }
 
+// Python ignores this signal, but a C program ends when its reader has gone.
+static void on_closed_pipe(int number) {
+    if (!gputui_bridge.crash.kind) gputui_bridge.crash.kind = CLOSED_PIPE;
+}
+
 void gputui_watch_for_crashes(void) {
     static char handler_stack[1 << 18];
     void *frame;
@@ -179,6 +203,7 @@ void gputui_watch_for_crashes(void) {
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
     struct sigaction action = {.sa_sigaction = on_fatal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (size_t i = 0; i < sizeof FATAL / sizeof *FATAL; i++) sigaction(FATAL[i], &action, &earlier[FATAL[i]]);
+    signal(SIGPIPE, on_closed_pipe);
     sigaction(SIGURG, &(struct sigaction){.sa_sigaction = on_question, .sa_flags = SA_SIGINFO | SA_RESTART}, NULL);
 }
 

@@ -48,6 +48,12 @@ void __cudaRegisterVar(void **module, void *shadow, char *device_address, const 
     gputui_call_from(NULL, "register_variable", (gputui_word[]){GPUTUI_WORDS(shadow, symbol, size)});
 }
 
+// On the device, a texture reference is a variable that holds a texture object.
+void __cudaRegisterTexture(void **module, void *reference, char *device_address, const char *symbol, int axes,
+                           int read_mode, int is_extern) {
+    __cudaRegisterVar(module, reference, device_address, symbol, is_extern, sizeof(unsigned long long), 0, 0);
+}
+
 void **__cudaRegisterFatBinary(void *binary) {
     static void *module;
     return &module;

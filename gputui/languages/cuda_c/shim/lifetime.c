@@ -6,6 +6,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <locale.h>
+#endif
 
 typedef struct Handler {
     void (*function)(void *);
@@ -48,12 +53,20 @@ int gputui_system(const char *command) {
     return system(command);
 }
 
+// The program shares the C library with Python, which has set it up for itself.
+static void set_up_c_library(char *name) {
+#ifdef __GLIBC__
+    program_invocation_name = program_invocation_short_name = name;  // A failed assert prints it.
+#elif defined _WIN32
+    for (int stream = 0; stream <= 2; stream++) _setmode(stream, _O_TEXT);  // Or each line read would end in \r.
+    setlocale(LC_CTYPE, ".UTF8");  // Literals and arguments are UTF-8, whatever the console and fopen would assume.
+#endif
+}
+
 typedef int Main(int argc, char **argv, char **environment);
 
 EXPORT void gputui_run(void (**constructors)(void), Main *main_function, int argc, char **argv, char **environment) {
-#ifdef __GLIBC__
-    program_invocation_name = program_invocation_short_name = argv[0];  // A failed assert prints it.
-#endif
+    set_up_c_library(argv[0]);
     gputui_watch_for_crashes();
     gputui_start_clock();
     while (*constructors) (*constructors++)();

@@ -22,7 +22,8 @@ class TroubleKind(IntEnum):
     BAD_ARITHMETIC = 3
     BAD_INSTRUCTION = 4
     ABORTED = 5
-    LOCATED = 6
+    CLOSED_PIPE = 6
+    LOCATED = 7
 
 
 class Times(ctypes.Structure):

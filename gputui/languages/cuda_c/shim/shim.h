@@ -18,7 +18,9 @@ typedef struct {
     int64_t wall, cpu;
 } Times;
 
-typedef enum { NO_TROUBLE, BAD_ADDRESS, STACK_OVERFLOW, BAD_ARITHMETIC, BAD_INSTRUCTION, ABORTED, LOCATED } TroubleKind;
+typedef enum {
+    NO_TROUBLE, BAD_ADDRESS, STACK_OVERFLOW, BAD_ARITHMETIC, BAD_INSTRUCTION, ABORTED, CLOSED_PIPE, LOCATED
+} TroubleKind;
 
 // Where a thread was when it crashed, or when it was asked. `kind` is written last.
 typedef struct {

@@ -1,17 +1,17 @@
 """One build, from the program's text to a cached library and IR."""
 
+import functools
 import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache as remembered
 from pathlib import Path
 from typing import NoReturn
 
 import msgspec
 
 from gputui.languages.cuda_c.shim.assembly import prepare
-from gputui.languages.cuda_c.toolchain import cache, commands, link, messages, unsupported, zig
+from gputui.languages.cuda_c.toolchain import cache, commands, failures, link, messages, targets, unsupported, zig
 from gputui.languages.cuda_c.toolchain.kernels import KernelInfo, read_module
 from gputui.languages.cuda_c.toolchain.sources import Sources, host_language
 from gputui.problem import Problem, Refusal
@@ -47,7 +47,7 @@ def build(
     target: str | None = None,
 ) -> Build:
     """`source` need not be what `path` holds. Of several errors, all but the last are reported, and that is raised."""
-    target = target or zig.native_target()
+    target = target or targets.native_target()
     try:
         sources = Sources(str(path), source, settings.build)
         for doubt in sources.doubts():
@@ -55,12 +55,12 @@ def build(
         key = _key(sources, settings, target)
         if not (found := _load(key, target)):
             with cache.draft() as folder, cache.draft() as scratch:
-                library = folder / link.library_name(target)
+                library = folder / targets.library_name(target)
                 manifest = _make(sources, settings, target, library, scratch, report, show)
                 (folder / "manifest").write_bytes(msgspec.json.encode(manifest))
                 found = cache.keep(folder, key) / library.name, manifest
     except OSError as error:
-        raise Refusal(zig.broken(str(error))) from None
+        raise Refusal(failures.broken(str(error))) from None
     library, manifest = found
     for remark in manifest.remarks:
         report(remark)
@@ -82,7 +82,7 @@ def compile_units(sources: Sources, settings: Settings, target: str, scratch: Pa
     for number, file in enumerate(sources.further, 1):
         flags = commands.plain(host_language(file) or "c++", target)
         steps.append([*flags, *early, *users, _operand(file), "-o", scratch / f"{number}.s"])
-    return zig.run(*steps, scratch=scratch)
+    return zig.run(*steps, scratch=scratch, tick=failures.hold_to_limits)
 
 
 def assemble(units: int, target: str, scratch: Path) -> list[Path]:
@@ -146,7 +146,7 @@ def _key(sources: Sources, settings: Settings, target: str) -> str:
 
 def _load(key: str, target: str) -> tuple[Path, Manifest] | None:
     if entry := cache.find(key):
-        library = entry / link.library_name(target)
+        library = entry / targets.library_name(target)
         with suppress(OSError, msgspec.DecodeError):
             manifest = msgspec.json.decode((entry / "manifest").read_bytes(), type=Manifest)
             if library.stat().st_size == manifest.library_bytes:
@@ -155,7 +155,7 @@ def _load(key: str, target: str) -> tuple[Path, Manifest] | None:
     return None
 
 
-@remembered
+@functools.cache
 def _fingerprint() -> str:
     """Of the compiler, and of all our files that a build depends on."""
     folders = (commands.INCLUDE, link.SHIM, Path(__file__).parent)

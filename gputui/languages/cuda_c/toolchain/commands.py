@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from gputui.languages.cuda_c.toolchain import zig
+from gputui.languages.cuda_c.toolchain import targets, zig
 from gputui.runtime.settings import Settings
 
 FRONT_END = Path(__file__).parents[1]
@@ -11,7 +11,7 @@ INCLUDE = FRONT_END / "include"
 MASTER_HEADER = INCLUDE / "cuda_runtime.h"
 
 EVERYWHERE = """--no-default-config -nostdinc -fno-color-diagnostics -fno-caret-diagnostics -fno-show-column
-    -ferror-limit=12 -fno-strict-aliasing -fno-crash-diagnostics"""
+    -ferror-limit=12 -fno-strict-aliasing -fno-crash-diagnostics -fsigned-char"""
 # Some of clang's warnings are errors by default: narrowing in braces, `register`, `throw(T)`. nvcc lets them pass.
 WARNINGS = """-Wno-everything -Wdeprecated-declarations -Wreturn-type -Wuninitialized -Wno-sometimes-uninitialized
     -Wno-uninitialized-const-pointer -Wno-uninitialized-const-reference -Warray-bounds -Wformat-insufficient-args
@@ -41,7 +41,7 @@ def ours(language: str, target: str) -> list[str]:
 
 
 def assembler(target: str) -> list[str]:
-    return ["clang", "--no-default-config", *zig.system_flags(target)[:2], "-c", "-gdwarf-4", "-g0"]
+    return ["clang", "--no-default-config", *targets.system_flags(target)[:2], "-c", "-gdwarf-4", "-g0"]
 
 
 def host_side(target: str) -> list[str]:
@@ -75,6 +75,6 @@ def _renamed_intrinsics() -> list[str]:
 
 def _common(language: str, target: str) -> list[str]:
     dialect = "-std=gnu17 -fcommon" if language == "c" else CPLUSPLUS
-    stand_ins = (INCLUDE / "compat" / name for name in ("all", "posix" if "windows" in target else "windows"))
+    stand_ins = (INCLUDE / "compat" / name for name in (["all"] if "windows" in target else ["all", "windows"]))
     folders = ["-isystem", str(INCLUDE), *(word for folder in stand_ins for word in ("-idirafter", str(folder)))]
-    return ["clang", *f"{EVERYWHERE} {WARNINGS} {dialect}".split(), *folders, *zig.system_flags(target)]
+    return ["clang", *f"{EVERYWHERE} {WARNINGS} {dialect}".split(), *folders, *targets.system_flags(target)]

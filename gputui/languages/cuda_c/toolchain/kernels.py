@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from gputui.ir.syntax import name_of
-from gputui.languages.cuda_c.toolchain import zig
+from gputui.languages.cuda_c.toolchain import failures, zig
 
 SYMBOL = r'@("[^"]+"|[\w$.]+)'
 KERNEL = re.compile(rf"^define [^@\n]*\bptx_kernel [^@\n]*{SYMBOL}\(.*\)[^()\n]* (#\d+)", re.MULTILINE)
@@ -43,7 +43,8 @@ def demangle(symbols: list[str], scratch: Path) -> dict[str, str]:
         assembly, table = scratch / "names.s", scratch / "names.o"
         assembly.write_text(".data\n" + "".join(f'.quad "{symbol}"\n' for symbol in mangled), encoding="utf-8")
         zig.run_ours(["clang", "-target", "x86_64-linux", "-c", assembly, "-o", table], scratch=scratch)
-        [link] = zig.run(["ld.lld", "--error-limit=0", table, "-o", scratch / "names"], scratch=scratch)
+        command: zig.Command = ["ld.lld", "--error-limit=0", table, "-o", scratch / "names"]
+        [link] = zig.run(command, scratch=scratch, tick=failures.hold_to_limits)
         names |= {mangled[int(offset, 16) // 8]: name for name, offset in LINKER_REPORT.findall(link.text)}
     return names
 

@@ -20,13 +20,9 @@ CPLUSPLUS_LIBRARY = ("Building the C++ library (once)", 85)
 """What the user is told, and about how many parts zig compiles for it."""
 
 
-def library_name(target: str) -> str:
-    return "program.dll" if "windows" in target else "program.dylib" if "macos" in target else "program.so"
-
-
 def our_objects(target: str, fingerprint: str) -> tuple[list[Path], Path]:
     """The shim and the small runtime, compiled once."""
-    sources = [*sorted([*SHIM.glob("*.c"), *SHIM.glob("*.cpp")]), SMALL_RUNTIME]
+    sources = [*sorted(SHIM.glob("*.c")), SMALL_RUNTIME]
     key = cache.key_of("shim", fingerprint, target)
     if not (entry := cache.find(key)):
         with cache.draft() as folder:
@@ -56,11 +52,11 @@ def _with_progress(
 ) -> zig.Outcome:
     start, before, shown = monotonic(), _parts_built(), False
 
-    def tick() -> None:
+    def tick(running: list[int]) -> None:
         nonlocal shown
-        if (seconds := monotonic() - start) > QUIET_SECONDS:
+        if (seconds := monotonic() - start) > QUIET_SECONDS and (built := _parts_built() - before) > 0:
             shown = True
-            show(Progress(what, min(_parts_built() - before, parts - 1), parts, seconds, None, launch=False))
+            show(Progress(what, min(built, parts - 1), parts, seconds, None, launch=False))
 
     [outcome] = zig.run(command, scratch=scratch, tick=tick)
     if shown:

@@ -2,19 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
 
-from gputui.languages.cuda_c.toolchain import cache, commands, link, unsupported, zig
+from gputui.languages.cuda_c.toolchain import link, unsupported
+from gputui.languages.cuda_c.toolchain.diagnostics import Diagnostic, read_log
+from gputui.languages.cuda_c.toolchain.failures import broken
 from gputui.languages.cuda_c.toolchain.kernels import bare_name
 from gputui.languages.cuda_c.toolchain.pasted import pasted_characters, pasted_problem
 from gputui.languages.cuda_c.toolchain.sources import HOST_LANGUAGES, Sources
 from gputui.problem import Place, Problem
 
 MOST_ERRORS = MOST_WARNINGS = 8
-DIAGNOSTIC = re.compile(r"(.+?):(\d+): (?:fatal )?(error|warning|note): (.*?)(?: \[-W([^\]]*)\])?")
-INCLUDED_FROM = re.compile(r"In file included from (.+):(\d+):")
 MISSING_HEADER = re.compile(r"'(.+)' file not found")
 UNKNOWN_NAME = re.compile(r"(?:undeclared identifier|unknown type name|no template named) '(\w+)'")
 DEVICE_LAUNCH = re.compile(
@@ -22,6 +19,7 @@ DEVICE_LAUNCH = re.compile(
     r"|call to __global__ function from __(?:global|device)__|cudaLaunchDevice|cudaGetParameterBuffer"
 )
 DROPPED = re.compile(r"'(.+?)' is deprecated: gputui: (.*)")
+TOO_FAR = re.compile(r"relocation .*out of range|larger than 4 GiB|exceeds maximum allowable size|[Oo]verflow")
 ADVICE = {
     r"__host__ function.* (from|in) __(global|device)__": (
         "Device code can call only __device__ functions. Mark yours __device__, or __host__ __device__."
@@ -40,26 +38,9 @@ ADVICE = {
 }
 
 
-@dataclass
-class Diagnostic:
-    severity: str
-    message: str
-    option: str
-    own_place: Place | None
-    """None if it arose in a header that is not the user's."""
-    included_at: list[Place]
-    trail: list[Place] = field(default_factory=list)
-    """The user's lines that led there: instantiations and macros."""
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def places(self) -> tuple[Place, ...]:
-        return (self.own_place,) if self.own_place else tuple(self.trail[:1] or self.included_at)
-
-
 def compile_errors(logs: list[str], sources: Sources) -> list[Problem]:
     """The two sides of a program find mostly the same errors, and each is told once."""
-    errors = [each for log in logs for each in _parse(log) if each.severity == "error"]
+    errors = [each for log in logs for each in read_log(log) if each.severity == "error"]
     pasted = pasted_characters(sources)
     error_lines = {_resolved(place) for error in errors for place in error.places}
     if any(_resolved(place) in error_lines for places in pasted.values() for place in places):
@@ -67,13 +48,13 @@ def compile_errors(logs: list[str], sources: Sources) -> list[Problem]:
     problems = {error.places: _explained(error) for error in reversed(errors)}  # A line's first error causes the rest.
     ordered = [problems[places] for places in dict.fromkeys(error.places for error in errors)]
     refusals = {problem.message: problem for problem in reversed(ordered) if problem.kind == "not-supported"}
-    return [*reversed(refusals.values())] or ordered[:MOST_ERRORS] or [zig.broken("\n".join(logs))]
+    return [*reversed(refusals.values())] or ordered[:MOST_ERRORS] or [broken("\n".join(logs))]
 
 
 def remarks(logs: list[str], sources: Sources) -> list[Problem]:
     """Notes and warnings about a program that did compile."""
     found: dict[str, Problem] = {}
-    for each in (each for log in logs for each in _parse(log) if each.places):
+    for each in (each for log in logs for each in read_log(log) if each.places):
         if dropped := DROPPED.match(each.message):
             name = bare_name(dropped[1])
             message = f"Today's CUDA toolkit has dropped {name}. It runs here, but nvcc would refuse it."
@@ -94,7 +75,11 @@ def link_errors(log: str, sources: Sources) -> list[Problem]:
     for symbol in re.findall(r"duplicate symbol(?: definition)?: (.+?)\s*$", log, re.MULTILINE):
         advice = "Define it in one file only. A file that is #included must not be given to --with as well."
         problems.append(Problem("link-error", f"{symbol} is defined twice.", advice, _mention(symbol, sources)))
-    return problems[:MOST_ERRORS] or [zig.broken(log)]
+    if TOO_FAR.search(log):
+        message = "The program's global and static arrays, with its __device__ ones, take more than the limit of 2 GB."
+        advice = "Allocate the large ones with malloc or cudaMalloc."
+        problems.append(Problem("too-large", message, advice))
+    return problems[:MOST_ERRORS] or [broken(log)]
 
 
 def _undefined(symbol: str, sources: Sources) -> Problem:
@@ -143,31 +128,6 @@ def _explained(error: Diagnostic) -> Problem:
     if error.places and not error.own_place:
         advice = advice or "The error arose in a library header that this line uses. Check its types, and your macros."
     return Problem("compile-error", message, advice, error.places)
-
-
-def _parse(log: str) -> Iterator[Diagnostic]:
-    current: Diagnostic | None = None
-    includers: list[Place] = []
-    for line in log.splitlines():
-        if included := INCLUDED_FROM.fullmatch(line):
-            includers = [*filter(None, [_users_place(*included.groups())]), *includers]
-        elif match := DIAGNOSTIC.fullmatch(line):
-            place, severity, message = _users_place(match[1], match[2]), match[3], match[4]
-            if severity != "note":
-                yield from filter(None, [current])
-                # clang leaves the chain of includes out when it is the same as the last one.
-                current = Diagnostic(severity, message, match[5] or "", place, includers[:1])
-            elif current:
-                current.notes.append(message)
-                current.trail += filter(None, [place])
-    yield from filter(None, [current])
-
-
-def _users_place(file: str, line: str) -> Place | None:
-    ours = commands.FRONT_END, zig.executable().parent, cache.root() / "builds"
-    if file.startswith("<") or any(map(Path(file).is_relative_to, ours)):
-        return None
-    return Place(os.path.normpath(file), int(line))
 
 
 def _resolved(place: Place) -> Place:

@@ -15,6 +15,8 @@ LAUNCH = re.compile(r"(\boperator\s*<<)|(<\s*<\s*<)[^;]{1,2000}?(>\s*>\s*>)(?=[\
 MAIN_WITHOUT_INT = re.compile(r"(?:\b(void)\s+|(?:\A|[;}]|^[ \t]*#.*\n)\s*)(main)\s*\([^()]*\)\s*\{", re.MULTILINE)
 STRAY_UNROLL = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+unroll\b.*$(?!\s*(?:for\b|while\b|do\b|#|[A-Z_]{2}))", re.M)
 WINDOWS_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]*\\[^">\n]*)', re.MULTILINE)
+WINDOWS_HEADER = re.compile(r"^[ \t]*#[ \t]*include[ \t]*<((?i:windows|conio)\.(?i:h))>", re.MULTILINE)
+CELL_MAGIC = re.compile(r"\s*(%%(?:cu|cuda|writefile)\b.*)")
 
 
 def code_of(text: str) -> str:
@@ -63,6 +65,14 @@ def _stray_unroll(code: str, text: str) -> Iterator[Edit]:
 def _windows_includes(code: str, text: str) -> Iterator[Edit]:
     for include in WINDOWS_INCLUDE.finditer(text):
         yield *include.span(1), re.sub(r"\\+", "/", include[1])
+    for include in WINDOWS_HEADER.finditer(text):
+        yield *include.span(1), include[1].lower()
+
+
+def _cell_magic(code: str, text: str) -> Iterator[Edit]:
+    """A program copied from a notebook begins with a line such as `%%writefile add.cu`."""
+    if magic := CELL_MAGIC.match(code):
+        yield *magic.span(1), ""
 
 
 REPAIRS: tuple[Callable[[str, str], Iterator[Edit]], ...] = (
@@ -70,4 +80,5 @@ REPAIRS: tuple[Callable[[str, str], Iterator[Edit]], ...] = (
     _main_without_int,
     _stray_unroll,
     _windows_includes,
+    _cell_magic,
 )

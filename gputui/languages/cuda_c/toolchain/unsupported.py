@@ -19,18 +19,17 @@ FEATURES = (
     Feature("CUB", r"cub/", r"cub$"),
     Feature("cuBLAS", r"cublas", r"cublas[A-Z]"),
     Feature("cuFFT", r"cufft", r"cufft[A-Z]"),
-    Feature("cuRAND's host API", r"curand", r"curand[A-Z]", "Use curand_kernel.h, or make the numbers on the host."),
+    Feature("cuRAND's host API", r"curand_", r"curand[A-Z]", "Use curand_kernel.h, or make the numbers on the host."),
     Feature("cuSPARSE", r"cusparse", r"cusparse[A-Z]"),
     Feature("cuSOLVER", r"cusolver", r"cusolver[A-Z]"),
     Feature("cuDNN", r"cudnn", r"cudnn[A-Z]"),
     Feature("CUTLASS", r"cutlass/|cute/"),
     Feature("NPP", r"npp\w*\.h"),
     Feature(
-        "libcu++ (the cuda:: headers)", r"cuda/", advice="Use the intrinsics, such as atomicAdd and __syncthreads."
+        "libcu++ (the cuda:: headers)", r"cuda/", r"cuda$", "Use the intrinsics, such as atomicAdd and __syncthreads."
     ),
     Feature("tensor cores (WMMA)", r"mma\.h", r"(nvcuda|wmma)$"),
-    Feature("bfloat16 and 8-bit floating point", r"cuda_(bf16|fp8)", advice="Use float."),
-    Feature("asynchronous copies in kernels", r"cuda_pipeline|cooperative_groups/memcpy", advice="Use plain loads."),
+    Feature("8-bit floating point", r"cuda_fp8", advice="Use float."),
     Feature("CUDA graphs", r"(?!)", r"cudaGraph[A-Z_]|cudaStream(Begin|End)Capture", "Launch the kernels one by one."),
     Feature("surfaces", r"surface_", r"cudaSurfaceObject_t|surf[123]D", "Write to global memory."),
     Feature("the driver API", r"(?!)", r"cu(Init|Ctx|Module|Mem|Device|Launch)|CU[a-z]+$", "Use the cuda* functions."),

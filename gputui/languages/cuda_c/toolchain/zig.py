@@ -1,26 +1,26 @@
 """Finds and runs `zig`, the one executable that holds clang, the linkers and every platform's C and C++ headers."""
 
+import functools
 import os
-import platform
-import re
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from threading import Thread
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
-from gputui.languages.cuda_c.toolchain import cache as store
+from gputui.languages.cuda_c.toolchain import cache
+from gputui.languages.cuda_c.toolchain.failures import broken
 from gputui.problem import Problem, Refusal
 
 Command = Sequence[str | Path]
-SYSTEMS = {"linux": "linux-gnu.2.27", "darwin": "macos.12.0", "win32": "windows-gnu"}
-"""Naming a version makes zig use its own headers, whatever is or is not installed here."""
 TICK_SECONDS = 0.5
+LOG_BYTES = 8 << 20
+Tick = Callable[[list[int]], None]
+"""Called now and then with the ids of the processes that still run. If it raises, they are ended."""
 
 
 class Outcome(NamedTuple):
@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
     text: str
 
 
-@cache
+@functools.cache
 def executable() -> Path:
     package = find_spec("ziglang")
     if package is None or package.origin is None:
@@ -43,18 +43,12 @@ def identity() -> tuple[str, int]:
     return str(executable()), executable().stat().st_size
 
 
-def native_target() -> str:
-    """That of this Python, which will load the library. Under emulation it is not the machine's."""
-    arm = "ARM64" in sys.version if sys.platform == "win32" else platform.machine() in ("arm64", "aarch64")
-    return f"{'aarch64' if arm else 'x86_64'}-{SYSTEMS.get(sys.platform, SYSTEMS['linux'])}"
-
-
 def libraries_folder() -> Path:
     """Where zig keeps the system libraries that it builds on first use. It guards that against interruption itself."""
-    return store.root() / "zig"
+    return cache.root() / "zig"
 
 
-def run(*commands: Command, scratch: Path, tick: Callable[[], None] = lambda: None, **variables: str) -> list[Outcome]:
+def run(*commands: Command, scratch: Path, tick: Tick = lambda running: None, **variables: str) -> list[Outcome]:
     """Runs them side by side. None outlives this call, and none reads the program's stdin."""
     caches = {"ZIG_GLOBAL_CACHE_DIR": str(libraries_folder()), "ZIG_LOCAL_CACHE_DIR": str(scratch / "zig")}
     environment = {name: value for name, value in os.environ.items() if not _steers_compilers(name)}
@@ -69,47 +63,29 @@ def run(*commands: Command, scratch: Path, tick: Callable[[], None] = lambda: No
                 stderr=log,
                 env=environment | caches | variables,
             )
+            stack.callback(process.wait)  # Windows cannot delete the scratch folder until it has gone.
             stack.callback(process.kill)
             started.append((process, log))
-        for process, log in started:
+        for process, _ in started:
             (waiter := Thread(target=process.wait, daemon=True)).start()  # `wait(timeout)` polls, and wakes late.
+            waiter.join(TICK_SECONDS)
             while waiter.is_alive():
+                tick([each.pid for each, _ in started if each.returncode is None])
                 waiter.join(TICK_SECONDS)
-                tick()
-            log.seek(0)
-        return [Outcome(bool(process.returncode), log.read().decode(errors="replace")) for process, log in started]
+        return [Outcome(bool(process.returncode), _text_of(log)) for process, log in started]
 
 
 def run_ours(*commands: Command, scratch: Path, **variables: str) -> list[Outcome]:
     """For steps in which the user's code has no part."""
-    outcomes = run(*commands, scratch=scratch, tick=lambda: None, **variables)
+    outcomes = run(*commands, scratch=scratch, tick=lambda running: None, **variables)
     if failures := [text for failed, text in outcomes if failed]:
         raise Refusal(broken(failures[0]))
     return outcomes
 
 
-def broken(text: str) -> Problem:
-    last_words = "\n".join(text.strip().splitlines()[:8])[:1500] or "It gave no reason; memory may have run out."
-    advice = f"Check that the disk has room. If this happens again, delete {store.root()} or reinstall gputui."
-    return Problem("toolchain", f"The compiler could not do its work:\n{last_words}", advice)
-
-
-def system_flags(target: str) -> list[str]:
-    """What `zig c++` would tell clang about the platform. It cannot compile CUDA itself, so we ask and pass them on."""
-    key = store.key_of("flags", identity(), target)
-    if not (entry := store.find(key)):
-        with store.draft() as folder, store.draft() as scratch:
-            (scratch / "empty.cpp").touch()
-            command: Command = ["c++", "-target", target, "-O2", "-c", scratch / "empty.cpp", "-o", scratch / "empty.o"]
-            [outcome] = run_ours(command, scratch=scratch, ZIG_VERBOSE_CC="1")
-            (folder / "command").write_text(outcome.text, encoding="utf-8")
-            entry = store.keep(folder, key)
-    line = (entry / "command").read_text(encoding="utf-8")
-    library = str(executable().with_name("lib"))
-    # The words come unquoted, so the one part that may hold spaces is left out of the match.
-    folders = re.findall(r" -isystem .*?ziglang[\\/]lib([\\/]\S+)", line)
-    flags = ["-target", re.findall(r" -target (\S+)", line)[0], *re.findall(r" (-D_\S+|-mmacos-version-min\S+)", line)]
-    return flags + [word for folder in folders for word in ("-isystem", library + folder)]
+def _text_of(log: IO[bytes]) -> str:
+    log.seek(0)
+    return log.read(LOG_BYTES).decode(errors="replace")
 
 
 def _steers_compilers(variable: str) -> bool:

@@ -1,0 +1,55 @@
+"""When the compiler gives no verdict on a program: it went past a limit, or lacked memory or disk space."""
+
+import re
+import shutil
+from contextlib import suppress
+
+from gputui import limits
+from gputui.languages.cuda_c.toolchain import cache
+from gputui.problem import Problem, Refusal
+
+ROOM_BYTES = 16 * limits.MIB
+"""On a disk with less, the compiler may not even have been able to write why it failed."""
+NO_ROOM = re.compile(r"no space left|NoSpaceLeft|not enough space|disk ?quota", re.IGNORECASE)
+NO_MEMORY = re.compile(r"out ?of ?memory|bad_alloc|cannot allocate memory|SystemResources", re.IGNORECASE)
+EXPLOSION_ADVICE = "Look for a macro, a template or an #include that expands without end, or a huge initialiser."
+
+
+def hold_to_limits(compilers: list[int]) -> None:
+    """CPU time, since a busy machine must not change which programs build."""
+    import psutil  # Loaded late: a build that is found in the cache never needs it.
+
+    for pid in compilers:
+        with suppress(psutil.Error):  # It has just ended.
+            process = psutil.Process(pid)
+            if process.memory_info().rss > limits.COMPILE_BYTES:
+                raise _past_the_limit(f"{limits.COMPILE_BYTES // limits.MIB:,} MiB of memory")
+            if process.cpu_times().user + process.cpu_times().system > limits.COMPILE_SECONDS:
+                raise _past_the_limit(f"{limits.COMPILE_SECONDS} s of CPU time")
+
+
+def broken(log: str) -> Problem:
+    """For a step that failed without naming anything in the program."""
+    if NO_ROOM.search(log) or _free_bytes() < ROOM_BYTES:
+        message = f"The program cannot be built, because the disk that holds {cache.root()} is full."
+        return Problem("disk-full", message, "Make room on it, or set GPUTUI_CACHE to a folder on another disk.")
+    if NO_MEMORY.search(log):
+        advice = f"Close other programs, or raise any limit on memory (ulimit -v). {EXPLOSION_ADVICE}"
+        return Problem("out-of-memory", "The compiler ran out of memory.", advice)
+    last_words = "\n".join(log.strip().splitlines()[:8])[:1500]
+    if not last_words or "Stack dump" in log:
+        advice = "Look for an expression or a template that nests very deeply. Memory may also have run out."
+        return Problem("toolchain", "The compiler crashed.", advice)
+    advice = f"If this happens again, delete {cache.root()} or reinstall gputui."
+    return Problem("toolchain", f"The compiler could not do its work:\n{last_words}", advice)
+
+
+def _past_the_limit(limit: str) -> Refusal:
+    return Refusal(Problem("too-large", f"Compiling this program went past the limit of {limit}.", EXPLOSION_ADVICE))
+
+
+def _free_bytes() -> int:
+    try:
+        return shutil.disk_usage(cache.root()).free
+    except OSError:  # There was no room even for the folder.
+        return 0
