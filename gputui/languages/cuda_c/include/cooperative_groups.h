@@ -129,6 +129,11 @@ template <class Label> GPUTUI_DEVICE coalesced_group labeled_partition(const coa
 }
 GPUTUI_DEVICE coalesced_group binary_partition(const coalesced_group& parent, bool side) { return labeled_partition(parent, side); }
 
+template <class Group, class Function, class... Arguments>
+GPUTUI_DEVICE void invoke_one(const Group& group, Function&& function, Arguments&&... arguments) {
+    if (group.thread_rank() == 0) function(arguments...);
+}
+
 template <class Group> GPUTUI_DEVICE void sync(const Group& group) { group.sync(); }
 template <class Group> GPUTUI_DEVICE void synchronize(const Group& group) { group.sync(); }
 template <class Group> GPUTUI_DEVICE auto thread_rank(const Group& group) { return group.thread_rank(); }

@@ -12,6 +12,7 @@
 #include "gputui/device/indices.h"
 #include "gputui/device/math.h"
 #include "gputui/device/intrinsics.h"
+#include "gputui/device/simd.h"
 #include "gputui/device/atomics.h"
 #include "gputui/device/warp.h"
 #include "gputui/device/libc.h"

@@ -7,7 +7,7 @@
 #endif
 
 #include "driver_types.h"
-#include "vector_types.h"
+#include "gputui/device/vectors.h"
 
 #include "gputui/host/devices.h"
 #include "gputui/host/launches.h"

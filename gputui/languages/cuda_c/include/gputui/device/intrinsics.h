@@ -54,6 +54,14 @@ GPUTUI_BINARY(int, hadd) GPUTUI_BINARY(int, rhadd) GPUTUI_BINARY(unsigned, uhadd
 GPUTUI_TERNARY(unsigned, usad) GPUTUI_TERNARY(unsigned, byte_perm)
 GPUTUI_INTRINSIC(unsigned, sad, sad, (int x, int y, unsigned sum), x, y, sum)
 
+// The place of the `offset`th set bit, counting up from `base` or, for a negative offset, down.
+GPUTUI_DEVICE unsigned __fns(unsigned mask, unsigned base, int offset) {
+    if (!offset) return mask >> base & 1 ? base : ~0u;
+    for (int step = offset > 0 ? 1 : -1; base < 32; base += step)
+        if (mask >> base & 1 && !(offset -= step)) return base;
+    return ~0u;
+}
+
 #define GPUTUI_FUNNEL(name, value)                                               \
     GPUTUI_DEVICE unsigned name(unsigned low, unsigned high, unsigned shift) {   \
         unsigned long long both = 0x100000000ull * high | low;                   \
