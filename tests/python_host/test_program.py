@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -47,6 +49,7 @@ def test_a_traceback_shows_only_the_users_frames(gputui, write_program):
     frames = [line.strip() for line in done.stderr.splitlines() if line.startswith("  File")]
     assert frames == [f'File "{program}", line 7, in <module>', f'File "{program}", line 5, in upload']
     assert done.stderr.count("incompatible shape") == done.returncode == 1
+    assert "Give both arrays the same dtype" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -64,6 +67,16 @@ def test_our_refusals_have_a_line_and_no_traceback(gputui, write_program, text, 
     assert words in done.stderr
     assert "program.py:2" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(("text", "status"), [("while True: print('x')", 141), ("print('x')", 0)])
+def test_a_closed_pipe_ends_it_quietly(write_program, text, status):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "gputui", "run", write_program(text)]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, env=os.environ | {"PYTHONUNBUFFERED": ""})
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (status, b"")
 
 
 def test_output_that_was_never_fetched_is_explained(gputui, write_program):

@@ -63,6 +63,12 @@ def compile_body(body, **options):
         ("a[0] = HUGE[n]", "constant memory holds only 65,536"),
         ("print(a)", "cannot print a whole array"),
         ("print(f'{n}')", "cannot format strings"),
+        ("a[0] = a.max()", "Write max(array)"),
+        ("a[cuda.threadIdx] = 1", "Add .x"),
+        ("a[0] = threadIdx.x", "it is cuda.threadIdx"),
+        ("for i in n: a[i] = 1", "range(n)"),
+        ("a[0] = a.shape[1]", "one entry for each dimension"),
+        ("a[0] = cuda.grid", "cuda.grid without its parentheses"),
         ("import os", "syntax that a kernel does not support"),
     ],
 )
@@ -88,6 +94,24 @@ def test_an_error_in_a_device_function_is_placed_there_and_keeps_numbas_class():
     with pytest.raises(errors.TypingError) as raised:
         compile_kernel(kernel, (VECTOR,), Options())
     assert raised.value.problem.places == (Place(__file__, helper.py_func.__code__.co_firstlineno + 2),)
+
+
+@DeviceFunction
+def forever(n):
+    return forever(n + 1)
+
+
+@DeviceFunction
+def ever_wider(value):
+    return ever_wider((value,))
+
+
+@pytest.mark.parametrize(("function", "words"), [(forever, "on every path"), (ever_wider, "nest too deeply")])
+def test_recursion_that_cannot_be_compiled_is_refused(function, words):
+    with pytest.raises(Refusal) as raised:
+        compile_kernel(lambda n: print(function(n)), (int64,), Options())
+    assert words in raised.value.problem.message
+    assert raised.value.problem.places[0].file == __file__
 
 
 def test_a_string_argument_is_refused():

@@ -4,6 +4,7 @@ import sys
 import traceback
 from types import TracebackType
 
+from gputui.languages.python.next_steps import next_step
 from gputui.languages.python.places import owner_of
 from gputui.problem import Place, Problem
 from gputui.runtime.runtime import Runtime
@@ -26,9 +27,12 @@ def explain(error: BaseException, runtime: Runtime, source: str) -> None:
     if not isinstance(problem, Problem):
         problem = _syntax_problem(error) or _library_problem(error, places, source)
     if problem is None:
-        _print_traceback(error)
         name, text = type(error).__name__, _text_of(error)
-        problem = Problem("exception", f"{name}: {text}" if text else name, places=places)
+        message = f"{name}: {text}" if text else name
+        if advice := next_step(message):
+            error.add_note(advice)
+        _print_traceback(error)
+        problem = Problem("exception", message, advice, places)
     elif not problem.places:
         problem = Problem(problem.kind, problem.message, problem.advice, places, problem.severity)
     runtime.report(problem)

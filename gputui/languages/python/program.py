@@ -5,14 +5,15 @@ import builtins
 import io
 import linecache
 import os
+import select
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
+from gputui import status
 from gputui.languages.python import clocks, exports, failures, importer, places
 from gputui.languages.python.compiler import instrument
 from gputui.languages.python.host_api.session import session
@@ -21,6 +22,7 @@ from gputui.runtime.checks.pages import catch_faults
 from gputui.runtime.runtime import Runtime
 
 Driver = Callable[[ModuleType], None]
+STDOUT = 1
 
 
 def warm_up() -> None:
@@ -48,6 +50,7 @@ def run_program(
         sys.argv = [str(path), *arguments]
         sys.path.insert(0, str(Path(path).resolve().parent))
         threading.excepthook = lambda failure: _thread_failed(failure, runtime, source)
+        atexit.register(_flush_stdout)
         atexit.register(_warn_of_lost_output, runtime)
     return _execute(filename, source, runtime, driver) or int(session.fault is not None)
 
@@ -70,12 +73,33 @@ def _execute(filename: str, source: str, runtime: Runtime, driver: Driver | None
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        with suppress(OSError, ValueError, AttributeError):  # The program may have closed or replaced it.
-            sys.stdout.flush()
+        if isinstance(error, BrokenPipeError) and _silence_a_closed_stdout():
+            return status.CLOSED_PIPE
+        _flush_stdout()
         failures.explain(error, runtime, source)
     else:
         return 0
-    return 1
+    return status.FAILED
+
+
+def _silence_a_closed_stdout() -> bool:
+    """Whether its reader has gone, as `head` does. Text then goes nowhere, so that Python's last flush is quiet."""
+    if hasattr(select, "poll"):
+        watch = select.poll()
+        watch.register(STDOUT, select.POLLERR | select.POLLHUP)
+        if not watch.poll(0):
+            return False
+    os.dup2(os.open(os.devnull, os.O_WRONLY), STDOUT)
+    return True
+
+
+def _flush_stdout() -> None:
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _silence_a_closed_stdout()
+    except (OSError, ValueError, AttributeError):  # The program may have closed or replaced it.
+        pass
 
 
 def _thread_failed(failure: threading.ExceptHookArgs, runtime: Runtime, source: str) -> None:

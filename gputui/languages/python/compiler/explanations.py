@@ -19,6 +19,41 @@ _OPERATORS = {
 
 _RULES = [
     (
+        r"maximum recursion depth exceeded",
+        "These calls nest too deeply to compile.",
+        "Use a loop or fewer layers. A recursive function must keep its argument types, and cannot be inlined.",
+    ),
+    (
+        r"runaway recursion",
+        "This function calls itself on every path, so it would never return.",
+        "Add a case that returns without calling it.",
+    ),
+    (
+        r">>> (?:static_)?getitem\(type\(CUDADispatcher\((\w+)",
+        "A kernel cannot launch `{0}`: only the host launches kernels.",
+        "Launch it from the host, or make it a device function and call it without [blocks, threads].",
+    ),
+    (
+        r">>> \w+\([^\n]*\bDim3\b",
+        "threadIdx, blockIdx, blockDim and gridDim each hold three numbers, and this line needs one.",
+        "Add .x, .y or .z, as in cuda.blockDim.x.",
+    ),
+    (
+        r"Invalid use of getiter with parameters \(((?:u?int|float)\d+|Literal\[int.*)\)",
+        "A for loop cannot run over a single {0}.",
+        "Write `for i in range(n)`.",
+    ),
+    (
+        r"tuple index out of range",
+        "This index is past the end of its tuple.",
+        "An array's shape has one entry for each dimension: check the array that the launch passes.",
+    ),
+    (
+        r"NameError: name '(threadIdx|blockIdx|blockDim|gridDim|syncthreads)' is not defined",
+        "NameError: name '{0}' is not defined.",
+        "In Python it is cuda.{0}.",
+    ),
+    (
         r"\A(?!(?s:.*)(?:>>>|During: lowering))(?s:.*)Only accept returning of array passed into",
         "A device function can return an array only if it is one of its arguments.",
         "Take the slice in the caller and pass it in, or return the elements as a tuple.",
@@ -27,6 +62,16 @@ _RULES = [
         r">>> (?:str|repr|format)\(|>>> mod\((?:unicode_type|Literal\[str)",
         "A kernel cannot format strings.",
         'Separate the items with commas: print("i is", i).',
+    ),
+    (
+        r">>> npy_(max|min)\(",
+        "Numba has no GPU version of an array's `{0}` method, or of `np.{0}`.",
+        "Write {0}(array) for one dimension, or a loop.",
+    ),
+    (
+        r"yield in a closure",
+        "A kernel cannot use a generator expression.",
+        "Write a for loop.",
     ),
     (r"NRT required but not enabled|Only accept returning of array passed into|'_allocate'", *_NO_ALLOCATION),
     (r"(?:>>> \w+\(|of type |imprecise type: )(?:list\(|reflected list|DictType|set\()", *NO_CONTAINERS),
@@ -155,8 +200,8 @@ def explain(text: str) -> tuple[str, str]:
     """The cause of an error that Numba describes by `text`, and what to do next."""
     for pattern, cause, advice in _RULES:
         if match := re.search(pattern, text):
-            cause = cause.format(*(_plain(group) for group in match.groups() if group))
-            return re.sub(r"^a ", "A ", cause), advice
+            groups = [_plain(group) for group in match.groups() if group]
+            return re.sub(r"^a ", "A ", cause.format(*groups)), advice.format(*groups)
     if call := re.search(r">>> (\S+?)\((.*)\)\n", text):
         name = _OPERATORS.get(call[1]) or _OPERATORS.get(call[1].removeprefix("i")) or call[1]
         return f"`{name}` cannot be used with ({_plain(call[2])}) inside a kernel.", _CHECK_TYPES
@@ -168,5 +213,6 @@ def explain(text: str) -> tuple[str, str]:
 def _plain(kinds: str) -> str:
     """Numba's spelling of types, without what a student has no use for."""
     kinds = re.sub(r"Literal\[(int|bool)\]\(.*?\)", r"\1", kinds)
+    kinds = re.sub(r"Function\(<function ([\w.]+)>\)", r"cuda.\1 without its parentheses", kinds)
     kinds = re.sub(r"Literal\[str\]\(.*?\)|unicode_type", "str", kinds)
     return re.sub(r"array\((\w+), (\d+)d, [ACF]\)", r"a \2-D \1 array", kinds)

@@ -15,6 +15,7 @@ _INTEGER_CODES = {8: "B", 16: "H", 32: "I", 64: "Q"}
 _FLOAT_CODES = {16: "e", 32: "f", 64: "d"}
 _TYPE_OF_CODE = {"?": I8, "B": I8, "H": I16, "I": I32, "Q": I64, "q": I64, "e": HALF, "f": FLOAT, "d": DOUBLE}
 _TYPE_OF_CODE["P"] = POINTER
+_PLAIN_NAMES = {types.NoneType: "None", types.UnicodeType: "a string", types.List: "a list"}
 
 
 class Layout(NamedTuple):
@@ -38,7 +39,7 @@ def layout_of(kind: NumbaType) -> Layout:
             return describe(kind)
     if not is_library(type(kind).__module__) and (layout := _extension(kind)):
         return layout
-    what = "None" if kind == types.none else "a string" if kind == types.unicode_type else f"a {kind}"
+    what = _PLAIN_NAMES.get(type(kind), f"a {kind}")
     raise misuse(
         f"A kernel cannot take {what} as an argument.",
         "Pass numbers, arrays, records or tuples of them; np.array(...) turns a list into an array.",

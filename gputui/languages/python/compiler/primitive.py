@@ -72,6 +72,11 @@ class Register:
     def __repr__(self) -> str:
         return f"<cuda.{self.name}, known only inside a kernel>"
 
+    def __getattr__(self, axis: str) -> NoReturn:
+        if axis in ("x", "y", "z"):
+            raise AttributeError(f"cuda.{self.name}.{axis} cannot be read from host code, only inside a kernel")
+        raise AttributeError(axis)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _by_name(self.name)
 

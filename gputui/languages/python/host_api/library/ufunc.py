@@ -113,6 +113,8 @@ class CUDAVectorize(PickledByValue):
         accepted = " or ".join(f"({', '.join(map(str, loop))})" for loop in self._loops) or "no signature"
         message = f"{self.__name__} was given ({', '.join(map(str, given))}), and takes {accepted}."
         advice = "A GPU ufunc needs exact types. Convert with astype or np.float32(x), or add the signature."
+        if not self._loops:
+            advice = 'A GPU ufunc needs signatures: @vectorize(["float32(float32)"], target="cuda").'
         raise explained(TypeError(f"{verdict} {message}"), "typing-error", message, advice)
 
 
