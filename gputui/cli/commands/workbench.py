@@ -48,6 +48,8 @@ def execute(options: Namespace) -> int:
 
     app = Workbench(source, settings, options.arguments)
     app.run()
+    if app.failure:
+        raise app.failure
     return app.return_code or 0
 
 

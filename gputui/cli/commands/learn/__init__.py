@@ -78,6 +78,8 @@ def _open_screen(workspace: Workspace, lesson: Lesson) -> int:
 
     app = Classroom(workspace, lesson)
     app.run()
+    if app.failure:
+        raise app.failure
     tell(plain.tally(workspace))
     return app.return_code or 0
 
