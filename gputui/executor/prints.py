@@ -11,8 +11,10 @@ from functools import cached_property
 from gputui.executor.jit import support
 
 BUFFER_BYTES = 8 << 20
-CONVERSION = re.compile(rb"%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|z|j|t|L)?([diuoxXeEfFgGaAcsp%])")
-INTEGER_CODES = {b"hh": "bxxx", b"h": "hxx", None: "i"}
+CONVERSION = re.compile(rb"%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|z|j|t|L|I64)?([diuoxXeEfFgGaAcsp%])")
+LONG = "i" if ctypes.sizeof(ctypes.c_long) == 4 else "q"
+"""A kernel's `long` is the host's, which on Windows has 32 bits."""
+INTEGER_CODES = {b"hh": "bxxx", b"h": "hxx", None: "i", b"l": LONG}
 Reader = Callable[[int], bytes]
 """Gives the bytes from a device address to the end of its region, or some thousands of them."""
 

@@ -118,7 +118,8 @@ class InstructionReader:
             index = int(cursor.take()) if self._op.endswith("value") else as_integer(cursor.scalar())
             if index is None:
                 raise Unsupported("a variable index into a vector type")
-            path.append(index)
+            # Past a vector's end LLVM allows any result.
+            path.append(index % type_.length if isinstance(type_, Array) and type_.is_vector else index)
         span = leaf_range(type_, path)
         if inserted is not None:
             values[span] = inserted

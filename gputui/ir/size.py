@@ -6,7 +6,7 @@ from gputui.ir.reader import DEFINITION, NAME
 from gputui.ir.syntax import name_of
 
 CALLEE = re.compile(rf"(@{NAME})\(")
-INSTRUCTION = re.compile(r"^\s+[%a-z]", re.MULTILINE)
+INSTRUCTION = re.compile(r"^ +[%a-z]", re.MULTILINE)
 
 
 def inlined_size(text: str, kernel: str) -> int:

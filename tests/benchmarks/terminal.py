@@ -19,7 +19,7 @@ class Session:
     def __enter__(self):
         self._state = tempfile.TemporaryDirectory()
         self._terminal, device = os.openpty()
-        environment = os.environ | {"COLUMNS": "160", "LINES": "45", "GPUTUI_STATE_DIR": self._state.name}
+        environment = os.environ | {"COLUMNS": "160", "LINES": "45", "GPUTUI_STATE": self._state.name}
         start = time.perf_counter()
         self._process = subprocess.Popen(self._command, stdin=device, stdout=device, stderr=device, env=environment)
         os.close(device)

@@ -17,14 +17,14 @@ from gputui.runtime.settings import Settings
 class Gpu:
     def __init__(self, device="h100", **settings):
         self.runtime = Runtime(Settings(device=load_device(device), **settings), self)
-        self.printed = []
+        self.printed, self.problems = [], []
         self.runtime.print = self.printed.append
 
     def progress(self, progress):
         pass
 
     def problem(self, problem):
-        pass
+        self.problems.append(problem)
 
     def run(self, kernel, blocks, threads, *arrays, shared=0):
         """Copies the arrays in and out, and returns the launch. An IR kernel is `@k`, with a pointer for each."""

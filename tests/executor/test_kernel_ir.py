@@ -123,6 +123,7 @@ def test_an_unknown_function_is_refused_by_name(gpu):
     ("template", "codes", "arguments", "text"),
     [
         (b"%d %5.2f %lld", "idq", (-3, 2.555, 2**40), b"-3  2.56 1099511627776"),
+        (b"%ld %d %I64d", "liq", (-5, 6, 2**40), b"-5 6 1099511627776"),
         (b"%u %x %c%%", "iii", (-1, 255, 65), b"4294967295 ff A%"),
         (b"%-4s|%.2s|%*d", "QQii", (3, 3, 4, 7), b"abc |ab|   7"),
         (b"%g %e %hd %p", "ddiQ", (1e-5, 2.0, 65535, 16), b"1e-05 2.000000e+00 -1 0x10"),
