@@ -54,8 +54,10 @@ def detect_encoding(data: bytes) -> Encoding:
     for name in MARKED:
         if data.startswith(MARK.encode(name)) and _decodes(data, name):
             return Encoding(name, marked=True)
-    for name, high_bytes in (("utf-16-le", data[1::2]), ("utf-16-be", data[::2])):
-        if high_bytes.count(0) > len(high_bytes) / 2 and _decodes(data, name):
+    even, odd = data[::2].count(0), data[1::2].count(0)
+    for name, high, low in (("utf-16-le", odd, even), ("utf-16-be", even, odd)):
+        # Each ASCII character has a zero high byte, and a fifth of any program's characters are ASCII.
+        if high > max(2 * low, len(data) / 10) and _decodes(data, name):
             return Encoding(name)
     if (cookie := COOKIE.match(data)) and _honours(data, declared := cookie[1].decode()):
         return Encoding(codecs.lookup(declared).name.removesuffix("-sig"))

@@ -121,7 +121,7 @@ def test_a_whole_file_needs_no_base(load):
 def test_the_list_fits_a_terminal_and_marks_the_unchecked(capsys):
     main(["devices"])
     text = capsys.readouterr().out
-    assert text.count(" unchecked |") == 9
+    assert text.count(" unchecked |") == len(built_in_devices()) - 1
     assert max(map(len, text.splitlines())) <= 80
 
 

@@ -143,6 +143,11 @@ def test_the_undamaged_file_is_used(name):
     assert refusal_of(name, (SAMPLES / name).read_bytes()) is None
 
 
+def test_sectors_without_requests_break_no_report():
+    place = ("analyses", 0, "lines", 0, "counters", "global_load_sectors")
+    assert refusal_of("profile.json", changed("profile.json", place, 1)) is None
+
+
 @each_file
 @seeded
 @given(st.data())
