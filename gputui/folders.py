@@ -57,7 +57,11 @@ def _usable(usual: Callable[[], Path], spare: str) -> Path:
 @functools.cache
 def _temporary() -> Path:
     """The same in every run, unless somebody else has taken its name."""
-    folder = Path(tempfile.gettempdir(), "gputui" if sys.platform == "win32" else f"gputui-{os.getuid()}")
+    if sys.platform == "win32":  # Each user has a temporary folder of their own.
+        name = "gputui"
+    else:
+        name = f"gputui-{os.getuid()}"
+    folder = Path(tempfile.gettempdir(), name)
     if _made_writable(folder) and _is_private(folder):
         return folder
     passing = tempfile.mkdtemp(prefix="gputui-")

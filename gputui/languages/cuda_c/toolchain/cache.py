@@ -19,6 +19,8 @@ MOST_BYTES, MOST_ENTRIES = 200 << 20, 300
 IN_USE_SECONDS = 60
 """An entry this fresh may be about to be loaded by another run, so it is never evicted."""
 ABANDONED_SECONDS = 3600
+RENAME_TRIES, RENAME_PAUSE_SECONDS = 10, 0.1
+"""On Windows, a virus scanner may hold a new library open for a moment."""
 DRAFT = "draft-"
 
 
@@ -51,11 +53,16 @@ def draft() -> Iterator[Path]:
 
 def keep(folder: Path, key: str) -> Path:
     entry = _entries() / key
-    try:
-        folder.rename(entry)
-    except OSError:
-        if not entry.is_dir():  # Otherwise another run has just made the same thing.
-            raise
+    for tries_left in reversed(range(RENAME_TRIES)):
+        try:
+            folder.rename(entry)
+            break
+        except OSError as error:
+            if entry.is_dir():  # Another run has just made the same thing.
+                break
+            if not (tries_left and isinstance(error, PermissionError)):
+                raise
+            time.sleep(RENAME_PAUSE_SECONDS)
     with suppress(OSError):  # Another run may be evicting too.
         _evict()
     return entry
