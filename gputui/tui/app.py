@@ -14,7 +14,7 @@ from textual.widgets import Footer
 from gputui.files.source import Source
 from gputui.tui.bench.bench import Bench
 from gputui.tui.dialogs import HelpDialog
-from gputui.tui.keys import APP_ACTIONS, FOOTER_ORDER, bindings, commands
+from gputui.tui.keys import APP_ACTIONS, FOOTER_ORDER, LAST_TO_FIT, bindings, commands
 from gputui.tui.preferences import remember_theme, remembered_theme
 from gputui.worker.messages import Settings
 
@@ -32,7 +32,7 @@ class BenchScreen(Screen[None]):
         rank = {action: place for place, action in enumerate(self.FOOTER_ORDER)}
         keyed = dict(sorted(super().active_bindings.items(), key=lambda at: rank.get(at[1].binding.action, len(rank))))
         room, counted = self.size.width - PALETTE_WIDTH, set()
-        for key, active in keyed.items():
+        for key, active in sorted(keyed.items(), key=lambda at: at[1].binding.action in LAST_TO_FIT):
             if (binding := active.binding).show and binding.action not in counted:
                 room -= len(f"{self.app.get_key_display(binding)} {binding.description} ")
                 if room < 0:
@@ -59,7 +59,23 @@ class Workbench(App[None], inherit_bindings=False):
         super().__init__()
         wishes = (os.environ.get("TEXTUAL_THEME"), remembered_theme())
         self.theme = next((wish for wish in wishes if wish and wish in self.available_themes), DARK)
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_for = self.theme
         self._make_bench: Callable[[], Bench] = partial(Bench, source, settings, arguments)
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Only for a new theme. Textual would parse and apply every rule three times before the first frame."""
+        if self._styled_for != self.theme:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
+
+    @property
+    def failure(self) -> Exception | None:
+        """The bug that ended the app, if one did. It is for the caller to report."""
+        return self._exception
+
+    def _fatal_error(self) -> None:
+        self._close_messages_no_wait()  # Textual would also print pages of traceback, with every local variable.
 
     def get_default_screen(self) -> Screen[None]:
         return BenchScreen(id="_default")

@@ -47,6 +47,10 @@ def fitted(text: str, width: int) -> str:
     return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.01 else f"{share:.0%}"
+
+
 def where(place: Place | None) -> str:
     return f"{one_line(PurePath(place.file).name)}:{place.line}" if place else ""
 

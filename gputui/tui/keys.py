@@ -62,6 +62,8 @@ TAB_LETTERS = {
 """With alt. Textual reads alt and a digit as the sign that a Mac would type."""
 FOOTER_ORDER = ("help", "quit", *(action.name for action in BENCH_ACTIONS))
 """What else has a place in the footer follows these."""
+LAST_TO_FIT = ("check", "step", "full_screen")
+"""In a narrow footer these give way to the keys of whatever has the focus."""
 
 
 def spelt(key: str) -> str:

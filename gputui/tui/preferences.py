@@ -1,38 +1,38 @@
 """What the workbench remembers from one start to the next. Losing it does no harm, so trouble passes in silence."""
 
-import json
+import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from gputui import folders, limits
 from gputui.files.atomic import write_atomically
+from gputui.files.reading import FileKind
+from gputui.files.stored import read_json
 from gputui.problem import Refusal
 
 FORMAT = 1
+SETTINGS = FileKind("a settings file", "bad-settings", limits.SOURCE_BYTES, "Delete it to start afresh.")
 
 
 def remembered_theme() -> str | None:
-    theme = (_read() or {}).get("theme")
-    return theme if isinstance(theme, str) else None
+    with suppress(Refusal):
+        return str(_read().get("theme", ""))
+    return None
 
 
 def remember_theme(theme: str) -> None:
-    if (settings := _read()) is not None and settings.get("theme") != theme:
-        with suppress(OSError, Refusal):
-            _path().parent.mkdir(0o700, parents=True, exist_ok=True)
-            write_atomically(_path(), [json.dumps(settings | {"theme": theme}).encode(), b"\n"])
+    """A file that is damaged, or from a later release, is left as it is."""
+    with suppress(OSError, Refusal):
+        settings = _read() | {"theme": theme}
+        _path().parent.mkdir(0o700, parents=True, exist_ok=True)
+        write_atomically(_path(), [msgspec.json.encode(settings), b"\n"])
 
 
-def _read() -> dict[str, object] | None:
-    """None for a file that is damaged or from a later release, which must be left as it is."""
-    try:
-        with _path().open("rb") as file:
-            settings = json.loads(file.read(limits.SOURCE_BYTES))
-    except FileNotFoundError:
-        return {"format": FORMAT}
-    except (OSError, ValueError, RecursionError):
-        return None
-    return settings if isinstance(settings, dict) and settings.get("format") == FORMAT else None
+def _read() -> dict[str, Any]:
+    return read_json(_path(), SETTINGS, dict[str, Any], FORMAT) if os.path.exists(_path()) else {"format": FORMAT}
 
 
 def _path() -> Path:

@@ -8,6 +8,7 @@ def usual_look(monkeypatch):
     """Pictures must not depend on the settings of whoever runs the tests."""
     for name in ("NO_COLOR", "TEXTUAL_THEME"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("textual.constants.TEXTUAL_ANIMATIONS", "none")
 
 
 @pytest.fixture(autouse=True)

@@ -101,6 +101,14 @@ async def test_undoing_a_long_paste(app):
         assert not app.editor.modified
 
 
+async def test_the_view_returns_to_the_left_edge_after_a_long_line():
+    async with (app := Host(Source("a.py", "if x:\n    " + "y" * 200))).run_test() as pilot:
+        await pilot.press("ctrl+end")
+        assert "if x:" not in app.row(0)
+        await pilot.press("enter")
+        assert "if x:" in app.row(0)
+
+
 async def test_find_wraps_and_go_to_line_clamps(app):
     async with app.run_test() as pilot:
         await pilot.press("ctrl+f", "[", "i", "enter")

@@ -10,9 +10,19 @@ from textual.content import Content
 from gputui.course.format import BUILT_IN, load_course
 from gputui.course.learning.workspace import Workspace
 from gputui.tui.learn.app import Classroom
+from gputui.tui.learn.attempt import Attempt
+from gputui.tui.learn.page import cards_of
 from gputui.tui.learn.prose import wrapped
 
 CHINESE = "每个线程处理一个元素\uff0c而 threadIdx.x 是它在线程块中的编号。" * 4
+LESSON = """
+title = "Adding"
+chapter = "First steps"
+hints = ["Use `+`.", "Really."]
+prediction = { question = "How many threads?", choices = ["One", "All"], answer = 1, why = "Each has an element." }
+entry = { name = "add", parameters = ["in float32 a", "out float32 b"], sizes = [1], large = 9 }
+goals = [{ id = "results", kind = "results", text = "The sums are right" }, { id = "clean", kind = "clean" }]
+"""
 
 
 @pytest.fixture
@@ -44,8 +54,15 @@ async def test_a_lesson_from_prediction_to_solution(workspace):
         shutil.copyfile(lesson.program("solution", "python"), workspace.path(lesson))  # As another editor would.
         await sees(pilot, "Goals: all met", "✔ Passed", "One solution", "1 of 2 passed")
         await pilot.press("ctrl+n")
-        await sees(pilot, "The second text", "second.py", f"○ {lesson.goals[0].text}")
+        await sees(pilot, "The second text", "second.py", "F5 runs", f"○ {lesson.goals[0].text}")
     assert Workspace(workspace.course, workspace.folder).find(None).id == "second"
+
+
+def test_the_answer_shows_after_a_run_without_a_guess(workspace):
+    lesson = workspace.find(None)
+    for asked in (False, True):  # A program that was begun earlier is checked before anything is asked.
+        _, prediction = cards_of(workspace, Attempt(lesson, workspace.begin(lesson), asked=asked, has_run=True))
+        assert ("The answer" in prediction.markdown, "Press **F5**" in prediction.markdown) == (asked, not asked)
 
 
 async def test_a_small_terminal_shows_text_and_program_in_turn(workspace):
@@ -79,7 +96,12 @@ async def test_a_reset_asks_and_keeps_unsaved_edits(workspace):
 
 
 @pytest.mark.parametrize("size", [WIDE, SMALL], ids=["wide", "small"])
-def test_the_look_of_a_lesson(snap_compare, workspace, size):
+def test_the_look_of_a_lesson(snap_compare, workspace, tmp_path, size):
+    # Its own words, so that no edit to the built-in course changes the picture.
+    (tmp_path / "course" / "first" / "lesson.toml").write_text(LESSON)
+    (tmp_path / "course" / "first" / "starter.py").write_text("def add(a, b):\n    pass  # TODO\n")
+    workspace = Workspace(load_course(tmp_path / "course"), workspace.folder)
+
     async def take_a_hint(pilot):
         pilot.app.bench.editor.area.cursor_blink = False
         await sees(pilot, "The first text")

@@ -1,11 +1,15 @@
 """The frame around the panes: layout, keys, dialogs and the Problems pane. Nothing here starts a program."""
 
+import asyncio
+import errno
 import json
+import os
 import subprocess
 import sys
 
 import pytest
 from screen import SMALL, WIDE, rows, sees
+from textual.widgets import Log
 
 from gputui import folders
 from gputui.device.catalog import load_device
@@ -18,6 +22,7 @@ from gputui.tui.editor.lines import carried
 from gputui.tui.keys import APP_ACTIONS, BENCH_ACTIONS
 from gputui.tui.preferences import remember_theme
 from gputui.worker.messages import Settings
+from gputui.worker.program import open_program
 
 PROGRAM = Source("a.py", "".join(f"x{number} = {number}\n" for number in range(1, 40)))
 RACE = Problem("race", "Two threads write [b]x[/b].", "Use an atomic.", (Place("a.py", 3), Place("a.py", 30)))
@@ -60,10 +65,10 @@ def test_a_line_is_carried_over_edits(line, after, expected):
     assert carried(line, "a\nb\nc", after.replace("+", "\n")) == expected
 
 
-@pytest.mark.parametrize("size", [WIDE, SMALL])
-async def test_every_pane_comes_by_click_and_has_its_help(size):
+@pytest.mark.parametrize(("size", "panes"), [(WIDE, PANES[:2]), (SMALL, PANES)], ids=["wide", "small"])
+async def test_every_pane_comes_by_click_and_has_its_help(size, panes):
     async with (app := workbench()).run_test(size=size) as pilot:
-        for name in reversed(PANES):
+        for name in reversed(panes):
             await click_on(pilot, f"{name}  " if name != "Problems" else name)
             await pilot.pause()
             assert name == app.bench.deck.pane.LABEL
@@ -164,6 +169,69 @@ async def test_the_last_line_of_output_stays_in_view():
     async with (app := workbench()).run_test(size=WIDE) as pilot:
         app.bench.deck.output.write("wide " * 40 + "\n" + "line\n" * 3000 + "the end\n")
         await sees(pilot, "the end")
+
+
+async def test_output_wraps_as_in_a_terminal_however_it_is_cut_up():
+    async with (app := workbench()).run_test(size=SMALL) as pilot:
+        output, text = app.bench.deck.output, "a\tb" + "字" * 40 + "z\n" + "x" * 75 + "\n"
+        await pilot.press("alt+o")
+        for pieces in ([text], text):
+            output.clear()
+            for piece in pieces:
+                output.write(piece)
+            assert output.query_one(Log).lines[:3] == ["a       b" + "字" * 33, "字" * 7 + "z", "x" * 75]
+            assert output.last_line == "x" * 75
+
+
+async def test_a_resize_does_not_undo_a_change_of_pane():
+    async with (app := workbench()).run_test(size=SMALL):
+        deck = app.bench.deck
+        await asyncio.gather(deck.reveal("Timers"), deck.set_compact(True))
+        assert deck.current == "Timers"
+
+
+async def test_a_narrow_footer_makes_room_for_the_keys_of_the_pane_in_focus():
+    async with workbench().run_test(size=SMALL) as pilot:
+        await pilot.press("alt+w")
+        await sees(pilot, "F5 Run", "n Next access")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+async def test_a_file_is_saved_back_as_it_came(tmp_path, encoding):
+    path, text = tmp_path / "我的 作业" / "核函数.PY", "if 1:  # 两个向量相加\r\n\tx = 1"
+    path.parent.mkdir()
+    path.write_bytes(text.encode(encoding))
+    async with workbench(open_program(str(path))).run_test(size=SMALL) as pilot:
+        await pilot.press("ctrl+end", "enter", "y", "ctrl+s")
+        await sees(pilot, "Saved 核函数.PY", "# 两个向量相加")
+    assert path.read_bytes() == f"{text}\r\n\ty".encode(encoding)
+
+
+async def test_a_full_disk_loses_neither_the_file_nor_the_edits(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    (path := tmp_path / "a.py").write_text("old")
+    async with (app := workbench(open_program("a.py"))).run_test(size=WIDE, notifications=True) as pilot:
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", full)
+            await pilot.press("#", "alt+t", "ctrl+q", "s")
+            await sees(pilot, "Not saved", "No space left")
+        assert (app.return_code, path.read_text(), list(tmp_path.iterdir())) == (None, "old", [path])
+        await pilot.press("ctrl+s")
+    assert path.read_text() == "#old"
+
+
+def test_a_bug_ends_the_app_quietly_and_the_unsaved_text_is_kept(monkeypatch, capfd):
+    monkeypatch.setattr(Runner, "start", lambda self, job: 1 / 0)
+
+    async def edit_and_run(pilot):
+        await pilot.press("#")
+        pilot.app.simulate_key("f5")
+
+    (app := workbench()).run(headless=True, auto_pilot=edit_and_run)
+    assert isinstance(app.failure, ZeroDivisionError) and capfd.readouterr() == ("", "")
+    assert ["#x1 = 1" in draft.read_text() for draft in folders.state().glob("unsaved/*")] == [True]
 
 
 async def test_quitting_asks_about_changes_and_a_second_quit_means_it():

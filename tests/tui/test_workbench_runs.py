@@ -132,7 +132,7 @@ def is_alive(process):
 
 
 async def test_the_real_gpu_is_never_left_silently(monkeypatch):
-    monkeypatch.setattr("gputui.tui.bench.dialogs.has_driver", lambda: True)
+    monkeypatch.setattr("gputui.hardware.setup.has_driver", lambda: True)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     async with (app := workbench(RACY)).run_test(size=WIDE, notifications=True) as pilot:
         await pilot.press("alt+d", "end", "enter")

@@ -1,5 +1,6 @@
 """Starts, steps and stops the program in the editor. It asks nothing of the app, so any screen can hold a bench."""
 
+import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar, Literal, cast
 
@@ -10,6 +11,7 @@ from textual.binding import BindingType
 
 from gputui.device.spec import Device
 from gputui.files.source import Source
+from gputui.files.text import one_line
 from gputui.problem import Problem
 from gputui.profile.stepping import Resume, Steps
 from gputui.profile.value import Profile
@@ -43,6 +45,8 @@ ONLY_WHILE: dict[str, tuple[State, ...]] = {
 
 class Bench(Arrangement):
     BINDINGS: ClassVar[list[BindingType]] = bindings(BENCH_ACTIONS)
+    GREETING: ClassVar[str] = ""
+    """The status until a program has run."""
     OFFERS_REAL_GPU: ClassVar[bool] = True
     OPENS_AT_COSTLIEST_LINE: ClassVar[bool] = False
     """The panes look there until the cursor moves."""
@@ -64,7 +68,7 @@ class Bench(Arrangement):
         """What becomes of the run in progress when it ends."""
 
     def on_mount(self) -> None:
-        self._enter("idle", "")
+        self._enter("idle", self.GREETING)
 
     def on_unmount(self) -> None:
         self.runner.kill()
@@ -127,6 +131,12 @@ class Bench(Arrangement):
         self.settings = replace(self.settings, sync=chosen.sync)
         self.rerun()
 
+    @on(EditorPane.Saved)
+    def _confirm_save(self) -> None:
+        """In the top line, since a notice would cover a small terminal's panes at every save."""
+        if self.state == "idle":
+            self._enter("idle", f"Saved {one_line(os.path.basename(self.editor.source.path))}")
+
     @on(EditorPane.Opened)
     def _forget_runs(self) -> None:
         if self.state != "idle":
@@ -135,7 +145,7 @@ class Bench(Arrangement):
         self._last_whole = None
         self.results.begin(self.editor.source)
         self.deck.show(None)
-        self._enter("idle" if self.state == "idle" else "running", "")
+        self._enter("idle" if self.state == "idle" else "running", self.GREETING)
         self.warm_up()
 
     def _start(self, settings: Settings, status: str) -> None:
@@ -220,7 +230,7 @@ class Bench(Arrangement):
             self._stepper.show_steps(None)
             self.results.show_step(None)
         if self._afterwards != "show":
-            self._enter("idle", "")
+            self._enter("idle", self.GREETING)
             (self.rerun if self._afterwards == "rerun" else self.warm_up)()
             return
         profile, settings = finished.profile, job.settings

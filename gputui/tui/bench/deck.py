@@ -19,7 +19,7 @@ from gputui.tui.panes.pane import Pane, Report
 from gputui.tui.panes.problems import ProblemsPane
 
 PANES = ("Profile", "Timers", "Timeline", "Kernel", "Warp", "Stepper", "Problems")
-"""`Warp` is `WarpPane` in `panes/warp.py`, and so on. Each is imported when it first comes into view."""
+"""Each is mounted when it first comes into view."""
 OUTPUT = "Output"
 TABS = (*PANES, OUTPUT)
 
@@ -41,17 +41,14 @@ class Deck(Vertical):
         self.frame, self.output, self.problems = Frame(), OutputPane(), ProblemsPane()
         self.current = PANES[0]
         self.report: Report | None = None
-        self._panes: dict[str, Pane] = {"Problems": self.problems}
+        self._panes: dict[str, Pane] = {}
         self._drawn: dict[str, Report | None] = {}
         self._line = 1
         self._compact = False
         self._changing = asyncio.Lock()
 
     def compose(self) -> ComposeResult:
-        self.problems.display = False
-        with self.frame:
-            yield self.problems
-        yield self.output
+        yield from (self.frame, self.output)
 
     @property
     def pane(self) -> Pane | None:
@@ -64,14 +61,16 @@ class Deck(Vertical):
 
     async def set_compact(self, compact: bool) -> None:
         self._compact = compact
-        await self.reveal(self.current if self.current in self.tabs else PANES[0])
+        await self.reveal()
 
-    async def reveal(self, name: str, focus: bool = False) -> None:
+    async def reveal(self, name: str = "", focus: bool = False) -> None:
+        """With no name, whichever pane is current once the earlier changes are done."""
         async with self._changing:
+            name = name or (self.current if self.current in self.tabs else PANES[0])
             focus = focus or (self.has_focus_within and name != self.current)
             if name in self.tabs:
                 if name in PANES and name not in self._panes:
-                    pane = getattr(import_module(f"gputui.tui.panes.{name.lower()}.pane"), f"{name}Pane")()
+                    pane = self.problems if name == "Problems" else _new_pane(name)
                     await self.frame.mount(pane)
                     self._panes[name] = pane
                 self.current = name
@@ -125,3 +124,9 @@ class Deck(Vertical):
             pane.show(self.report)
         if pane:
             pane.follow_cursor(self._line)
+
+
+def _new_pane(name: str) -> Pane:
+    """`Warp` is `WarpPane` in `panes/warp/pane.py`, and so on. The first frame does without them."""
+    pane: Pane = getattr(import_module(f"gputui.tui.panes.{name.lower()}.pane"), f"{name}Pane")()
+    return pane

@@ -13,7 +13,6 @@ from gputui.device.catalog import built_in_devices
 from gputui.device.features import generation_of
 from gputui.device.spec import Device
 from gputui.files.text import one_line
-from gputui.hardware.setup import has_driver
 from gputui.tui.bench.toolbar import REAL_GPU
 from gputui.tui.dialogs import Dialog, titled
 
@@ -24,6 +23,8 @@ RealGpu = Literal["real"]
 class DevicePicker(Dialog[Device | RealGpu]):
     def __init__(self, current: Device | RealGpu, own: Device, may_be_real: bool) -> None:
         """`own` is the device that the workbench started with, which may come from the user's file."""
+        from gputui.hardware.setup import has_driver  # The first frame does without it.
+
         super().__init__()
         built_in = list(built_in_devices().values())
         self._devices: list[Device | RealGpu] = [*built_in] if own in built_in else [*built_in, own]

@@ -51,6 +51,7 @@ class Runner:
     def kill(self) -> None:
         if self._current:
             self._current[0].kill()
+            self._current = None
         self._dismiss_spare()
 
     def _worker_for(self, path: str) -> Worker:
@@ -69,6 +70,8 @@ class Runner:
     def _follow(self, run: Run) -> None:
         deliver: Callable[[Event, Job], Awaitable[None] | None] = self._deliver
         for event in run:
+            if not self.running:  # It was killed, and nobody is left to tell.
+                continue
             with suppress(RuntimeError, CancelledError):  # The app has quit.
                 # Waiting for each event to be shown keeps a flood of output from piling up ahead of the keyboard.
                 self._app.call_from_thread(deliver, event, run.job)

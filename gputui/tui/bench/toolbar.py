@@ -56,7 +56,7 @@ class Toolbar(Horizontal):
 
     def show(self, status: str, action: str) -> None:
         """`action` is what F5 does now."""
-        self._status.update(Text(status))
+        self._status.update(Text(status), layout=False)  # It has the room that the others leave, whatever it says.
         self._button.update(BUTTONS[action])
         self._button.action = action
         self.set_class(action == "stop", "running")

@@ -9,6 +9,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.geometry import Offset
 from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult, Selection, TextAreaTheme
@@ -57,9 +58,8 @@ class CodeArea(TextArea):
         border: none;
         padding: 0;
         background: $background;
-        scrollbar-size: 1 1;
+        scrollbar-size: 0 1;
         scrollbar-background: $background;
-        scrollbar-corner-color: $background;
         scrollbar-color: $foreground 25%;
     }
     CodeArea {
@@ -76,6 +76,7 @@ class CodeArea(TextArea):
 
     def __init__(self, text: str, lexer: str) -> None:
         self.marks = Marks()
+        self._is_coloured = False
         super().__init__(soft_wrap=False, tab_behavior="indent", show_line_numbers=True, max_checkpoints=UNDO_STEPS)
         self.register_theme(THEME)
         self.theme = THEME.name
@@ -119,6 +120,13 @@ class CodeArea(TextArea):
         """Centres a row, unless it is well in view."""
         if not self.scroll_offset.y < row < self.scroll_offset.y + self.size.height - 2:
             self.scroll_to(y=max(0, row - self.size.height // 2), animate=False)
+
+    def scroll_cursor_visible(self, center: bool = False, animate: bool = False) -> Offset:
+        """Back to the left edge as soon as the cursor allows, or one long line would hide the start of every other."""
+        self._recompute_cursor_offset()
+        if self.scroll_x and self._cursor_offset[0] < self.scrollable_content_region.width - self.gutter_width - 1:
+            self.scroll_to(x=0, animate=False, immediate=True)
+        return super().scroll_cursor_visible(center, animate)
 
     def redraw(self) -> None:
         self._line_cache.clear()
@@ -192,6 +200,13 @@ class CodeArea(TextArea):
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._keep_place)
+        if not self._is_coloured:
+            self.call_after_refresh(self._start_colouring)
+
+    def _start_colouring(self) -> None:
+        """From the second frame on: compiling a lexer's patterns would be a tenth of the wait for the first."""
+        self._is_coloured = True
+        self.redraw()
 
     def _keep_place(self) -> None:
         if (row := next(iter(self.marks.step.by_row), None)) is not None:
@@ -201,7 +216,7 @@ class CodeArea(TextArea):
 
     def get_line(self, line_index: int) -> Text:
         line, palette = super().get_line(line_index), DARK if self.app.current_theme.dark else LIGHT
-        for start, end, role in self._colours.spans(self.rows, line_index):
+        for start, end, role in self._colours.spans(self.rows, line_index) if self._is_coloured else ():
             line.stylize(palette[str(role)], start, end)
         if self.marks.step.at(line_index, line.plain):
             line.stylize(self._background("step-line"))

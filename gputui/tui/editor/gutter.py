@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 from gputui.problem import Problem
+from gputui.tui.drawing import percent
 from gputui.tui.editor.lines import follow
 
 T = TypeVar("T")
@@ -72,6 +73,6 @@ class Marks:
 def _cost(share: float | None) -> Cell:
     if not share:
         return Cell(" " * COST_WIDTH)
-    figure = "<1%" if share < 0.01 else f"{share:.0%}" if share < 0.995 else "all"
+    figure = percent(share) if share < 0.995 else "all"
     bar = BARS[min(int(share * len(BARS)), len(BARS) - 1)]
     return Cell(f"{figure} {bar}".rjust(COST_WIDTH), "warning" if share >= HOT_SHARE else "cost")

@@ -146,7 +146,6 @@ class Keeper:
         language, before = language_of(source.path), language_of(self.path)
         self._adopt(source)
         self._keep_draft()
-        say(self._area, f"Saved {source.path}")
         if language != before:
             self._area.use_lexer(language.lexer)
             self._area.redraw()

@@ -131,8 +131,9 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
         ran = ran or self.source
         gravest_last = sorted(problems, key=lambda problem: list(SIGNS).index(problem.severity))[::-1]
         by_line = {at.line: p for p in gravest_last for at in p.places if is_in(at, ran)}
-        self.area.marks.problems = self._placed(by_line, ran)
-        self._redraw()
+        if by_line or self.area.marks.problems.by_row:  # Every run starts and ends here, and most have none.
+            self.area.marks.problems = self._placed(by_line, ran)
+            self._redraw()
 
     def show_step(self, line: int | None, ran: Source | None = None) -> None:
         self.area.marks.step = self._placed({line: True} if line else {}, ran)

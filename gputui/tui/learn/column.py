@@ -28,7 +28,7 @@ class Column(Vertical):
         self.page.border_title = Content(one_line(" · ".join(filter(None, parts))))
         self.page.border_subtitle = progress_bar(workspace, 14)
         try:
-            await self.page.show(cards_of(workspace, lesson, attempt.has_run), turn_to)
+            await self.page.show(cards_of(workspace, attempt), turn_to)
         except Refusal as refusal:
             complain(self, refusal.problem)
         if (trouble := workspace.progress.trouble) and trouble != self._told:

@@ -45,6 +45,7 @@ OTHER_FILES = ("Save", "Open", "Samples")
 
 class Desk(Bench):
     BINDINGS: ClassVar[list[BindingType]] = bindings(LESSON_ACTIONS)
+    GREETING = "F5 runs · F2 edits"
     OFFERS_REAL_GPU = False  # Lessons are about the model's counters.
     OPENS_AT_COSTLIEST_LINE = True  # The cursor is on the TODO, which often has nothing to draw.
 
@@ -54,7 +55,6 @@ class Desk(Bench):
         self.column = Column(workspace)
         self.guide = Guide(workspace, self.editor, self._arrive)
         self.marker = Marker(self.app, self._hear_verdict)
-        self._editor_unseen = False
 
     @property
     def lesson(self) -> Lesson:
@@ -79,11 +79,9 @@ class Desk(Bench):
         self.call_after_refresh(self.deck.set_compact, stacked and not tall)
 
     def on_descendant_focus(self, focus: DescendantFocus) -> None:
+        was_hidden = self.has_class("reading", "narrow")
         self.set_class(reading := self.column.has_focus_within, "reading")
-        if (
-            not reading and self._editor_unseen
-        ):  # While it had no height, the editor put the cursor's line at its very top.
-            self._editor_unseen = False
+        if was_hidden and not reading:  # While it had no height, the editor put the cursor's line at its very top.
             self.call_after_refresh(self.editor.area.scroll_cursor_visible, center=True)
 
     def commands(self) -> Iterator[SystemCommand]:
@@ -122,11 +120,8 @@ class Desk(Bench):
         rows = enumerate(self.editor.source.text.split("\n"), 1)
         self.editor.go_to(next((number for number, row in rows if "TODO" in row), 1))
         self.column.page.focus()
-        if self.state == "idle":
-            self._enter("idle", "F5 runs · F2 edits")
         await self._show("text")
         await self.deck.reveal(self.home)
-        self._editor_unseen = self.has_class("narrow")
         try:
             if not self.workspace.is_untouched(
                 self.lesson, self.attempt.checked

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from textual.containers import VerticalScroll
 from textual.content import Content
 
-from gputui.course.format import Lesson
 from gputui.course.learning.checklist import lettered
 from gputui.course.learning.workspace import Workspace
 from gputui.files.text import one_line
+from gputui.tui.learn.attempt import Attempt
 from gputui.tui.learn.prose import Prose
 
 
@@ -38,13 +38,14 @@ class Page(VerticalScroll):
             self.call_after_refresh(self.scroll_to_widget, wanted[-1], top=True, animate=False)
 
 
-def cards_of(workspace: Workspace, lesson: Lesson, has_run: bool) -> list[Card]:
+def cards_of(workspace: Workspace, attempt: Attempt) -> list[Card]:
+    lesson = attempt.lesson
     record, text = workspace.record(lesson), workspace.text(lesson)
     cards = [Card("", text if text.lstrip().startswith("# ") else f"# {one_line(lesson.title)}\n\n{text}")]
     if prediction := lesson.prediction:
         choices = prediction.choices
         guess = record.predicted if record.predicted in range(len(choices)) else None
-        if record.passed or (has_run and guess is not None):
+        if record.passed or (attempt.has_run and (attempt.asked or guess is not None)):
             answer = f"The answer: {choices[prediction.answer]}\n\n{prediction.why}"
             mark = "✔" if guess == prediction.answer else "✖"
             said = "" if guess is None else f"{mark} You said: {choices[guess]}\n\n"

@@ -1,14 +1,17 @@
 """The output pane: what the program printed, as plain text."""
 
+from rich.cells import cell_len, chop_cells
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.widget import Widget
 from textual.widgets import Log
 
 from gputui.files.text import printable
 
 KEPT_LINES = 2000
-LONGEST_LINE = 2000
-"""A longer line is broken, or a program that never ends its line would grow the pane without limit."""
+FRAME_CELLS = 5
+"""Of the deck's width, what the border, the padding and the scrollbar take."""
+NARROWEST = 20
 
 
 class Transcript(Log):
@@ -39,23 +42,25 @@ The program cannot read the keyboard here: `input()` and `scanf` meet the end of
     def __init__(self) -> None:
         super().__init__()
         self._log = Transcript(max_lines=KEPT_LINES)
-        self._column = 0
+        self._column, self._line = 0, ""
+        self.last_line = ""
+        """The start of the last that is not blank."""
 
     def compose(self) -> ComposeResult:
         yield self._log
 
-    @property
-    def last_line(self) -> str:
-        return next((line for line in reversed(self._log.lines) if line.strip()), "")
-
     def clear(self) -> None:
         self._log.clear()
-        self._column = 0
+        self._column, self._line, self.last_line = 0, "", ""
 
     def write(self, text: str) -> None:
+        """Wraps as a terminal does, at the width of the moment. The deck has one even while this pane is hidden."""
+        width = max(NARROWEST, self.query_ancestor("Deck", Widget).size.width - FRAME_CELLS)
         lines = printable(text.replace("\r\n", "\n").replace("\r", "\n")).split("\n")[-KEPT_LINES:]
-        if self._column > LONGEST_LINE:
-            lines.insert(0, "")
-        self._column = len(lines[-1]) + (self._column if len(lines) == 1 else 0)
-        pieces = (line[at : at + LONGEST_LINE] for line in lines for at in range(0, len(line) or 1, LONGEST_LINE))
-        self._log.add("\n".join(pieces))
+        whole = [self._line + lines[0], *lines[1:]]
+        self._line = whole[-1][:width]
+        self.last_line = next((line[:width] for line in reversed(whole) if line.strip()), self.last_line)
+        lines[0] = " " * self._column + lines[0]
+        rows = [row for line in lines for row in chop_cells(line.expandtabs(), width) or [""]]
+        rows[0], self._column = rows[0][self._column :], cell_len(rows[-1])
+        self._log.add("\n".join(rows[-KEPT_LINES:]))

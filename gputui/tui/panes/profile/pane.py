@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
 from textual.message import Message
+from textual.widgets import Static
 
 from gputui.reports.advice import advise
 from gputui.reports.labels import origin
@@ -19,6 +20,10 @@ from gputui.tui.panes.profile.split import Changes, SplitBar, changes, split
 from gputui.tui.panes.profile.tables import COLUMNS, NAME, Order, TotalsTable
 
 MOST_ADVICE, LONG_RUN = 12, 2_000
+WELCOME = """
+It runs on a model of a GPU, so this computer needs none.
+[b]ctrl+n[/] has more samples, and [b]F1[/] explains whatever is in focus.
+New to GPUs? Quit, and start the course: [b]gputui learn[/]"""
 SORTS = [*(heading for heading in COLUMNS if heading != "Time(%)"), NAME]
 
 
@@ -48,6 +53,7 @@ did, and how long the host spent in each CUDA call, waiting included.
     DEFAULT_CSS = """
     ProfilePane > Origin { padding: 0 1; }
     ProfilePane > Sheet { padding-left: 1; & > * { padding-right: 1; } }
+    ProfilePane #welcome { color: $text-muted; &.over { display: none; } }
     ProfilePane TotalsTable, ProfilePane Changes { margin-top: 1; }
     """
 
@@ -63,14 +69,14 @@ did, and how long the host spent in each CUDA call, waiting included.
         super().__init__()
         self._report: Report | None = None
         self._order = Order()
-        self._origin = Origin()
+        self._origin, self._welcome = Origin(), Static(WELCOME, id="welcome")
         self._split, self._changes, self._advice = SplitBar(), VerticalGroup(), VerticalGroup()
         self._activities, self._calls = TotalsTable("GPU activities", KERNEL), TotalsTable("API calls", HOST)
         self._split.display = self._activities.display = self._calls.display = False
 
     def compose(self) -> ComposeResult:
         yield self._origin
-        yield Sheet(self._split, self._changes, self._activities, self._advice, self._calls)
+        yield Sheet(self._welcome, self._split, self._changes, self._activities, self._advice, self._calls)
 
     def show(self, report: Report | None) -> None:
         self._report = report
@@ -80,6 +86,7 @@ did, and how long the host spent in each CUDA call, waiting included.
         self._advice.remove_children()
         self._origin.show(report)
         self._split.display = report is not None
+        self._welcome.set_class(report is not None, "over")
         self._activities.show(gpu_activities(report.profile, short=True) if report else [], self._order)
         self._calls.show(api_calls(report.profile) if report else [], self._order)
         if report:

@@ -10,7 +10,7 @@ from gputui.files.text import one_line
 from gputui.profile.value import Activity, Profile
 from gputui.reports.comparison import kernels_of, pairs
 from gputui.reports.units import format_time
-from gputui.tui.drawing import COPY, HOST, KERNEL, MUTED, Drawing, fitted, flowed
+from gputui.tui.drawing import COPY, HOST, KERNEL, MUTED, Drawing, fitted, flowed, percent
 
 LOOKS = {"kernels": ("█", KERNEL), "copies": ("▒", COPY), "overhead": ("░", HOST)}
 MOST_KERNELS, VERDICT_WIDTH = 12, 18
@@ -45,7 +45,7 @@ class SplitBar(Drawing):
         cells[max(cells, key=cells.__getitem__)] += width - sum(cells.values())
         stacked = Content.assemble(*((LOOKS[name][0] * count, LOOKS[name][1]) for name, count in cells.items()))
         keys = (
-            Content.assemble(LOOKS[name], f" {name} ", (f"{ns / whole:.0%} ", "bold"), (format_time(ns), MUTED))
+            Content.assemble(LOOKS[name], f" {name} ", (f"{percent(ns / whole)} ", "bold"), (format_time(ns), MUTED))
             for name, ns in self.parts.items()
         )
         return [stacked, *flowed(keys, width, "  ")]
@@ -57,11 +57,13 @@ Change = tuple[str, float | None, float | None]
 
 def changes(before: Profile, after: Profile) -> Iterator[Change]:
     """Each kernel's average launch, then the totals that its own rows do not give away."""
-    for old, new in pairs(kernels_of(before), kernels_of(after))[:MOST_KERNELS]:
+    paired = pairs(kernels_of(before), kernels_of(after))
+    for old, new in paired[:MOST_KERNELS]:
         name = " → ".join(dict.fromkeys(one_line(kernel.name) for kernel in (old, new) if kernel))
         yield name, old.ns / old.calls if old else None, new.ns / new.calls if new else None
     was, now = split(before), split(after)
-    for part in ("kernels", "copies"):
+    one_launch = len(paired) == len(before.launches) == len(after.launches) == 1
+    for part in ("copies",) if one_launch else ("kernels", "copies"):
         if was[part] or now[part]:
             yield f"all {part}", was[part] or None, now[part] or None
 

@@ -76,7 +76,8 @@ def shared(step: Step, before: Step | None, page: int, width: int) -> Iterator[C
         for index in indices:
             element = slice(index * size, (index + 1) * size)
             cells.append(_cell(struct.unpack(array.code, array.data[element])[0], array.data[element] != old[element]))
-        yield heading(one_line(name), f"shared, {first:,} to {indices.stop - 1:,} of {count:,}" if count else "empty")
+        kind = "elements" if name == "shared" else "shared,"  # That is what an array with no name is called.
+        yield heading(one_line(name), f"{kind} {first:,} to {indices.stop - 1:,} of {count:,}" if count else "empty")
         yield from _grid(cells, first, width)
 
 

@@ -91,6 +91,7 @@ class Chart(Drawing, can_focus=True):
 
     def on_resize(self) -> None:
         self._reveal_lane()
+        self.refresh()
 
     def _reveal_lane(self) -> None:
         shown = self._lanes_in_view

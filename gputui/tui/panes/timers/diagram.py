@@ -1,6 +1,5 @@
 """The five moments of a launch or a copy, and the span between them that each timing method measures."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,8 +7,8 @@ from statistics import fmean
 
 from textual.content import Content
 
-from gputui.profile.value import Activity, Profile, SyncMode
-from gputui.reports.timing import METHODS, Timing, timings
+from gputui.profile.value import Activity, Copy, Profile, SyncMode
+from gputui.reports.timing import METHODS, Timing, timing_of, works_by_name
 from gputui.reports.units import format_time
 from gputui.tui.drawing import ACCENT, COPY, FAINT, HOST, KERNEL, MUTED, Cells, Drawing, fitted, flowed
 
@@ -61,17 +60,13 @@ class Subject:
 
 
 def subjects(profile: Profile) -> list[Subject]:
-    groups: dict[tuple[str, str, bool], list[Activity]] = defaultdict(list)
-    for launch in profile.launches:
-        groups["kernel", launch.signature, False].append(launch)
-    for copy in profile.copies:
-        noun = "memset" if copy.direction == "memset" else "copy"
-        groups[noun, copy.direction, copy.pinned and copy.direction in ("HtoD", "DtoH")].append(copy)
-    found = []
-    for timing, ((noun, *_), works) in zip(timings(profile), groups.items(), strict=True):
-        starts = [work.timers.starts for work in works if work.timers.starts is not None]
-        found.append(Subject(timing, noun, fmean(starts) if starts else None))
-    return found
+    return [_subject(name, works) for name, works in works_by_name(profile).items()]
+
+
+def _subject(name: str, works: list[Activity]) -> Subject:
+    noun = "kernel" if not isinstance(first := works[0], Copy) else "memset" if first.direction == "memset" else "copy"
+    starts = [work.timers.starts for work in works if work.timers.starts is not None]
+    return Subject(timing_of(name, works), noun, fmean(starts) if starts else None)
 
 
 def scale(times: list[float], width: int) -> Callable[[float], int]:
