@@ -2,6 +2,7 @@
 
 import atexit
 import builtins
+import errno
 import io
 import linecache
 import os
@@ -15,7 +16,7 @@ from types import ModuleType
 
 from gputui import status
 from gputui.languages.python import clocks, exports, failures, importer, places
-from gputui.languages.python.compiler import instrument
+from gputui.languages.python.compiler import instrument, load_contexts
 from gputui.languages.python.host_api.session import session
 from gputui.problem import Problem
 from gputui.runtime.checks.pages import catch_faults
@@ -23,11 +24,13 @@ from gputui.runtime.runtime import Runtime
 
 Driver = Callable[[ModuleType], None]
 STDOUT = 1
+CLOSED_PIPE_ERRORS = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def warm_up() -> None:
     """Does the slow part of starting, which needs no program."""
     exports.prepare()
+    load_contexts()
 
 
 def run_program(
@@ -73,7 +76,7 @@ def _execute(filename: str, source: str, runtime: Runtime, driver: Driver | None
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        if isinstance(error, BrokenPipeError) and _silence_a_closed_stdout():
+        if _silence_a_closed_stdout(error):
             return status.CLOSED_PIPE
         _flush_stdout()
         failures.explain(error, runtime, source)
@@ -82,9 +85,11 @@ def _execute(filename: str, source: str, runtime: Runtime, driver: Driver | None
     return status.FAILED
 
 
-def _silence_a_closed_stdout() -> bool:
-    """Whether its reader has gone, as `head` does. Text then goes nowhere, so that Python's last flush is quiet."""
-    if hasattr(select, "poll"):
+def _silence_a_closed_stdout(error: BaseException) -> bool:
+    """Whether `error` says that its reader has gone. Text then goes nowhere, so that Python's last flush is quiet."""
+    if not (isinstance(error, OSError) and error.errno in CLOSED_PIPE_ERRORS and error.filename is None):
+        return False
+    if sys.platform != "win32":
         watch = select.poll()
         watch.register(STDOUT, select.POLLERR | select.POLLHUP)
         if not watch.poll(0):
@@ -96,10 +101,8 @@ def _silence_a_closed_stdout() -> bool:
 def _flush_stdout() -> None:
     try:
         sys.stdout.flush()
-    except BrokenPipeError:
-        _silence_a_closed_stdout()
-    except (OSError, ValueError, AttributeError):  # The program may have closed or replaced it.
-        pass
+    except (OSError, ValueError, AttributeError) as error:  # The program may have closed or replaced it.
+        _silence_a_closed_stdout(error)
 
 
 def _thread_failed(failure: threading.ExceptHookArgs, runtime: Runtime, source: str) -> None:

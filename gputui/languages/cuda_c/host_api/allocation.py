@@ -128,9 +128,6 @@ def cudaGetSymbolSize(session: Session, size: Out[c_size_t], symbol: Address) ->
     size.set(session.symbols.variable(symbol).size)
 
 
-# Page migration is not modelled, so these three only check their arguments.
-
-
 @api
 def cudaMemPrefetchAsync(session: Session, pointer: Address, size: Size, device: int, stream: Stream) -> None:
     if device not in (0, CPU):
@@ -140,6 +137,7 @@ def cudaMemPrefetchAsync(session: Session, pointer: Address, size: Size, device:
 
 @api
 def cudaMemAdvise(session: Session, pointer: Address, size: Size) -> None:
+    """Only a hint, which the model of page migration ignores."""
     _check_managed(session, pointer, size)
 
 

@@ -28,6 +28,14 @@ class _Contexts:
 CONTEXTS = _Contexts()
 
 
+def load_contexts() -> None:
+    """The part of a first compilation that is the same for every program."""
+    load_implementations()
+    with global_compiler_lock, target_extension.target_override(TARGET):
+        CONTEXTS.typing_context.refresh()
+        CONTEXTS.target_context.refresh()
+
+
 def instrument(bounds: bool, variables: bool) -> None:
     """Whether functions compiled from now on tell the checker of a bad index, and the stepper of each assignment."""
     LoweringContext.checks_bounds, LoweringContext.announces_variables = bounds, variables
