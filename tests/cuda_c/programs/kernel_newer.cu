@@ -51,9 +51,13 @@ int main()
     *total = 0.0f;
     narrow<<<1, 16>>>(total, 3.14159f);
     reverse<<<1, size>>>(values);
-    parts<<<1, 1>>>(0xff800a01, 0x02010503);
+    cudaLaunchConfig_t one_thread = {};
+    cudaLaunchKernelEx(&one_thread, parts, 0xff800a01, 0x02010503ll);
     getLastCudaError("a launch");
     checkCudaErrors(cudaDeviceSynchronize());
     sdkStopTimer(&watch);
+    int blocks, threads;
+    cudaOccupancyMaxPotentialBlockSizeVariableSMem(&blocks, &threads, reverse, [](int size) { return size > 256 ? 1 << 20 : 0; });
+    printf("%d %d\n", blocks, threads);
     printf("%g %d %d\n", __bfloat162float(*total), sdkGetTimerValue(&watch) > 0, _ConvertSMVer2Cores(7, 5));
 }

@@ -5,6 +5,8 @@
 #ifndef __CUDACC__
 #define __CUDACC__ 1
 #endif
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
 #define GPUTUI_CUDA_ONLY(...) __attribute__((__VA_ARGS__))
 #else
 #define GPUTUI_CUDA_ONLY(...)

@@ -26,3 +26,12 @@ GPUTUI_USING(fma) GPUTUI_USING(ldexp) GPUTUI_USING(frexp) GPUTUI_USING(modf) GPU
 using ::abs, ::isnan, ::isinf, ::isfinite, ::signbit, ::size_t, ::malloc, ::calloc, ::free, ::rand, ::srand, ::exit, ::atoi, ::atof;
 }
 }
+
+namespace __gputui {
+// Storage for a __shared__ object that has a constructor, which nvcc skips and clang refuses.
+template <class Object> union Unconstructed {
+    Object value;
+    GPUTUI_DEVICE Unconstructed() {}
+    GPUTUI_DEVICE ~Unconstructed() {}
+};
+}

@@ -1,6 +1,13 @@
 // Launching kernels, and asking about them.
 #pragma once
 
+// For cudaLaunchKernelEx. Launch attributes, such as clusters, are absent.
+typedef struct cudaLaunchConfig_st {
+    dim3 gridDim, blockDim;
+    size_t dynamicSmemBytes;
+    cudaStream_t stream;
+} cudaLaunchConfig_t;
+
 // clang turns <<<...>>> into calls of these two by name, so shim/launches.c defines them.
 GPUTUI_EXTERN __attribute__((nomerge)) unsigned __cudaPushCallConfiguration(
     dim3 grid, dim3 block, size_t shared GPUTUI_DEFAULT(0), cudaStream_t stream GPUTUI_DEFAULT(0));

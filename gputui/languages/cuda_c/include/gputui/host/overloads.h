@@ -82,6 +82,14 @@ GPUTUI_API cudaError_t cudaLaunchCooperativeKernel(T *kernel, dim3 grid, dim3 bl
                                                    cudaStream_t stream = 0) {
     return GPUTUI_CALL(kernel, &grid, &block, arguments, shared, stream);
 }
+template <class... Parameters, class... Arguments>
+GPUTUI_API cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
+                                          Arguments &&...arguments) {
+    return [&](Parameters... converted) __attribute__((always_inline, nodebug)) {
+        void *addresses[] = {(void *)&converted..., nullptr};
+        return cudaLaunchKernel(kernel, config->gridDim, config->blockDim, addresses, config->dynamicSmemBytes, config->stream);
+    }(arguments...);
+}
 template <class T>
 GPUTUI_API cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, T *kernel) {
     return GPUTUI_CALL(attributes, kernel);
@@ -104,6 +112,21 @@ GPUTUI_API cudaError_t cudaOccupancyMaxPotentialBlockSize(int *blocks, int *thre
                                                           size_t shared = 0,
                                                           int most_threads = 0) {
     return GPUTUI_CALL(blocks, threads, kernel, shared, most_threads);
+}
+template <class T, class SharedFor>
+GPUTUI_API cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *blocks, int *threads, T kernel,
+                                                                      SharedFor shared_for, int most_threads = 0) {
+    cudaFuncAttributes attributes;
+    int sms, best = 0;
+    if (cudaError_t error = cudaFuncGetAttributes(&attributes, kernel)) return error;
+    cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0);
+    if (!most_threads || most_threads > attributes.maxThreadsPerBlock) most_threads = attributes.maxThreadsPerBlock;
+    *blocks = *threads = 0;
+    for (int size = most_threads, fitting = 0; size > 0; size = (size - 1) / 32 * 32) {
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fitting, kernel, size, shared_for(size));
+        if (size * fitting > best) best = size * fitting, *blocks = fitting * sms, *threads = size;
+    }
+    return cudaSuccess;
 }
 template <class T>
 GPUTUI_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, T kernel, int threads,
