@@ -49,6 +49,8 @@ def problems_of(text, **options):
         ),
         ("#include <a.h>\nmain(void)\n{}", "#include <a.h>\nint main(void)\n{}"),
         ('#include "..\\common\\book.h"', '#include "../common/book.h"'),
+        ("__device__ __shared__ int a;", " __shared__ int a;"),
+        ('asm volatile("mov.u32 %0, %%tid.x;"\n : "=r"(x));', "(x) = __nvvm_read_ptx_sreg_tid_x()\n;"),
         ("#include <Windows.h>", "#include <windows.h>"),
         ("\n%%writefile add.cu\nint x;", "\n\nint x;"),
     ],
@@ -63,6 +65,8 @@ def test_repairs(text, expected):
         'puts("k << <1, 1 >> >()"); // void main() { k << <1, 1 >> >(); }',
         "friend S &operator<< <A<B<T>> >(S &, T);",
         "int\nmain() { return 0; }",
+        '// asm("mov.u32 %0, %%laneid;" : "=r"(x));',
+        "struct Plain { int x; };\n__global__ void k() { __shared__ Plain tile[4]; }",
         "#pragma unroll 4\n// why\nfor (;;) {}",
     ],
 )
@@ -120,6 +124,41 @@ def test_old_and_loose_code_runs_without_the_cplusplus_library(gputui, write_pro
     assert "old.cu:4: warning: Non-void function" in done.stderr
     library = build(program, program.read_text(), Settings(device=load_device()), lambda problem: None).library
     assert b"__cxa_throw" not in library.read_bytes()
+
+
+def test_shared_objects_and_reads_of_special_registers_run(gputui, write_program):
+    text = """
+        struct Pair { int a = 1, b = 2; };
+        __global__ void k() {
+            __shared__ Pair pairs[2];
+            __device__ __shared__ int unused;
+            asm("mov.u32 %0, %laneid;" : "=r"(pairs[threadIdx.x].b));
+            __syncthreads();
+            if (!threadIdx.x) printf("%d %d\\n", pairs[1].b, (int)sizeof pairs);
+        }
+        int main() { k<<<1, 2>>>(); cudaDeviceSynchronize(); }
+    """
+    done = gputui("run", write_program(text, "a.cu"))
+    assert (done.returncode, done.stdout) == (0, "1 16\n"), done.stderr
+
+
+def test_beginners_errors_get_a_next_step():
+    problems = problems_of(f"""{KERNEL}
+        __global__ void g(int *a, float *f) {{
+            a[threadIdx] = 1;
+            atomicAdd(a[0], 1);
+            atomicMax(f, 1.f);
+        }}
+        int main() {{
+            int *d;
+            cudaMalloc(d, 32);
+            k<<1, 8>>(d);
+            cudaMemcpy(d, d, 32);
+        }}
+    """)
+    advice = " ".join(problem.advice for problem in problems)
+    for words in ("Add .x", "takes an address", "integers only", "&pointer", "three brackets", "direction"):
+        assert words in advice
 
 
 def test_options_headers_and_further_files_however_saved(gputui, tmp_path):
@@ -207,7 +246,7 @@ def test_clang_is_shown_the_clean_text_however_files_were_saved(tmp_path, encodi
         ("\n#include <thrust/sort.h>", "not-supported", 2, "Thrust"),
         ('#include "cublas_v2.h"', "not-supported", 1, "cuBLAS"),
         (
-            f'{MAIN}__global__ void k(int *p) {{ asm("mov.u32 %0, %%smid;" : "=r"(*p)); }}',
+            f'{MAIN}__global__ void k(int *p) {{ asm("bfind.u32 %0, 1;" : "=r"(*p)); }}',
             "not-supported",
             2,
             "inline PTX",
@@ -313,6 +352,10 @@ EVERYDAY_PROGRAM = """
     #include <unistd.h>
     #include <windows.h>
     __constant__ float scale;
+    struct Flags { char a : 3; int b : 7; };
+    #ifdef _WIN32
+    static_assert(sizeof(Flags) == 8, "both sides must lay it out as Windows does");
+    #endif
     __global__ void k(float *p) { p[threadIdx.x] = sqrtf(scale) + clock(); printf("%d\\n", threadIdx.x); }
     struct Timer { clock_t start = clock(); ~Timer() { printf("%ld\\n", (long)(clock() - start)); } };
     int main() {

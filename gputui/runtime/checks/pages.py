@@ -32,6 +32,7 @@ def own_pages(size: int) -> Bytes:
 if sys.platform == "win32":
     ACCESS_VIOLATION, TRY_AGAIN = 0xC000_0005, -1
     _kernel32 = ctypes.WinDLL("kernel32")
+    _Handler = ctypes.WINFUNCTYPE(ctypes.c_long, ctypes.POINTER(ctypes.POINTER(ctypes.c_uint64)))
 
     class Allow(IntEnum):
         NOTHING, READING, ALL = 1, 2, 4
@@ -40,14 +41,12 @@ if sys.platform == "win32":
         _kernel32.VirtualProtect(c_void_p(pages.start), c_size_t(len(pages)), int(allow), ctypes.byref(c_int()))
 
     def catch_faults(excuse: Excuse) -> None:
-
-        @ctypes.WINFUNCTYPE(ctypes.c_long, ctypes.POINTER(ctypes.POINTER(ctypes.c_uint64)))
         def handler(pointers: "ctypes._Pointer[ctypes._Pointer[ctypes.c_uint64]]") -> int:
             code, address = pointers[0][0] & 0xFFFF_FFFF, pointers[0][5]  # Words of an EXCEPTION_RECORD.
             return TRY_AGAIN if code == ACCESS_VIOLATION and excuse(address) else 0
 
-        _kernel32.AddVectoredExceptionHandler(1, handler)
-        _handlers.append(handler)
+        _handlers.append(_Handler(handler))
+        _kernel32.AddVectoredExceptionHandler(1, _handlers[-1])
 
 else:
     _libc = ctypes.CDLL(None)

@@ -53,7 +53,9 @@ def host_side(target: str) -> list[str]:
 def device_side(target: str, settings: Settings) -> list[str]:
     major, minor = settings.device.compute_capability
     flags = f"{CUDA} {DEVICE} -D__CUDA_ARCH__={major}{minor}0 {DEBUG if settings.unoptimised else RELEASE}"
-    return [*_common("c++", target), *flags.split(), *(_renamed_intrinsics() if "windows" in target else ())]
+    # Windows lays out bit-fields in its own way, and a kernel must see a struct as the host does.
+    windows = ["-mms-bitfields", *_renamed_intrinsics()] if "windows" in target else []
+    return [*_common("c++", target), *flags.split(), *windows]
 
 
 def early_defines(defines: tuple[str, ...]) -> list[str]:

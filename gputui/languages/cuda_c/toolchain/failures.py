@@ -12,6 +12,7 @@ ROOM_BYTES = 16 * limits.MIB
 """On a disk with less, the compiler may not even have been able to write why it failed."""
 NO_ROOM = re.compile(r"no space left|NoSpaceLeft|not enough space|disk ?quota", re.IGNORECASE)
 NO_MEMORY = re.compile(r"out ?of ?memory|bad_alloc|cannot allocate memory|SystemResources", re.IGNORECASE)
+CRASHED = re.compile(r"Stack dump|frontend command failed|Segmentation fault")
 EXPLOSION_ADVICE = "Look for a macro, a template or an #include that expands without end, or a huge initialiser."
 
 
@@ -37,7 +38,7 @@ def broken(log: str) -> Problem:
         advice = f"Close other programs, or raise any limit on memory (ulimit -v). {EXPLOSION_ADVICE}"
         return Problem("out-of-memory", "The compiler ran out of memory.", advice)
     last_words = "\n".join(log.strip().splitlines()[:8])[:1500]
-    if not last_words or "Stack dump" in log:
+    if not last_words or CRASHED.search(log):
         advice = "Look for an expression or a template that nests very deeply. Memory may also have run out."
         return Problem("toolchain", "The compiler crashed.", advice)
     advice = f"If this happens again, delete {cache.root()} or reinstall gputui."

@@ -35,6 +35,18 @@ ADVICE = {
         "CUDA's keywords are written with double underscores: __global__, __shared__, __syncthreads()."
     ),
     r"cannot jump from this goto": "Declare the variables that it skips before the goto.",
+    r"call to 'cudaMalloc\w*'(?s:.*)to 'void \*\*'": "Pass the pointer's address: cudaMalloc(&pointer, bytes).",
+    r"invalid operands to binary expression \('void \(": (
+        "A launch has three brackets each side: kernel<<<blocks, threads>>>(arguments)"
+    ),
+    r"__(thread|block)Idx|__(block|grid)Dim|no viable overloaded operator\[\] for type '[^']*\*'": (
+        "threadIdx and its kin hold three numbers. Add .x, .y or .z."
+    ),
+    r"call to 'cudaMemcpy'": "Write cudaMemcpy(destination, source, bytes, direction).",
+    r"call to 'atomic(Max|Min)'(?s:.*)from '(float|double) \*'": (
+        "CUDA has this atomic for integers only. Loop on atomicCAS, or reduce in shared memory."
+    ),
+    r"call to 'atomic\w+'": "An atomic takes an address and a value of the same type: atomicAdd(&a[i], 1).",
 }
 
 
@@ -112,7 +124,7 @@ def _explained(error: Diagnostic) -> Problem:
     feature = unsupported.by_header(header[1]) if header else unsupported.by_name(name[1]) if name else None
     if DEVICE_LAUNCH.search(story):
         feature = unsupported.DEVICE_LAUNCH
-    elif re.search(r"constraint '.*' in asm", error.message):
+    elif re.search(r"constraint '.*' in asm|% escape in inline assembly|__nvvm_read_ptx_sreg_", error.message):
         feature = unsupported.INLINE_PTX
     if feature:
         return unsupported.refusal_of(feature, error.places)
@@ -120,7 +132,7 @@ def _explained(error: Diagnostic) -> Problem:
         advice = "Check the spelling. docs/cuda-c-runtime.md lists the calls that run."
         return Problem("compile-error", f"{name[1]} is not in gputui's CUDA runtime.", advice, error.places)
     if header:
-        advice = "Put it beside the program, or name its folder: -I FOLDER. Capital letters count."
+        advice = "Put it beside the program, or name its folder: -I DIR. Capital letters count."
         return Problem("missing-header", f"The header {header[1]} was not found.", advice, error.places)
     advice = next((advice for pattern, advice in ADVICE.items() if re.search(pattern, story)), "")
     reasons = (note.partition("not viable: ")[2] for note in error.notes)

@@ -90,7 +90,7 @@ def _check_is_host_code(path: str) -> None:
         message = f"Not supported: device code linked across files. {path} is a second .cu file."
         raise Refusal(Problem("not-supported", message, f'Put #include "{os.path.basename(path)}" in the first one.'))
     if not host_language(path):
-        advice = "--with takes .c and .cpp files. A header needs only its #include, and perhaps -I FOLDER."
+        advice = "--with takes .c and .cpp files. A header needs only its #include, and perhaps -I DIR."
         raise Refusal(Problem("not-a-program", f"{path} is not a C or C++ source file.", advice))
 
 
