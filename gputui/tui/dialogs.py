@@ -91,6 +91,9 @@ class Question(Dialog[str]):
                     yield Button(f"{answer} ({key})", "primary", name=answer, compact=True)
                 yield Button("Cancel (esc)", compact=True)
 
+    def on_mount(self) -> None:
+        self.app.clear_notifications()  # In a small terminal they would cover the answers.
+
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.answer(event.button.name)
 

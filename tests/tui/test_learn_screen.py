@@ -65,6 +65,14 @@ def test_the_answer_shows_after_a_run_without_a_guess(workspace):
         assert ("The answer" in prediction.markdown, "Press **F5**" in prediction.markdown) == (asked, not asked)
 
 
+async def test_a_check_that_cannot_be_made_says_why(workspace, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
+    async with classroom(workspace, WIDE) as pilot:
+        await sees(pilot, "The first text")
+        await pilot.press("ctrl+s", "minus")
+        await sees(pilot, "The check could not be made", "Goals: the program did not run")
+
+
 async def test_a_small_terminal_shows_text_and_program_in_turn(workspace):
     async with classroom(workspace, SMALL) as pilot:
         await sees(pilot, "The first text", "F2 Text/code")

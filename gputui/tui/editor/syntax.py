@@ -5,7 +5,6 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, Text, _TokenType
 from rich.text import Span
 
@@ -77,6 +76,8 @@ class Colours:
 
 
 def _lex(text: str, lexer: str) -> Iterator[Row]:
+    from pygments.lexers import get_lexer_by_name  # The first frame does without it.
+
     spans: list[Span] = []
     column, indented = 0, False
     for _, token, value in get_lexer_by_name(lexer).get_tokens_unprocessed(text):

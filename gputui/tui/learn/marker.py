@@ -10,7 +10,8 @@ from textual.app import App
 from gputui.course.checking.verdict import Verdict
 from gputui.course.format import Lesson
 from gputui.files.source import Source
-from gputui.problem import Refusal
+from gputui.problem import Problem, Refusal
+from gputui.worker.shortages import failure_problem
 
 
 class Marker:
@@ -46,6 +47,12 @@ class Marker:
             verdict = check(lesson, source, seed, cancel=cancel)
         except Refusal as refusal:  # The lesson itself is at fault.
             verdict = Verdict([], "did-not-run", [refusal.problem])
+        except OSError as error:
+            message = f"The check could not be made: {error.strerror or error}."
+            advice = "Is the disk full? Correct that, and press ctrl+s."
+            verdict = Verdict([], "did-not-run", [Problem("cannot-check", message, advice)])
+        except Exception as error:  # Or the goals would say "checking" for ever.
+            verdict = Verdict([], "did-not-run", [failure_problem(error)])
         if not cancel.is_set():
             with suppress(RuntimeError, CancelledError):  # The app has quit.
                 self._app.call_from_thread(callback)
