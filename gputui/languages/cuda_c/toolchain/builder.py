@@ -18,6 +18,7 @@ from gputui.problem import Problem, Refusal
 from gputui.runtime.settings import Progress, Settings
 
 Report = Callable[[Problem], None]
+PRINTS_LONG_DOUBLE = re.compile(r"%[-+#\d.*]*L[aefgAEFG]")
 
 
 class Build(msgspec.Struct, frozen=True):
@@ -74,8 +75,8 @@ def compile_units(sources: Sources, settings: Settings, target: str, scratch: Pa
     users: list[str | Path] = ["-ivfsoverlay", sources.write_overlay(scratch), "-include", defines]
     users += [word for folder in sources.include_folders for word in ("-I", _operand(folder))]
     early = commands.early_defines(settings.build.defines)
-    if "windows" in target and sources.places(r"\blong\s+double\b"):  # Microsoft's printf knows no 80-bit number.
-        early.append("-D__USE_MINGW_ANSI_STDIO=1")
+    if "windows" in target and any(map(PRINTS_LONG_DOUBLE.search, sources.texts().values())):
+        early.append("-D__USE_MINGW_ANSI_STDIO=1")  # Microsoft's printf knows no 80-bit number, and MinGW's does.
     cuda: list[str | Path] = [*early, "-include", commands.MASTER_HEADER, *users, _main_file(sources.program, scratch)]
     steps: list[zig.Command] = [
         [*commands.host_side(target), *cuda, "-o", scratch / "0.s"],
