@@ -1,4 +1,4 @@
-// Transpose a matrix three ways: strided stores, a shared tile, a padded tile.
+// Transpose a matrix three ways, each faster.
 #include <stdio.h>
 
 #define N 1024
