@@ -76,6 +76,9 @@ def _run(session: Session, argv: list[str]) -> int:
         if crash.kind == TroubleKind.CLOSED_PIPE:
             return CLOSED_PIPE
         place = native.units.innermost(crash.frames)
+        if crash.kind == TroubleKind.STACK_OVERFLOW:  # On Windows the thread had no room to note its callers.
+            _flush_soon(native)
+            place = place or native.executing()
         status, problem = crashes.explain(TroubleKind(crash.kind), crash.address, place, runtime)
     runtime.report(problem)
     return status

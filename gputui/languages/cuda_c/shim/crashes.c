@@ -65,6 +65,14 @@ static void capture(void **frames, int most) { RtlCaptureStackBackTrace(0, most,
 static void stop_thread(void) { Sleep(INFINITE); }
 static void on_abort(int number) { crash(ABORTED, 0, 0); }
 
+// The handler runs on what is left of that same stack, which may be one page: too little to flush or to unwind.
+static void overflow(uintptr_t at) {
+    gputui_bridge.crash.frames[0] = (void *)(at + 1);
+    atomic_thread_fence(memory_order_release);
+    gputui_bridge.crash.kind = STACK_OVERFLOW;
+    for (;;) stop_thread();
+}
+
 static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {
     EXCEPTION_RECORD *record = exception->ExceptionRecord;
     uintptr_t at = (uintptr_t)record->ExceptionAddress;
@@ -72,7 +80,7 @@ static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {
         return EXCEPTION_CONTINUE_EXECUTION;
     if (!gputui_in_python()) switch (record->ExceptionCode) {
         case EXCEPTION_ACCESS_VIOLATION: crash(BAD_ADDRESS, at, record->ExceptionInformation[1]);
-        case EXCEPTION_STACK_OVERFLOW: crash(STACK_OVERFLOW, at, 0);
+        case EXCEPTION_STACK_OVERFLOW: overflow(at);
         case EXCEPTION_INT_DIVIDE_BY_ZERO: crash(BAD_ARITHMETIC, at, 0);
         case EXCEPTION_ILLEGAL_INSTRUCTION: crash(BAD_INSTRUCTION, at, 0);
     }
