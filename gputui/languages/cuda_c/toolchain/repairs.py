@@ -102,8 +102,8 @@ def _constructed_shared(code: str, text: str) -> Iterator[Edit]:
 
 
 def _device_shared(code: str, text: str) -> Iterator[Edit]:
-    """Textbooks write `__device__ __shared__`, where the first word adds nothing."""
-    for words in re.finditer(r"\b__device__(?=[ \t]+__shared__\b)", code):
+    """Textbooks write `__device__ __shared__`, in either order, where `__device__` adds nothing."""
+    for words in re.finditer(r"\b__device__(?=[ \t]+__shared__\b)|(?<=\b__shared__ )__device__\b", code):
         yield *words.span(), ""
 
 
