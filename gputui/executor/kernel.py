@@ -68,6 +68,7 @@ class Kernel:
         """These three are the program's to set; 0 means not set."""
 
         callees = {instruction.detail for instruction in program.instructions()}
+        self.loops_are_unrolled = options.unroll_at_run_time
         self.syncs_grid = "gputui.grid_sync" in callees
         self.reads_clock = any(map(CLOCK.match, callees))
         self.spaces = traits.spaces(program)

@@ -18,7 +18,8 @@ UNROLLING = {
     True: "-unroll-runtime=true -scev-cheap-expansion-budget=16 -unroll-partial-threshold=200",
     False: "-unroll-runtime=false -scev-cheap-expansion-budget=4 -unroll-partial-threshold=75",
 }
-"""nvcc unrolls further than LLVM would, and Numba does not. The options hold for the whole process."""
+"""nvcc unrolls further than LLVM would. Numba's compiler does too, but saves no instructions by it.
+The options hold for the whole process."""
 
 
 @cache

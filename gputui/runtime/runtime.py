@@ -152,7 +152,7 @@ class Runtime:
     # Kernels
 
     def load(self, ir: str, unroll_at_run_time: bool = False) -> Module:
-        """Takes the text described in docs/kernel-ir.md. nvcc unrolls loops of unknown length; Numba does not."""
+        """Takes the text described in docs/kernel-ir.md. `unroll_at_run_time` is for what nvcc would compile."""
         settings = self.settings
         options = Compilation(settings.unoptimised, unroll_at_run_time, settings.max_registers, bool(self._pauses))
         return Module(ir, self.device, self.memory, options)

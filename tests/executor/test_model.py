@@ -95,3 +95,66 @@ def test_a_line_keeps_one_warps_requests_and_lanes(make_gpu):
     assert line.lanes == 0x77777777
     assert (load.access, load.offsets[:5], load.sectors) == ("load", (0, 8, 16, None, 32), 8)
     assert (store.access, store.sectors) == ("store", 4)
+
+
+def hashing(space, bits):
+    """Kernel IR that reads a table at an index of `bits` bits, which takes three instructions to work out."""
+    return f"""@table = addrspace({space}) global [64 x i32] undef
+    define void @k(ptr %data) {{
+      %x = load i{bits}, ptr %data
+      %y = add i{bits} %x, 5
+      %z = xor i{bits} %y, %x
+      %index = sub i{bits} %z, %y
+      %at = getelementptr i32, ptr addrspace({space}) @table, i{bits} %index
+      %found = load volatile i32, ptr addrspace({space}) %at
+      store i32 %found, ptr %data
+      ret void
+    }}"""
+
+
+def test_an_index_into_shared_memory_needs_only_32_bits(make_gpu):
+    def instructions(space, bits):
+        launch = make_gpu().run(hashing(space, bits), 1, 1, np.zeros(1, np.int64))
+        return launch.analysis.counters.warp_instructions
+
+    shared, everywhere = 3, 1
+    assert instructions(shared, 64) <= instructions(shared, 32)
+    assert instructions(everywhere, 64) >= instructions(everywhere, 32) + 3
+
+
+def summing(turns):
+    def kernel(a):
+        total = float32(0)
+        for k in range(turns):
+            total += a[k]
+        a[0] = total
+
+    return kernel
+
+
+def test_a_loop_too_long_to_unroll_keeps_its_tests_for_negative_indices(make_gpu):
+    def per_turn(turns):
+        launch = make_gpu().run(summing(turns), 1, 1, np.ones(256, np.float32))
+        return launch.analysis.counters.warp_instructions / turns
+
+    assert per_turn(64) < 3 < 8 < per_turn(256)
+
+
+def stream(a, links):
+    total = 0
+    for k in range(a.size):
+        total += links[k * 32]
+    a[0] = total
+
+
+def chase(a, links):
+    at = 0
+    for _ in range(a.size):
+        at = links[at]
+    a[0] = at
+
+
+def test_a_loops_loads_overlap_unless_each_needs_the_last(make_gpu):
+    links = np.arange(32, 32 * 1001, dtype=np.int64)
+    streamed, chased = (make_gpu().run(each, 1, 1, np.zeros(1000, np.int64), links) for each in (stream, chase))
+    assert streamed.ns < 0.8 * chased.ns

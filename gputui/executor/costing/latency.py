@@ -11,6 +11,8 @@ LOADS_IN_FLIGHT = 16
 """About as many as the compiler finds registers for."""
 BRANCHING_DEPTH = 12
 """A division or a longer function has branches inside, so the warp does nothing else meanwhile."""
+TURNS_IN_FLIGHT = 2
+"""Numba's short loops are unrolled by four, but a chain of tests on the counter spaces their loads out."""
 FENCE = re.compile(r"llvm\.nvvm\.membar\.(gl|sys)")
 
 
@@ -74,6 +76,19 @@ class Schedule:
             ready[number] = now + latencies[number]
             now += self._issue[number]
         return max(now, *ready)
+
+
+def only_streams_in(block: Block) -> bool:
+    """Whether the block is a whole loop that writes nothing, and in which no load decides an address or the end."""
+    if block.label not in block.successors or any(each.has_effect for each in block.instructions[:-1]):
+        return False
+    loaded: set[Value] = set()
+    for each in block.instructions * 2:  # The second pass follows values into the next turn.
+        if (depends := not loaded.isdisjoint(each.operands)) and each.op in ("load", "br"):
+            return False
+        if depends or each.op == "load":
+            loaded.update(each.results)
+    return True
 
 
 def _latency(instruction: Instruction, weight: Weight, device: Device) -> float:

@@ -19,7 +19,8 @@ from gputui.device.spec import Device
 from gputui.executor import abi, traits
 from gputui.executor.caches import Table
 from gputui.executor.codegen.emitter import Site
-from gputui.executor.costing.latency import Schedule
+from gputui.executor.costing.latency import TURNS_IN_FLIGHT, Schedule, only_streams_in
+from gputui.executor.costing.narrowing import half_used
 from gputui.executor.costing.weights import Scales
 from gputui.executor.kernel import Kernel
 from gputui.executor.plan import Counts
@@ -46,12 +47,14 @@ class Tally:
         self._device = device
         self._weights: dict[Instruction, Weight] = {}
         for function in kernel.program.functions():
-            scales = Scales(function, kernel.uniform)
+            scales = Scales(function, kernel.uniform, half_used(function, kernel.spaces))
             self._weights |= {each: scales.weigh(each) for each in function.instructions()}
         self._weights |= dict.fromkeys(kernel.free_operands, Weight())
         blocks, unaliased = kernel.widened.blocks, traits.unaliased_loads(kernel.program)
         spaces = {each: space for each, space in kernel.spaces.items() if each not in kernel.free_operands}
         self._schedules = [Schedule(block, device, self._weights, spaces, unaliased) for block in blocks]
+        streaming = [] if kernel.loops_are_unrolled else filter(only_streams_in, blocks)
+        self._overlapped = {each for block in streaming for each in block.instructions}
         self._spills = [max(0, kernel.registers_in(block) - registers) for block in blocks]
         self._per_visit = [self._visit_costs(block) for block in blocks]
         self._used = {operand for each in kernel.program.instructions() for operand in each.operands}
@@ -168,7 +171,8 @@ class Tally:
 
     def _all_cycles(self, latencies: Mapping[Instruction, float]) -> NDArray[np.float64]:
         def waited(access: Instruction) -> int:
-            return round(latencies.get(access, 0)) if not self._used.isdisjoint(access.results) else 0
+            sharing = TURNS_IN_FLIGHT if access in self._overlapped else 1
+            return 0 if self._used.isdisjoint(access.results) else round(latencies.get(access, 0) / sharing)
 
         keys = (tuple(map(waited, schedule.accesses)) for schedule in self._schedules)
         return np.array([self._cycles(number, key) for number, key in enumerate(keys)])

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from gputui.device.demand import Weight
+from gputui.executor.costing.narrowing import LOW_FROM_LOW
 from gputui.ir.code import FLOAT_BITS, Function, Instruction, Register, Value, as_integer, bits_of
 
 FREE = Weight()
@@ -58,7 +59,8 @@ DIVISIONS = {
 class Scales:
     """Weighs the instructions of one function."""
 
-    def __init__(self, function: Function, uniform: set[Value]) -> None:
+    def __init__(self, function: Function, uniform: set[Value], half_used: set[Value]) -> None:
+        self._half_used = half_used
         self._definitions = function.definitions()
         self._uniform = uniform
         self._users: defaultdict[Value, list[Instruction]] = defaultdict(list)
@@ -96,7 +98,11 @@ class Scales:
         if op == "offset":
             return all(user.op in ("load", "store", "atomicrmw", "offset") for user in users)
         if op in ("sext", "zext"):
-            return op == "zext" or all(user.op in ("index", "mul", "sitofp") for user in users)
+            return (
+                op == "zext"
+                or instruction.results[0] in self._half_used
+                or all(user.op in ("index", "mul", "sitofp") for user in users)
+            )
         if op in ("and", "or", "xor") and instruction.results[0].type == "i1":
             return True
         if len(users) != 1 or not instruction.results:
@@ -115,15 +121,16 @@ class Scales:
         constant = as_integer(value)
         return self._op_of(value) in ("sext", "zext") or (constant is not None and abs(constant) < 1 << 31)
 
-    @staticmethod
-    def _words(instruction: Instruction) -> int:
+    def _words(self, instruction: Instruction) -> int:
+        if instruction.op in LOW_FROM_LOW and instruction.results[0] in self._half_used:
+            return 1
         return 2 if bits_of(instruction.operands[-1 if instruction.op == "select" else 0].type) > 32 else 1
 
     def _integer(self, instruction: Instruction) -> Weight:
         op, operands, words = instruction.op, instruction.operands, self._words(instruction)
         if op in ("sdiv", "udiv", "srem", "urem"):
             return self._division(instruction)
-        if op == "index":
+        if op == "index" and words == 2:
             steps: float = 1 if self._is_narrow(operands[1]) or operands[1].type != "i64" else 2
             return Weight(integer=steps - 1, other=1, depth=steps, multiplies=2 * (steps == 1))
         if op == "mul":
@@ -131,7 +138,7 @@ class Scales:
             return Weight(other=steps, depth=min(steps, 3), multiplies=2 * steps + 2 * (words - 1))
         if op == "add" and words == 1 and "mul" in map(self._op_of, operands):
             return Weight(other=1, depth=1, multiplies=2)
-        if op in ("add", "sub", "offset", "shl"):
+        if op in ("add", "sub", "offset", "shl", "index"):
             return Weight(integer=words * ADDS_ON_INTEGER_PIPE, other=words * (1 - ADDS_ON_INTEGER_PIPE), depth=words)
         if op in ("lshr", "ashr") and all(user.op == "trunc" for user in self._users[instruction.results[0]]):
             return LOGIC

@@ -7,9 +7,11 @@ from collections.abc import Hashable, Sequence
 from llvmlite import ir
 from numba.core import types
 
-from .instructions import hide_unless_constant
+from .instructions import hidden, is_constant
 from .target import Builder, NumbaType, Value
 
+LONGEST_UNROLLED = 64
+"""NVIDIA's compiler knows a loop's counter only if it unrolls the whole loop, which it does up to about here."""
 _FUSABLE = {"fadd", "fsub", "fmul"}
 _DIVISIONS = {operator.floordiv, operator.ifloordiv, operator.mod, operator.imod, divmod}
 _APPROXIMABLE = re.compile(r"(= fdiv(?= float )|= call(?= float @llvm\.sqrt\.f32))")
@@ -38,9 +40,18 @@ def hide_operands(
     """
     if function in _DIVISIONS and all(isinstance(kind, types.Integer) for kind in kinds):
         dividend, divisor = args
-        return dividend, hide_unless_constant(builder, divisor, divisor)
+        return dividend, builder.select(is_constant(builder, divisor), divisor, hidden(builder, divisor))
     if function == "getiter" and isinstance(kinds[0], types.RangeType):
-        (span,) = args
-        start, stop = builder.extract_value(span, 0), builder.extract_value(span, 1)
-        return (builder.insert_value(span, hide_unless_constant(builder, start, builder.sub(stop, start)), 0),)
+        return (_with_hidden_counter(builder, *args),)
     return args
+
+
+def _with_hidden_counter(builder: Builder, span: Value) -> Value:
+    """A range that starts at a hidden number, unless it is short. A constant length stays known."""
+    start, stop = builder.extract_value(span, 0), builder.extract_value(span, 1)
+    length = builder.sub(stop, start)
+    known = is_constant(builder, length)
+    short = builder.and_(known, builder.icmp_signed("<=", length, length.type(LONGEST_UNROLLED)))
+    first = builder.select(short, start, hidden(builder, start))
+    end = builder.select(known, builder.add(first, length), stop)
+    return builder.insert_value(builder.insert_value(span, first, 0), end, 1)

@@ -37,8 +37,11 @@ def read_register(builder: Builder, name: str) -> Value:
     return call(builder, f"gputui.sreg.{name}", I32, attributes=PURE)
 
 
-def hide_unless_constant(builder: Builder, value: Value, deciding: Value) -> Value:
-    """`value`, hidden from the optimiser unless `deciding` turns out to be a constant."""
-    constant = call(builder, f"llvm.is.constant.{deciding.type}", I1, deciding)
-    hidden = call(builder, f"gputui.opaque.{value.type}", value.type, value, attributes=PURE)
-    return builder.select(constant, value, hidden)
+def hidden(builder: Builder, value: Value) -> Value:
+    """`value`, of which the optimiser then knows nothing."""
+    return call(builder, f"gputui.opaque.{value.type}", value.type, value, attributes=PURE)
+
+
+def is_constant(builder: Builder, value: Value) -> Value:
+    """Decided by the optimiser, once calls are inlined."""
+    return call(builder, f"llvm.is.constant.{value.type}", I1, value)
