@@ -1,0 +1,1 @@
+"""Runs and measures programs on a real GPU."""

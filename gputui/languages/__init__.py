@@ -1,0 +1,1 @@
+"""Each language's way from source to kernel IR, and its host API over the runtime."""

@@ -1,0 +1,1 @@
+"""What both languages ask of CUDA: memory, streams, events, launches and the virtual clock."""

@@ -37,7 +37,7 @@ def best_of(tries, measure):
 def peak_bytes(command):
     """The largest sum of resident memory, sampled."""
     peak = 0
-    with tempfile.TemporaryFile("w+") as errors:
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as errors:
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
         while process.poll() is None:
             with suppress(psutil.Error):

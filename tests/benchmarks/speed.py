@@ -1,6 +1,7 @@
 """Measures gputui's speed and memory against their targets. docs/performance.md explains each row."""
 
 import argparse
+import compileall
 import math
 import os
 import shutil
@@ -19,6 +20,7 @@ from terminal import Session
 from gputui.course.format import load_course
 from gputui.device.catalog import load_device
 from gputui.files.source import read_source
+from gputui.folders import PACKAGE
 from gputui.languages.cuda_c import toolchain
 from gputui.worker.languages import PYTHON
 from gputui.worker.messages import Job, Settings
@@ -244,7 +246,10 @@ def typing(tries):
     def key_seconds(lines, running=False):
         with tempfile.TemporaryDirectory() as folder:
             program = Path(folder, "long.py")
-            program.write_text("\n" + "total = sum([1, 2.5, len('text')])  # A line.\n" * lines + "while True: pass\n")
+            program.write_text(
+                "\n" + "total = sum([1, 2.5, len('text')])  # A line.\n" * lines + "while True: pass\n",
+                encoding="utf-8",
+            )
             with Session([*WORKBENCH, program]) as session:
                 if running:
                     session.time("\x12", "Running")
@@ -292,6 +297,7 @@ def main():
         parser.error(f"there is no benchmark named {', '.join(unknown)}")
     if os.name == "nt":
         parser.error("Windows does not report the CPU time of a process's children; use Linux or macOS")
+    compileall.compile_dir(PACKAGE, quiet=1)  # As pip does, and as the libraries on the other side of a ratio have.
     missed = False
     for name in options.names or BENCHMARKS:
         for row in BENCHMARKS[name](options.tries):

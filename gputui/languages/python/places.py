@@ -9,14 +9,18 @@ from pathlib import Path
 from types import FrameType
 from typing import Literal
 
+import numba
+import numpy
+
+from gputui.folders import PACKAGE
 from gputui.problem import Place
 
 Owner = Literal["user", "gputui", "python", "library"]
 
-_PACKAGE = Path(__file__).parents[2]
 _FOLDERS: list[tuple[str | Path, Owner]] = [
-    (_PACKAGE, "gputui"),
+    (PACKAGE, "gputui"),
     *((folder, "library") for folder in (*site.getsitepackages(), site.getusersitepackages())),
+    *((Path(module.__file__).parent, "library") for module in (numba, numpy)),  # They may come from PYTHONPATH.
     (sysconfig.get_path("stdlib"), "python"),
 ]
 _claimed: set[str] = set()
