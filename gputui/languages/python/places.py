@@ -20,7 +20,7 @@ Owner = Literal["user", "gputui", "python", "library"]
 _FOLDERS: list[tuple[str | Path, Owner]] = [
     (PACKAGE, "gputui"),
     *((folder, "library") for folder in (*site.getsitepackages(), site.getusersitepackages())),
-    *((Path(module.__file__).parent, "library") for module in (numba, numpy)),  # They may come from PYTHONPATH.
+    *((module.__path__[0], "library") for module in (numba, numpy)),  # They may come from PYTHONPATH.
     (sysconfig.get_path("stdlib"), "python"),
 ]
 _claimed: set[str] = set()
