@@ -53,6 +53,16 @@ def test_floats_saturate_when_converted(gpu):
     ]
 
 
+@pytest.mark.parametrize(
+    "operation", ["fdiv float %zero, %zero", "call float @llvm.sqrt.f32(float %f)", "call float @__nv_logf(float %f)"]
+)
+def test_a_nan_has_the_bits_that_an_h200_gives(gpu, operation):
+    body = (
+        f"%f = sitofp i32 %x to float\n%zero = fadd float %f, 1.0\n%nan = {operation}\n%y = bitcast float %nan to i32"
+    )
+    assert mapped(gpu, [-1], body, "i32", "declare float @__nv_logf(float)") == [0x7FFFFFFF]
+
+
 def test_a_loop_with_two_ways_in(gpu):
     body = """%odd = trunc i32 %x to i1
       br i1 %odd, label %a, label %b

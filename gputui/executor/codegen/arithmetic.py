@@ -18,10 +18,19 @@ WITH_A_FLAG = ("abs", "ctlz", "cttz")
 LIBDEVICE_AS_LLVM = {name: name for name in ("fabs", "sqrt", "floor", "ceil", "trunc", "rint", "copysign", "fma")}
 LIBDEVICE_AS_LLVM |= {"fmin": "minnum", "fmax": "maxnum"}
 TYPE_SUFFIXES = re.compile(r"(\.(b?f\d+|i\d+|p\d+|v\d+\w+))+$")
+GPU_NAN = "0x7FFFFFFFE0000000"
+"""The float32 0x7fffffff, as LLVM spells it."""
 
 
 def _plain(e: Emitter, instruction: Instruction) -> list[Code]:
     return [e.binary(f"{instruction.op} {instruction.detail}", *e.values(instruction))]
+
+
+def _with_gpu_nan(e: Emitter, value: Code) -> Code:
+    """x86 makes its NaNs negative, so a program would print `-nan`. Sums and products are too common to test."""
+    if value.element != "float":
+        return value
+    return e.select(e.binary("fcmp uno", value, value), splat("float", GPU_NAN), value)
 
 
 def _negate(e: Emitter, value: Code) -> Code:
@@ -145,7 +154,8 @@ def _llvm(e: Emitter, name: str, type_: str, values: list[Code]) -> Code:
     if (name, type_) == ("fma", "half"):
         exact = _llvm(e, name, "double", [e.cast("fpext", e.cast("fpext", each, "float"), "double") for each in values])
         return e.cast("fptrunc", _nearly_as_float(e, exact), type_)
-    return e.intrinsic(name, vector(type_), *values)
+    result = e.intrinsic(name, vector(type_), *values)
+    return _with_gpu_nan(e, result) if name == "sqrt" else result
 
 
 def _c_math(e: Emitter, instruction: Instruction, name: str, values: list[Code]) -> Code:
@@ -172,7 +182,7 @@ def _libdevice(e: Emitter, instruction: Instruction, name: str, values: list[Cod
     e.do(
         f"call void {loop}(ptr inttoptr (i64 {address} to ptr), {e.mask}, {', '.join(map(str, [results, *arguments]))})"
     )
-    return e.load(vector(returns), results)
+    return _with_gpu_nan(e, e.load(vector(returns), results))
 
 
 def _lane_loop(e: Emitter, returns: str, types: list[str]) -> str:
@@ -202,7 +212,8 @@ def _lane_loop(e: Emitter, returns: str, types: list[str]) -> str:
 
 
 _WIDENERS: dict[str, Widener] = {
-    "add sub mul and or xor fadd fsub fmul fdiv icmp fcmp": _plain,
+    "add sub mul and or xor fadd fsub fmul icmp fcmp": _plain,
+    "fdiv": lambda e, instruction: [_with_gpu_nan(e, *_plain(e, instruction))],
     "shl lshr ashr": _shift,
     "sdiv udiv srem urem": _divide,
     "trunc zext sext fptrunc fpext uitofp sitofp bitcast": _cast,
