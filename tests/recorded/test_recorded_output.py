@@ -15,7 +15,8 @@ from apple import MEMORY_ROUTINES, compile_for_m1
 
 from gputui.executor.codegen.control import ENTRY
 
-PROGRAMS = sorted(path for suffix in ("py", "cu") for path in Path(__file__).parent.glob(f"*/*.{suffix}"))
+FOLDERS = [Path(__file__).with_name(name) for name in ("python", "cuda", "unfitted")]
+PROGRAMS = sorted(path for folder in FOLDERS for path in folder.iterdir() if path.suffix in (".py", ".cu"))
 QUICK = {
     *("first_kernel", "access_patterns", "matmul", "transpose", "reduction_ladder"),
     *("histogram", "divergence", "mandelbrot", "pinned_copies"),
