@@ -69,7 +69,7 @@ class Child:
         _thread.start_new_thread(self._obey, (messages,))  # Unlike a `Thread`, the program never sees or joins it.
         try:
             signal.signal(signal.SIGINT, self._on_interrupt)
-            self._send(Started())
+            self._show(Started())  # Until the parent knows, it would kill the program and not interrupt it.
             return int(front_end.run_program(job.source.path, job.source.text, list(job.arguments), self._runtime))
         except KeyboardInterrupt:
             return INTERRUPTED
@@ -101,8 +101,8 @@ class Child:
             with suppress(Empty):
                 return self._answers.get(timeout=ECHO_SECONDS)
 
-    def _show(self, message: Problem | Progress) -> None:
-        """Waits until the parent has written it, so that it keeps its place among the program's own lines."""
+    def _show(self, message: Problem | Progress | Started) -> None:
+        """Waits until the parent has dealt with it, so that it keeps its place among the program's own lines."""
         _flush_streams()
         self._send(message)
         with suppress(Empty):

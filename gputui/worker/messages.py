@@ -53,7 +53,7 @@ class Stop(Struct):
 
 
 class Shown(Struct):
-    """The last message is on the screen, so the program may write to it again."""
+    """The last message is on the screen, or was the first `Started`, so the program may go on."""
 
 
 # From the child to the parent.

@@ -121,6 +121,8 @@ class Run:
     def _handle(self, message: object) -> Iterator[Event]:
         match message:
             case Started() if not self._stopped:
+                if not self._started:
+                    send(self._worker.requests, Shown())
                 self._started = True
                 self._deadline = monotonic() + (self.job.timeout or math.inf)
             case Building():

@@ -1,5 +1,7 @@
 import os
 import textwrap
+import threading
+import time
 
 import psutil
 import pytest
@@ -9,8 +11,9 @@ from gputui.files.source import Source
 from gputui.limits import OUTPUT_BYTES
 from gputui.problem import Problem
 from gputui.worker.languages import PYTHON
-from gputui.worker.messages import Finished, Job, Output, Progress, Settings
+from gputui.worker.messages import Finished, Job, Output, Progress, Settings, Started
 from gputui.worker.pace import describe_progress, worth_sampling
+from gputui.worker.pipes import receive
 from gputui.worker.process import Worker
 from gputui.worker.run import Run
 from gputui.worker.tail import SKIPPED, Tail
@@ -112,3 +115,22 @@ def test_progress_gives_the_time_left():
     assert describe_progress(progress, 8) == "matmul ##------ 25%, 1 min 30 s left"
     assert worth_sampling(progress)
     assert not worth_sampling(Progress("spin", 0, 1, 30.0, None))
+
+
+def test_a_program_stopped_at_its_first_line_unwinds_however_slow_the_parent(tmp_path, monkeypatch, eventually):
+    def slowly(pipe):
+        for message in receive(pipe):
+            time.sleep(0.5 * isinstance(message, Started))
+            yield message
+
+    monkeypatch.setattr("gputui.worker.run.receive", slowly)
+    began = tmp_path / "began"
+    run = start(f"""
+        try:
+            open({str(began)!r}, "w").close()
+            while True: pass
+        finally:
+            print("cleaned up")
+    """)
+    threading.Thread(target=lambda: (eventually(began.exists), run.stop())).start()
+    assert "cleaned up" in "".join(event.text for event in run if isinstance(event, Output))
