@@ -2,15 +2,11 @@
 
 from gputui.device.spec import Device
 from gputui.profile.analysis import Occupancy
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.anatomy import WARP_SIZE, warps_in
 
 
 def round_up(value: int, unit: int) -> int:
     return -(-value // unit) * unit
-
-
-def warps_in(threads: int) -> int:
-    return -(-threads // WARP_SIZE)
 
 
 def occupancy(device: Device, threads: int, registers: int, shared: int) -> Occupancy:

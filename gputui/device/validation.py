@@ -9,9 +9,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import fields
 
-from gputui.device.occupancy import round_up, warps_in
+from gputui.device.occupancy import round_up
 from gputui.device.spec import Device, Section
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.anatomy import WARP_SIZE, warps_in
 
 Table = dict[str, Any]
 FEWEST_REGISTERS = 16

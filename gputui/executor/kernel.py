@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gputui.device.occupancy import round_up, warps_in
+from gputui.device.occupancy import round_up
 from gputui.device.spec import Device
 from gputui.executor import abi, traits
 from gputui.executor.codegen.control import ENTRY, widen
@@ -15,7 +15,7 @@ from gputui.ir.code import Block, Location, Program, Register, bits_of
 from gputui.ir.flow import Loop
 from gputui.ir.liveness import live_words
 from gputui.problem import Place
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.anatomy import WARP_SIZE, warps_in
 from gputui.profile.value import Dim3
 
 SPARE_REGISTERS, FEWEST_REGISTERS = 10, 16
@@ -61,7 +61,6 @@ class Kernel:
         self.addresses = addresses
         self.static_shared = layout.static_shared
         self.local_bytes = layout.local_size
-        self.constant_bytes = program.constant_bytes
         self.max_threads = 0
         self.max_registers = options.max_registers
         self.dynamic_shared_opt_in = 0

@@ -12,6 +12,7 @@ from gputui.executor.admission import admit_program, admit_text
 from gputui.executor.kernel import Compilation, Kernel
 from gputui.executor.layout import Layout
 from gputui.executor.memory import FUNCTION_WINDOW, Allocation, Bytes, Memory
+from gputui.folders import PACKAGE
 from gputui.ir.code import Constant, Symbol, Unsupported, Variable, integer
 from gputui.ir.optimise import optimise
 from gputui.ir.reader import ModuleText
@@ -20,7 +21,7 @@ from gputui.ir.syntax import encode
 from gputui.ir.variables import with_assignments
 from gputui.problem import Place, Problem, Refusal
 
-FRONT_ENDS = Path(__file__).parents[1] / "languages"
+FRONT_ENDS = PACKAGE / "languages"
 
 
 @cache

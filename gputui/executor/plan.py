@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gputui.device.occupancy import occupancy, warps_in
+from gputui.device.occupancy import occupancy
 from gputui.device.spec import Device
 from gputui.executor import abi
 from gputui.executor.caches import L1_TOUCHES, L2_TOUCHES, Caches
 from gputui.executor.kernel import Kernel, Shape
+from gputui.profile.anatomy import warps_in
 
 THREADS_PER_BATCH = 4096
 """A worker takes about this many at a time: few enough to share the work evenly and to report progress."""

@@ -6,7 +6,7 @@ from math import prod
 from msgspec import Struct
 
 from gputui.profile.analysis import Analysis, Counters
-from gputui.profile.anatomy import LINE_BYTES, SECTOR_BYTES, WARP_SIZE
+from gputui.profile.anatomy import LINE_BYTES, SECTOR_BYTES, WARP_SIZE, warps_in
 from gputui.profile.value import Gpu, Launch
 from gputui.reports.units import format_rate, format_share
 
@@ -31,7 +31,7 @@ class Subject(Struct, frozen=True):
 
     @property
     def warps(self) -> int:
-        return prod(self.launch.grid) * -(-prod(self.launch.block) // WARP_SIZE)
+        return prod(self.launch.grid) * warps_in(prod(self.launch.block))
 
     @property
     def loaded_bytes(self) -> int:

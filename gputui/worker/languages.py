@@ -27,9 +27,8 @@ CUDA_C = Language(
 )
 LANGUAGES = {".py": PYTHON, ".pyw": PYTHON, "": PYTHON, ".cu": CUDA_C}
 
-NOTEBOOK = ("a notebook", "Export it as a script first: jupyter nbconvert --to script NOTEBOOK")
 OTHER_FILES = {
-    ".ipynb": NOTEBOOK,
+    ".ipynb": ("a notebook", "Export it as a script first: jupyter nbconvert --to script NOTEBOOK"),
     **dict.fromkeys(
         (".c", ".cpp", ".cc", ".cxx"),
         ("host code", "If it holds kernels, rename it to .cu. Otherwise: gputui run --with THIS_FILE KERNELS.cu"),

@@ -6,18 +6,13 @@ import re
 from gputui.files.source import Source, read_source
 from gputui.problem import Problem, Refusal
 from gputui.profile.value import Profile
-from gputui.worker.languages import LANGUAGES, NOTEBOOK, OTHER_FILES, UNKNOWN_FILE, Language, suffix_of
-
-NOTEBOOK_TEXT = re.compile(r'\s*\{\s*"(?:cells|nbformat|metadata)"\s*:(?s:.*)"cell_type"')
-"""A browser may have saved one as .txt or .json, or a student renamed it to .py."""
+from gputui.worker.languages import LANGUAGES, OTHER_FILES, UNKNOWN_FILE, Language, suffix_of
 
 
 def open_program(path: str) -> Source:
     if suffix_of(path) in OTHER_FILES and os.path.isfile(path):  # Before its size: a notebook holds its pictures.
         language_of(path)
     source = read_source(path)
-    if NOTEBOOK_TEXT.match(source.text):
-        raise _not_a_program(path, *NOTEBOOK)
     language_of(path)
     return source
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gputui.problem import Place
 from gputui.profile.analysis import Analysis, Counters, Limit, Line
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.anatomy import warps_in
 from gputui.profile.bottlenecks import parts_of_time
 from gputui.profile.value import Gpu, Launch
 
@@ -39,7 +39,7 @@ class Case(NamedTuple):
     @property
     def warps(self) -> int:
         """In one block."""
-        return -(-self.threads // WARP_SIZE)
+        return warps_in(self.threads)
 
     @property
     def is_python(self) -> bool:

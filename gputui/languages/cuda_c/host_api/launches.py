@@ -43,7 +43,7 @@ def cudaFuncGetAttributes(session: Session, attributes: Address, stub: Address) 
     major, minor = device.compute_capability
     answer = c_type("cudaFuncAttributes")(
         sharedSizeBytes=kernel.static_shared,
-        constSizeBytes=kernel.constant_bytes,
+        constSizeBytes=kernel.program.constant_bytes,
         localSizeBytes=kernel.local_bytes,
         maxThreadsPerBlock=kernel.max_threads or device.limits.threads_per_block,
         numRegs=kernel.registers,

@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.widgets import Button, Input, Label
 
 from gputui.problem import Place
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.anatomy import warps_in
 from gputui.profile.stepping import Resume, Seek, Step, Steps
 from gputui.tui.drawing import Figure
 from gputui.tui.panes.pane import Pane
@@ -233,7 +233,7 @@ def _buttons(labels: dict[str, str]) -> Iterator[Button]:
 
 
 def _warps(steps: Steps) -> int:
-    return -(-prod(steps.block) // WARP_SIZE)
+    return warps_in(prod(steps.block))
 
 
 def _last_page(step: Step) -> int:

@@ -67,7 +67,7 @@ class Overload:
 
     @property
     def const_mem_size(self) -> int:
-        return self._kernel.constant_bytes
+        return self._kernel.program.constant_bytes
 
     @property
     def max_threads_per_block(self) -> int:
