@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from gputui.cli.commands.prof.flags import names_several_devices, parse
-from gputui.worker.process import worker_for
+from gputui.worker.process import interrupts_held, worker_for
 
 __all__ = ["EXAMPLES", "execute", "parse"]
 
@@ -29,6 +29,7 @@ def execute(options: Namespace) -> int:
 
         return against_the_model(options) if options.compare else across_devices(options)
     with worker_for(options.file, options.gpu) as worker:
-        from gputui.cli.commands.prof.one_profile import profile_program
+        with interrupts_held():
+            from gputui.cli.commands.prof.one_profile import profile_program
 
         return profile_program(worker, options)
