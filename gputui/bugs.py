@@ -4,6 +4,7 @@ import sys
 import traceback
 from pathlib import Path
 
+from gputui.kinds import Kind
 from gputui.problem import Problem
 
 PACKAGE = Path(__file__).parent
@@ -20,4 +21,4 @@ def bug_problem(error: BaseException) -> Problem:
     if sys.flags.dev_mode:
         cause = "".join(traceback.format_exception(error)).rstrip()
     advice = "Please report it, with your command and file. PYTHONDEVMODE=1 shows the traceback."
-    return Problem("internal-error", f"This is a bug in gputui, and not in your program.\n{cause}", advice)
+    return Problem(Kind.INTERNAL_ERROR, f"This is a bug in gputui, and not in your program.\n{cause}", advice)

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from gputui.kinds import Kind
+
 Severity = Literal["error", "warning", "note"]
 
 
@@ -15,8 +17,7 @@ class Place(Struct, frozen=True, order=True):
 
 
 class Problem(Struct, frozen=True):
-    kind: str
-    """A stable name such as `out-of-bounds`."""
+    kind: Kind
     message: str
     """What happened."""
     advice: str = ""

@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from gputui.files.atomic import check_writable
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 
@@ -20,7 +21,7 @@ def check_destinations(paths: dict[str, Path], inputs: dict[str, str], overwrite
     for flag, path in paths.items():
         check_writable(path)
         if (real := os.path.realpath(path)) in taken and (path.is_file() or not path.exists()):
-            raise Refusal(Problem("cannot-write", f"{flag} would overwrite {taken[real]}.", "Give it another name."))
+            raise Refusal(Problem(Kind.CANNOT_WRITE, f"{flag} would overwrite {taken[real]}.", "Give it another name."))
         taken[real] = f"the file of {flag}"
         if flag == "-o" and path.is_file() and not overwrite:
-            raise Refusal(Problem("cannot-write", f"{path} already exists.", "Add -f to overwrite it."))
+            raise Refusal(Problem(Kind.CANNOT_WRITE, f"{path} already exists.", "Add -f to overwrite it."))

@@ -5,6 +5,7 @@ from argparse import Namespace
 from msgspec.structs import replace
 
 from gputui.device.catalog import load_device
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 from gputui.worker.languages import CUDA_C
 from gputui.worker.messages import BuildOptions, Job, Settings
@@ -15,7 +16,7 @@ def settings_for(program: str, options: Namespace, device: str | None = None) ->
     build = BuildOptions(tuple(options.defines), tuple(options.include_folders), tuple(options.further_files))
     if build != BuildOptions() and language_of(program) is not CUDA_C:
         message = f"-D, -I and --with are for CUDA C, and {program} is not a .cu file."
-        raise Refusal(Problem("bad-option", message, "Leave them out."))
+        raise Refusal(Problem(Kind.BAD_OPTION, message, "Leave them out."))
     gpu = load_device(device or options.device)
     return Settings(device=gpu, sync=options.sync, build=build, max_registers=options.maxrregcount)
 
@@ -24,7 +25,7 @@ def job_for(program: str, options: Namespace, device: str | None = None) -> Job:
     source = open_program(program)
     if options.gpu and options.maxrregcount and language_of(program) is not CUDA_C:
         message = "With --gpu, --maxrregcount is for CUDA C alone."
-        raise Refusal(Problem("bad-option", message, "Write @cuda.jit(max_registers=N) instead."))
+        raise Refusal(Problem(Kind.BAD_OPTION, message, "Write @cuda.jit(max_registers=N) instead."))
     settings = replace(
         settings_for(source.path, options, device),
         sample=options.sample,

@@ -8,7 +8,7 @@ from gputui.status import INTERRUPTED
 def main(words: list[str] | None = None) -> int:
     """Without `words` this is the whole process, and takes them from the command line."""
     try:
-        from gputui.cli.endings import ignore_ctrl_c, status_of
+        from gputui.cli.exit_status import ignore_ctrl_c, status_of
 
         try:
             return status_of(sys.argv[1:] if words is None else words)

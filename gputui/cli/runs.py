@@ -4,6 +4,7 @@ import signal
 
 from gputui.cli.terminal import Terminal
 from gputui.files.text import printable
+from gputui.kinds import Kind
 from gputui.problem import Problem
 from gputui.worker.languages import suffix_of
 from gputui.worker.messages import Finished, Job, Output, Progress
@@ -59,5 +60,5 @@ def _misplaced_option(job: Job, flags: list[str]) -> Problem | None:
         is_ours = flag in flags or (flag.startswith(("-D", "-I")) and suffix_of(job.source.path) == ".cu")
         if is_ours and flag not in ("--help", "--version") and flag not in job.source.text:
             message = f"{flag} comes after the file, so it goes to the program. gputui's own options go before it."
-            return Problem("misplaced-option", message, severity="note")
+            return Problem(Kind.MISPLACED_OPTION, message, severity="note")
     return None

@@ -7,9 +7,10 @@ import sys
 from gputui.cli.streams import STDERR, print_lines
 from gputui.files.source import Source
 from gputui.files.text import printable
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 from gputui.worker.messages import Progress
-from gputui.worker.pace import describe_progress, worth_sampling
+from gputui.worker.progress import describe_progress, worth_sampling
 
 BAR_WIDTH = 16
 
@@ -74,7 +75,7 @@ def tell(*lines: str) -> None:
 def prepare_screen(screen: str, instead: str) -> None:
     """Before a full-screen app opens. `instead` is what to do where it cannot."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise Refusal(Problem("no-terminal", f"{screen} needs a terminal.", f"Start it in one, or use {instead}."))
+        raise Refusal(Problem(Kind.NO_TERMINAL, f"{screen} needs a terminal.", f"Start it in one, or use {instead}."))
     gc.set_threshold(50_000)  # Starting up and taking in a profile make many objects, and little garbage.
 
 

@@ -11,13 +11,14 @@ from gputui.device.validation import LONGEST_NAME, BadField, Table, validated
 from gputui.files.reading import FileKind
 from gputui.files.stored import read_toml, refuse_newer
 from gputui.files.text import one_line
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 DEFAULT_DEVICE = "h100"
 BUILT_IN = Path(__file__).with_name("gpus")
 FORMAT = 1
 DEVICE_FILE = FileKind(
-    "a device file", "bad-device-file", limits.DEVICE_FILE_BYTES, "Give a TOML file, saved as plain text."
+    "a device file", Kind.BAD_DEVICE_FILE, limits.DEVICE_FILE_BYTES, "Give a TOML file, saved as plain text."
 )
 FILLER = re.compile(r"nvidia|geforce|tesla|quadro|gtx|rtx|[\W_]")
 
@@ -37,8 +38,8 @@ def load_device(name: str = DEFAULT_DEVICE) -> Device:
     path = _built_in(name) or Path(os.path.expanduser(name))
     if not os.path.exists(path) or not name:
         if path.suffix.lower() == ".toml" or len(path.parts) > 1:
-            raise Refusal(Problem("unknown-device", f"There is no device file at {name}.", "Check the path."))
-        raise Refusal(Problem("unknown-device", f"There is no device named {name}.", _suggestion(name)))
+            raise Refusal(Problem(Kind.UNKNOWN_DEVICE, f"There is no device file at {name}.", "Check the path."))
+        raise Refusal(Problem(Kind.UNKNOWN_DEVICE, f"There is no device named {name}.", _suggestion(name)))
     try:
         return validated(_inherited(path))
     except BadField as error:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gputui.device.spec import Device
-from gputui.profile.analysis import Limit
-from gputui.profile.anatomy import LINE_BYTES, SECTOR_BYTES, WARP_SIZE
+from gputui.profile.analysis import Bottleneck
+from gputui.profile.constants import LINE_BYTES, SECTOR_BYTES, WARP_SIZE
 
-Demand = dict[Limit, float]
-WHOLE_GPU = (Limit.L2, Limit.DRAM, Limit.BUS)
+Demand = dict[Bottleneck, float]
+WHOLE_GPU = (Bottleneck.L2, Bottleneck.DRAM, Bottleneck.BUS)
 """All SMs share these, so their amounts are nanoseconds."""
 
 SECTORS_IN_A_READ = 2
@@ -19,7 +19,7 @@ RETRY_PASSES, RETRY_GROWTH = 3.2, 1.45
 """A shared atomic that the hardware lacks is a loop of load, change and compare-and-swap, which conflicts lengthen."""
 
 
-class Weight(NamedTuple):
+class InstructionMix(NamedTuple):
     """Machine instructions, by the pipe that runs them."""
 
     fp32: float = 0
@@ -58,19 +58,19 @@ class Requests:
     dram_written: float = 0
 
 
-def instruction_demand(device: Device, weight: Weight) -> Demand:
+def instruction_demand(device: Device, weight: InstructionMix) -> Demand:
     pipes = device.pipes
     multiplies = weight.multiplies * (2 if device.compute_capability < (2, 0) else 1)  # Its multiplier has 24 bits.
     return {
-        Limit.ISSUE: weight.instructions * WARP_SIZE / (pipes.issue * pipes.efficiency),
-        Limit.FP32: (weight.fp32 + multiplies) * WARP_SIZE / pipes.fp32,
-        Limit.FP64: weight.fp64 * WARP_SIZE / pipes.fp64,
-        Limit.INTEGER: weight.integer * WARP_SIZE / pipes.integer,
-        Limit.SPECIAL: weight.special * WARP_SIZE / pipes.special,
+        Bottleneck.ISSUE: weight.instructions * WARP_SIZE / (pipes.issue * pipes.efficiency),
+        Bottleneck.FP32: (weight.fp32 + multiplies) * WARP_SIZE / pipes.fp32,
+        Bottleneck.FP64: weight.fp64 * WARP_SIZE / pipes.fp64,
+        Bottleneck.INTEGER: weight.integer * WARP_SIZE / pipes.integer,
+        Bottleneck.SPECIAL: weight.special * WARP_SIZE / pipes.special,
     }
 
 
-def issue_cycles(device: Device, weight: Weight) -> float:
+def issue_cycles(device: Device, weight: InstructionMix) -> float:
     """For a warp that has its scheduler to itself."""
     return max(instruction_demand(device, weight).values()) * device.pipes.schedulers
 
@@ -79,16 +79,16 @@ def memory_demand(device: Device, requests: Requests) -> Demand:
     demand = _memory_demand(device, requests)
     if device.compute_capability < (5, 0):  # Before Maxwell, each further pass issues the instruction again.
         lanes = WARP_SIZE // 2 if device.compute_capability < (2, 0) else WARP_SIZE
-        demand[Limit.ISSUE] = max(0, requests.passes * lanes - requests.count * WARP_SIZE) / device.pipes.issue
+        demand[Bottleneck.ISSUE] = max(0, requests.passes * lanes - requests.count * WARP_SIZE) / device.pipes.issue
     return demand
 
 
 def _memory_demand(device: Device, requests: Requests) -> Demand:
     memory = device.memory
     if requests.space == "constant":
-        return {Limit.CONSTANT: requests.passes * memory.constant_cycles}
+        return {Bottleneck.CONSTANT: requests.passes * memory.constant_cycles}
     if requests.space == "shared":
-        return {Limit.L1: _shared_passes(requests) * memory.pass_cycles}
+        return {Bottleneck.L1: _shared_passes(requests) * memory.pass_cycles}
     if requests.access in ("load", "fetch"):
         port = max(requests.l2_lines, TEXTURE_CYCLES * requests.count * (requests.access == "fetch"))
         slots = max(requests.l2_sectors, SECTORS_IN_A_READ * requests.l2_lines)
@@ -96,12 +96,12 @@ def _memory_demand(device: Device, requests: Requests) -> Demand:
     else:
         port = slots = _write_slots(requests)
         rate = memory.l2_write_rate
-    demand = {Limit.L1: max(requests.passes * memory.pass_cycles, port)}
+    demand = {Bottleneck.L1: max(requests.passes * memory.pass_cycles, port)}
     if requests.space == "mapped":
         link = device.to_device if requests.access == "load" else device.to_host
-        return demand | {Limit.BUS: slots * SECTOR_BYTES / link.rate}
+        return demand | {Bottleneck.BUS: slots * SECTOR_BYTES / link.rate}
     dram = (requests.dram_read + requests.dram_written) / (memory.dram_rate * memory.dram_efficiency)
-    return demand | {Limit.L2: slots * SECTOR_BYTES / rate if memory.l2_size else 0, Limit.DRAM: dram}
+    return demand | {Bottleneck.L2: slots * SECTOR_BYTES / rate if memory.l2_size else 0, Bottleneck.DRAM: dram}
 
 
 def memory_latency(device: Device, requests: Requests) -> float:

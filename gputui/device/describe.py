@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from gputui.device.features import FEATURES, FLOAT64, dotted, generation_of
 from gputui.device.spec import Device
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 
 HEADINGS = (
     ("--device", "Name"),

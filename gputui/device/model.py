@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from gputui.device.demand import WHOLE_GPU, Demand
 from gputui.device.spec import Device
-from gputui.profile.analysis import Limit, Occupancy
+from gputui.profile.analysis import Bottleneck, Occupancy
 from gputui.profile.bottlenecks import parts_of_time
 
 
@@ -23,18 +23,18 @@ class Blocks:
     works: Sequence[float]
 
 
-def limits(device: Device, demand: Demand, blocks: Blocks, extra_ns: Demand) -> dict[Limit, int]:
+def limits(device: Device, demand: Demand, blocks: Blocks, extra_ns: Demand) -> dict[Bottleneck, int]:
     """The nanoseconds that each part alone would need."""
     per_cycle = 1000 / device.mhz
     busiest = _finish(blocks.works, device.sms, device.sms * blocks.occupancy.blocks_per_sm)
     share = busiest / sum(blocks.works) if busiest else -(-blocks.count // device.sms) / blocks.count
     ns = {part: amount if part in WHOLE_GPU else amount * share * per_cycle for part, amount in demand.items()}
-    ns[Limit.LATENCY] = _latency(device, blocks) * per_cycle
-    ns[Limit.SCHEDULING] = blocks.count * device.block_interval
+    ns[Bottleneck.LATENCY] = _latency(device, blocks) * per_cycle
+    ns[Bottleneck.SCHEDULING] = blocks.count * device.block_interval
     return {part: round(time) for part, time in (ns | extra_ns).items() if time >= 0.5}
 
 
-def duration(device: Device, times: dict[Limit, int]) -> float:
+def duration(device: Device, times: dict[Bottleneck, int]) -> float:
     return device.launch_floor + sum(parts_of_time(times).values())
 
 

@@ -2,7 +2,7 @@
 
 from gputui.device.spec import Device
 from gputui.profile.analysis import Occupancy
-from gputui.profile.anatomy import WARP_SIZE, warps_in
+from gputui.profile.constants import WARP_SIZE, warps_in
 
 
 def round_up(value: int, unit: int) -> int:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from gputui.profile.value import Gpu
+from gputui.profile.profile import Gpu
 
 Count = Annotated[int, Meta(gt=0, lt=2**48)]
 Size = Annotated[int, Meta(ge=0, lt=2**48)]

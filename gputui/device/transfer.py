@@ -1,7 +1,7 @@
 """How long a copy keeps the device busy."""
 
 from gputui.device.spec import Device, Link
-from gputui.profile.value import Direction
+from gputui.profile.profile import Direction
 
 STAGING_CHUNK = 1 << 20
 """The driver moves pageable memory in pieces of this size, copying one while another crosses the bus."""

@@ -11,7 +11,7 @@ from msgspec.structs import fields
 
 from gputui.device.occupancy import round_up
 from gputui.device.spec import Device, Section
-from gputui.profile.anatomy import WARP_SIZE, warps_in
+from gputui.profile.constants import WARP_SIZE, warps_in
 
 Table = dict[str, Any]
 FEWEST_REGISTERS = 16

@@ -5,6 +5,7 @@ from gputui.device.spec import Device
 from gputui.executor.kernel import place_of
 from gputui.ir.code import Program
 from gputui.ir.size import inlined_size
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 PARAMETER_BYTES = 32_764
@@ -16,7 +17,7 @@ def admit_text(ir: str, symbol: str, name: str) -> None:
     if (size := inlined_size(ir, symbol)) > limits.UNOPTIMISED_INSTRUCTIONS:
         limit = f"gputui's limit is {limits.UNOPTIMISED_INSTRUCTIONS:,}"
         message = f"With its calls inlined, {name} has {size:,} instructions before optimisation, and {limit}."
-        raise Refusal(Problem("kernel-too-large", message, TOO_LONG))
+        raise Refusal(Problem(Kind.KERNEL_TOO_LARGE, message, TOO_LONG))
 
 
 def admit_program(program: Program, name: str, device: Device) -> None:
@@ -31,4 +32,4 @@ def admit_program(program: Program, name: str, device: Device) -> None:
         if amount > limit:
             message = f"{name} needs {amount:,} {what}, and {whose}'s limit is {limit:,}."
             first = next(filter(None, (place_of(each.location) for each in program.kernel.instructions())), None)
-            raise Refusal(Problem("kernel-too-large", message, advice, (first,) if first else ()))
+            raise Refusal(Problem(Kind.KERNEL_TOO_LARGE, message, advice, (first,) if first else ()))

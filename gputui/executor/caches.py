@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gputui.device.spec import Device
 from gputui.executor import abi
 from gputui.executor.jit import support
-from gputui.profile.anatomy import LINE_BYTES, SECTOR_BYTES
+from gputui.profile.constants import LINE_BYTES, SECTOR_BYTES
 
 Table = NDArray[np.uint64]
 WAVE_SHIFT = 40

@@ -9,19 +9,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gputui.device.spec import Device
-from gputui.executor import crew
+from gputui.executor import thread_pool
 from gputui.executor.caches import Caches
 from gputui.executor.checker.checker import Checker, Footprint
-from gputui.executor.costing.analyst import Analyst
+from gputui.executor.costing.estimator import TimeEstimator
 from gputui.executor.faults import Fault, explain
-from gputui.executor.kernel import Kernel, Shape, place_of
+from gputui.executor.kernel import Kernel, LaunchConfig, place_of
 from gputui.executor.memory import Allocation, Memory
 from gputui.executor.migration import Migration
 from gputui.executor.plan import Plan
 from gputui.executor.prints import Prints
-from gputui.executor.stepper import Follower
+from gputui.executor.stepper import WarpTracer
 from gputui.problem import Place, Problem
-from gputui.profile.analysis import Analysis, Limit
+from gputui.profile.analysis import Analysis, Bottleneck
 from gputui.profile.stepping import Seek, Steps
 
 QUIET_SECONDS, REPORT_SECONDS = 1.0, 0.2
@@ -60,7 +60,7 @@ class Executor:
         self._report = report
         self._cycle = 0
         self._running: tuple[Kernel, Plan] | None = None
-        self._analyst = Analyst(device, self.caches)
+        self._analyst = TimeEstimator(device, self.caches)
         self._plan = lru_cache(maxsize=64)(self._make_plan)
 
     def executing(self) -> Place | None:
@@ -71,7 +71,7 @@ class Executor:
         seat = min(plan.seats, key=lambda seat: seat.worker.finished)
         return place_of(kernel.widened.blocks[seat.worker.executing].instructions[-1].location)
 
-    def run(self, kernel: Kernel, shape: Shape, parameters: bytes, sample: bool = False) -> Outcome:
+    def run(self, kernel: Kernel, shape: LaunchConfig, parameters: bytes, sample: bool = False) -> Outcome:
         plan = self._plan(kernel, shape, sample)
         on_host = self.migration.on_host(self._memory.managed)
         if kernel.reads_clock and not self.checker:
@@ -81,7 +81,7 @@ class Executor:
         ns, analysis, _ = self._analyst.verdict(plan, self._migrate(on_host))
         if kernel.reads_clock:  # What the kernel saw is then the truth, however long it chose to spin.
             seen = (int(plan.slot_clocks.max()) - self._cycle) * 1000 / self._device.mhz
-            ns = self._device.launch_floor + seen + analysis.limits.get(Limit.MIGRATION, 0)
+            ns = self._device.launch_floor + seen + analysis.limits.get(Bottleneck.MIGRATION, 0)
         self._cycle += round(ns * self._device.mhz / 1000)
 
         faults = (each for each in plan.workers if each.fault.kind)
@@ -91,15 +91,15 @@ class Executor:
         sampled, depth = plan.running < plan.blocks, max(each.deepest for each in plan.workers)
         return Outcome(ns, share, plan.registers, analysis, sampled, depth, fault, findings, footprint)
 
-    def replay(self, kernel: Kernel, shape: Shape, parameters: bytes, seek: Seek, launch: int) -> Steps:
+    def replay(self, kernel: Kernel, shape: LaunchConfig, parameters: bytes, seek: Seek, launch: int) -> Steps:
         """Runs as much of a launch as one warp's steps need, and undoes it."""
         plan = self._make_plan(kernel, shape, sample=False)
-        follower = Follower(kernel, shape, seek)
-        plan.launch.step, plan.launch.stepped_block = cast(follower.callback, c_void_p).value, seek.block_number
+        tracer = WarpTracer(kernel, shape, seek)
+        plan.launch.step, plan.launch.stepped_block = cast(tracer.callback, c_void_p).value, seek.block_number
         needed = range(plan.blocks) if kernel.runs_in_order else range(seek.block_number, seek.block_number + 1)
         with self._undone():
             self._run_to_the_end(plan, parameters, blocks=needed)
-        return follower.result(launch)
+        return tracer.result(launch)
 
     @contextmanager
     def _undone(self) -> Iterator[None]:
@@ -110,7 +110,7 @@ class Executor:
         for live, copy in saved:
             live[:] = copy
 
-    def _make_plan(self, kernel: Kernel, shape: Shape, sample: bool) -> Plan:
+    def _make_plan(self, kernel: Kernel, shape: LaunchConfig, sample: bool) -> Plan:
         plan = Plan(kernel, shape, self._device, self.caches, self._cores, sample)
         plan.cycles[:] = self._analyst.tally(kernel, plan.registers).guessed_cycles
         plan.launch.print = self.prints.callback_address
@@ -136,7 +136,7 @@ class Executor:
             plan.launch.next_block, plan.launch.last_turn = blocks.start, blocks.stop
         kernel, began, reported = plan.kernel, time.monotonic(), False
         self._running = kernel, plan
-        unfinished = crew.start([seat.address for seat in plan.seats])
+        unfinished = thread_pool.start([seat.address for seat in plan.seats])
         try:
             for lock in unfinished:
                 while not lock.acquire(timeout=REPORT_SECONDS):

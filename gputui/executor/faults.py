@@ -3,10 +3,11 @@
 from typing import Any, NamedTuple
 
 from gputui.executor import abi
-from gputui.executor.kernel import Kernel, Shape, place_of
+from gputui.executor.kernel import Kernel, LaunchConfig, place_of
 from gputui.executor.memory import DEVICE_WINDOW, SHARED_WINDOW, SPACING, Memory
+from gputui.kinds import Kind
 from gputui.problem import Problem
-from gputui.profile.value import Dim3
+from gputui.profile.profile import Dim3
 
 ILLEGAL_ADDRESS = "cudaErrorIllegalAddress"
 GUARD = "Check the index against the size before using it: a grid that was rounded up has more threads than elements."
@@ -14,37 +15,37 @@ VERBS = {abi.Access.LOAD: "read", abi.Access.STORE: "wrote", abi.Access.ATOMIC: 
 
 
 class Wording(NamedTuple):
-    kind: str
+    kind: Kind
     error: str
     deed: str
     advice: str
 
 
 PLAIN = {
-    abi.FaultKind.TRAP: Wording("trap", "cudaErrorLaunchFailure", "stopped the kernel", ""),
+    abi.FaultKind.TRAP: Wording(Kind.TRAP, "cudaErrorLaunchFailure", "stopped the kernel", ""),
     abi.FaultKind.DEADLOCK: Wording(
-        "deadlock",
+        Kind.DEADLOCK,
         "cudaErrorLaunchTimeout",
         "is waiting for something that no running thread will do, so this is a deadlock",
         "Check that every path releases the lock or sets the flag, and that no block waits for one not yet started.",
     ),
     abi.FaultKind.TOO_DEEP: Wording(
-        "stack-overflow",
+        Kind.STACK_OVERFLOW,
         ILLEGAL_ADDRESS,
         "recursed too deeply",
         "Check the base case, or use a loop: a thread's stack is small.",
     ),
     abi.FaultKind.WILD_CALL: Wording(
-        "host-pointer-on-device",
+        Kind.HOST_POINTER_ON_DEVICE,
         "cudaErrorInvalidPc",
         "called through a pointer that leads to no device function",
         "Take a function's address, or build an object with virtual functions, in device code.",
     ),
     abi.FaultKind.RUNAWAY: Wording(
-        "out-of-bounds", ILLEGAL_ADDRESS, "made a million bad accesses, so the launch was stopped", GUARD
+        Kind.OUT_OF_BOUNDS, ILLEGAL_ADDRESS, "made a million bad accesses, so the launch was stopped", GUARD
     ),
     abi.FaultKind.NO_HOST_MEMORY: Wording(
-        "out-of-memory",
+        Kind.OUT_OF_MEMORY,
         "cudaErrorMemoryAllocation",
         "needs more memory than this computer can spare",
         "Use smaller local arrays, or check a smaller size.",
@@ -62,11 +63,11 @@ def coordinates(number: int, sizes: Dim3) -> str:
     return f"({number % sizes[0]}, {number // sizes[0] % sizes[1]}, {number // (sizes[0] * sizes[1])})"
 
 
-def who(fault: Any, shape: Shape) -> str:
+def who(fault: Any, shape: LaunchConfig) -> str:
     return f"thread {coordinates(fault.thread, shape.block)} of block {coordinates(fault.block, shape.grid)}"
 
 
-def explain(worker: Any, kernel: Kernel, shape: Shape, memory: Memory) -> Fault:
+def explain(worker: Any, kernel: Kernel, shape: LaunchConfig, memory: Memory) -> Fault:
     fault, widened = worker.fault, kernel.widened
     if fault.kind in (abi.FaultKind.DEADLOCK, abi.FaultKind.NO_HOST_MEMORY):
         instruction = widened.blocks[worker.executing].instructions[-1]
@@ -74,7 +75,7 @@ def explain(worker: Any, kernel: Kernel, shape: Shape, memory: Memory) -> Fault:
         instruction = widened.sites[fault.site].instruction
     if fault.kind == abi.FaultKind.ASSERTION:
         wording = Wording(
-            "assertion", "cudaErrorAssert", f"failed the assertion `{_text(memory, fault.values[0])}`", ""
+            Kind.ASSERTION, "cudaErrorAssert", f"failed the assertion `{_text(memory, fault.values[0])}`", ""
         )
     else:
         wording = PLAIN.get(fault.kind) or bad_access(fault, kernel, shape, memory)
@@ -94,18 +95,18 @@ def _text(memory: Memory, address: int) -> str:
     return data.partition(b"\0")[0].decode(errors="replace")
 
 
-def bad_access(fault: Any, kernel: Kernel, shape: Shape, memory: Memory) -> Wording:
+def bad_access(fault: Any, kernel: Kernel, shape: LaunchConfig, memory: Memory) -> Wording:
     site, address = kernel.widened.sites[fault.site], fault.values[0]
     size = site.width * site.parts
     deed = f"{VERBS[site.access]} {size} byte{'s' * (size > 1)}"
     if fault.kind == abi.FaultKind.MISALIGNED:
         advice = "A value must lie at a multiple of its size. Check the offset of a pointer that was cast or viewed."
         return Wording(
-            "misaligned", "cudaErrorMisalignedAddress", f"{deed} at the misaligned address {address:#x}", advice
+            Kind.MISALIGNED, "cudaErrorMisalignedAddress", f"{deed} at the misaligned address {address:#x}", advice
         )
     if fault.kind == abi.FaultKind.READ_ONLY:
         return Wording(
-            "write-to-constant", ILLEGAL_ADDRESS, f"{deed} of constant memory", "Only the host can write there."
+            Kind.WRITE_TO_CONSTANT, ILLEGAL_ADDRESS, f"{deed} of constant memory", "Only the host can write there."
         )
 
     for array in kernel.layout.with_dynamic(shape.dynamic_shared):
@@ -119,16 +120,16 @@ def bad_access(fault: Any, kernel: Kernel, shape: Shape, memory: Memory) -> Word
         return _overrun(deed, address - allocation.address, allocation.size, what, size)
     if address < 4096:
         return Wording(
-            "out-of-bounds", ILLEGAL_ADDRESS, f"{deed} through a null pointer", "Allocate it on the device first."
+            Kind.OUT_OF_BOUNDS, ILLEGAL_ADDRESS, f"{deed} through a null pointer", "Allocate it on the device first."
         )
     if memory.was_freed(address):
         advice = "Free memory only after the last launch that uses it."
-        return Wording("use-after-free", ILLEGAL_ADDRESS, f"{deed} of memory that was already freed", advice)
+        return Wording(Kind.USE_AFTER_FREE, ILLEGAL_ADDRESS, f"{deed} of memory that was already freed", advice)
     if SHARED_WINDOW - (1 << 40) <= address < DEVICE_WINDOW.stop:
-        return Wording("out-of-bounds", ILLEGAL_ADDRESS, f"{deed} at {address:#x}, far outside every array", GUARD)
+        return Wording(Kind.OUT_OF_BOUNDS, ILLEGAL_ADDRESS, f"{deed} at {address:#x}, far outside every array", GUARD)
     advice = "If that is a host pointer, copy the data to the device and pass the device's. Otherwise check the index."
     return Wording(
-        "host-pointer-on-device", ILLEGAL_ADDRESS, f"{deed} at {address:#x}, which is not device memory", advice
+        Kind.HOST_POINTER_ON_DEVICE, ILLEGAL_ADDRESS, f"{deed} at {address:#x}, which is not device memory", advice
     )
 
 
@@ -136,4 +137,4 @@ def _overrun(deed: str, offset: int, extent: int, what: str, size: int) -> Wordi
     where = f"at offset {offset:,} of {what}, which holds {extent:,} bytes"
     if offset % size == 0 and extent % size == 0:
         where += f" (element {offset // size:,} of {extent // size:,})"
-    return Wording("out-of-bounds", ILLEGAL_ADDRESS, f"{deed} {where}", GUARD)
+    return Wording(Kind.OUT_OF_BOUNDS, ILLEGAL_ADDRESS, f"{deed} {where}", GUARD)

@@ -15,8 +15,8 @@ from gputui.ir.code import Block, Location, Program, Register, bits_of
 from gputui.ir.flow import Loop
 from gputui.ir.liveness import live_words
 from gputui.problem import Place
-from gputui.profile.anatomy import WARP_SIZE, warps_in
-from gputui.profile.value import Dim3
+from gputui.profile.constants import WARP_SIZE, warps_in
+from gputui.profile.profile import Dim3
 
 SPARE_REGISTERS, FEWEST_REGISTERS = 10, 16
 SQUEEZED = range(32, 42)
@@ -26,7 +26,7 @@ LONGEST_OPTIMISED, LONGEST_REWRITTEN = 1500, 600
 The shortest kernels also have their IR rewritten, which keeps a loop's values in registers."""
 
 
-class Shape(NamedTuple):
+class LaunchConfig(NamedTuple):
     grid: Dim3
     block: Dim3
     dynamic_shared: int = 0

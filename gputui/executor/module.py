@@ -19,6 +19,7 @@ from gputui.ir.reader import ModuleText
 from gputui.ir.rewrite import rewrite
 from gputui.ir.syntax import encode
 from gputui.ir.variables import with_assignments
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem, Refusal
 
 FRONT_ENDS = PACKAGE / "languages"
@@ -38,7 +39,7 @@ def _refusing() -> Iterator[None]:
     except Unsupported as error:
         places = (Place(*error.location),) if error.location else ()
         advice = "Write this part in another way. The manual lists what gputui runs."
-        raise Refusal(Problem("not-supported", f"Not supported: {error}.", advice, places)) from None
+        raise Refusal(Problem(Kind.NOT_SUPPORTED, f"Not supported: {error}.", advice, places)) from None
 
 
 class Module:

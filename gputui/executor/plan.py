@@ -11,8 +11,8 @@ from gputui.device.occupancy import occupancy
 from gputui.device.spec import Device
 from gputui.executor import abi
 from gputui.executor.caches import L1_TOUCHES, L2_TOUCHES, Caches
-from gputui.executor.kernel import Kernel, Shape
-from gputui.profile.anatomy import warps_in
+from gputui.executor.kernel import Kernel, LaunchConfig
+from gputui.profile.constants import warps_in
 
 THREADS_PER_BATCH = 4096
 """A worker takes about this many at a time: few enough to share the work evenly and to report progress."""
@@ -38,7 +38,7 @@ class Counts:
         self.traffic = self.all[visits:].reshape(-1, abi.Space.SPACES, abi.words(abi.Traffic))
 
 
-class Seat:
+class WorkerBuffers:
     """One worker's memory."""
 
     def __init__(self, kernel: Kernel, launch: Any, l1: Any, l2: Any) -> None:
@@ -65,7 +65,9 @@ class Seat:
 
 
 class Plan:
-    def __init__(self, kernel: Kernel, shape: Shape, device: Device, caches: Caches, cores: int, sample: bool) -> None:
+    def __init__(
+        self, kernel: Kernel, shape: LaunchConfig, device: Device, caches: Caches, cores: int, sample: bool
+    ) -> None:
         threads, layout = prod(shape.block), kernel.layout
         self.kernel = kernel
         self.shared_size = layout.dynamic_offset + shape.dynamic_shared
@@ -124,7 +126,7 @@ class Plan:
         for traces in map(caches.traces, range(workers)):
             l1 = abi.Trace(traces.l1.ctypes.data, 0, L1_TOUCHES, L1_TOUCHES // watched)
             l2 = abi.Trace(traces.l2.ctypes.data, 0, L2_TOUCHES, (L2_TOUCHES - 1) // in_a_wave)
-            self.seats.append(Seat(kernel, self.launch, l1, l2))
+            self.seats.append(WorkerBuffers(kernel, self.launch, l1, l2))
         self.workers = [seat.worker for seat in self.seats]
 
     def counts(self) -> NDArray[np.int64]:

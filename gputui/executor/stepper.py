@@ -6,11 +6,11 @@ from collections import deque
 import numpy as np
 
 from gputui.executor import abi, traits
-from gputui.executor.kernel import Kernel, Shape
+from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.executor.memory import host_bytes
 from gputui.ir.code import Instruction, Symbol
 from gputui.problem import Place
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 from gputui.profile.stepping import Number, Seek, SharedArray, Step, Steps, WarpState
 
 BEFORE, AFTER = 300, 700
@@ -21,8 +21,8 @@ STRUCT_CODES = {"i8": "B", "i16": "h", "i32": "i", "i64": "q", "half": "e", "flo
 VALUE_TYPES = {"i": np.int64, "u": np.uint64, "f": np.float64, "b": np.int64}
 
 
-class Follower:
-    def __init__(self, kernel: Kernel, shape: Shape, seek: Seek) -> None:
+class WarpTracer:
+    def __init__(self, kernel: Kernel, shape: LaunchConfig, seek: Seek) -> None:
         self.callback = CALLBACK(self._called)
         self._kernel = kernel
         self._shape = shape

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 
@@ -47,4 +48,4 @@ def _replace(path: Path, chunks: Iterable[bytes]) -> None:
 
 def cannot_write(path: Path, cause: str | None) -> Refusal:
     advice = "Correct that, or choose another place."
-    return Refusal(Problem("cannot-write", f"{path} cannot be written: {cause}.", advice))
+    return Refusal(Problem(Kind.CANNOT_WRITE, f"{path} cannot be written: {cause}.", advice))

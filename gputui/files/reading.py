@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gputui.files.encoding import Encoding, detect_encoding
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem, Refusal
 
 SIGNATURES = {
@@ -24,8 +25,7 @@ class FileKind(NamedTuple):
     """What a reader expects, and the words for refusing anything else."""
 
     name: str
-    problem: str
-    """The `kind` of its problems."""
+    problem: Kind
     most_bytes: int
     advice: str
     """For a file of another kind."""
@@ -60,10 +60,10 @@ def read_bytes(path: str | Path, kind: FileKind) -> bytes:
                 if len(data := file.read(kind.most_bytes + 1)) <= kind.most_bytes:  # A pipe has no size.
                     return data
     except (FileNotFoundError, ValueError):  # No file has a name with a NUL in it.
-        raise Refusal(Problem("missing-file", f"{path}: no such file.", _where_to_look(path))) from None
+        raise Refusal(Problem(Kind.MISSING_FILE, f"{path}: no such file.", _where_to_look(path))) from None
     except OSError as error:
         message = f"{path} cannot be read: {error.strerror}."
-        raise Refusal(Problem("unreadable-file", message, "Check its name and permissions.")) from None
+        raise Refusal(Problem(Kind.UNREADABLE_FILE, message, "Check its name and permissions.")) from None
     message = f"{path} is larger than the limit for {kind.name}, {in_words(kind.most_bytes)}."
     raise kind.refusal(message, kind.if_too_large)
 

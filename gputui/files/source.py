@@ -9,13 +9,14 @@ from gputui import limits
 from gputui.files.atomic import write_atomically
 from gputui.files.encoding import Encoding
 from gputui.files.reading import FileKind, read_text
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem, Refusal
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 COMMENT = re.compile(r"#.*|//.*|/\*.*")
 PROGRAM = FileKind(
     "a program",
-    "not-a-program",
+    Kind.NOT_A_PROGRAM,
     limits.SOURCE_BYTES,
     advice="Give the program's source file, saved as plain text.",
     if_too_large="Keep data in a file of its own, and load it from the program.",
@@ -47,7 +48,7 @@ def write_source(source: Source) -> None:
         character = error.object[error.start]
         message = f"The file's encoding, {source.encoding.name}, has no {character!r}, so nothing was saved."
         place = source.place_of(source.text.index(character))
-        raise Refusal(Problem("cannot-write", message, "Remove that character and save again.", (place,))) from None
+        raise Refusal(Problem(Kind.CANNOT_WRITE, message, "Remove that character and save again.", (place,))) from None
     write_atomically(Path(source.path), [data])
 
 
@@ -58,5 +59,5 @@ def encoding_doubt(source: Source) -> Problem | None:
             if not COMMENT.sub("", line).isascii():
                 message = f"This file is not UTF-8 and names no encoding, so it was read as {source.encoding.name}."
                 advice = "If this line looks wrong, save the file as UTF-8."
-                return Problem("guessed-encoding", message, advice, (Place(source.path, number),), "warning")
+                return Problem(Kind.GUESSED_ENCODING, message, advice, (Place(source.path, number),), "warning")
     return None

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from gputui.files.reading import FileKind, read_text
 from gputui.files.source import read_source
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem, Refusal
 
 Stored = TypeVar("Stored")
@@ -45,4 +46,4 @@ def read_json(path: str | Path, kind: FileKind, shape: type[Stored], newest: int
 def refuse_newer(path: str | Path, version: object, newest: int) -> None:
     if type(version) is int and version > newest:
         message = f"{path} is from a newer gputui, in format {version}. This one reads up to format {newest}."
-        raise Refusal(Problem("newer-format", message, "Upgrade gputui to open it."))
+        raise Refusal(Problem(Kind.NEWER_FORMAT, message, "Upgrade gputui to open it."))

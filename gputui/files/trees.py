@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gputui.files.atomic import cannot_write
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 File = tuple[str, bytes]
@@ -42,4 +43,4 @@ def create_folder(folder: Path, files: Iterable[File]) -> int:
 
 def already_there(path: Path) -> Refusal:
     message = f"{path} already exists, and nothing is ever overwritten."
-    return Refusal(Problem("cannot-write", message, "Choose a new name, or move that one away."))
+    return Refusal(Problem(Kind.CANNOT_WRITE, message, "Choose a new name, or move that one away."))

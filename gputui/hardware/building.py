@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gputui.files.source import Source
 from gputui.hardware.setup import Card, find_nvcc
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 TRACER = Path(__file__).parent / "tracers" / "native.cpp"
@@ -48,4 +49,4 @@ def _nvcc(arguments: Sequence[str | Path], what: str, environment: dict[str, str
     )
     if done.returncode:
         said = "\n".join(done.stdout.decode(errors="replace").strip().splitlines()[:MOST_LINES])
-        raise Refusal(Problem("compile-error", f"nvcc could not build {what}.", said))
+        raise Refusal(Problem(Kind.COMPILE_ERROR, f"nvcc could not build {what}.", said))

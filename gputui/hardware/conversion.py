@@ -9,8 +9,9 @@ from gputui.hardware.names import call_name, kernel_names
 from gputui.hardware.records import CallRecord, CopyRecord, KernelRecord, Overhead, Trace
 from gputui.hardware.setup import Card
 from gputui.hardware.stopwatches import Stopwatches
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem
-from gputui.profile.value import Activity, Call, Copy, Direction, Launch, Profile, Setup, SyncMode
+from gputui.profile.profile import Activity, Call, Copy, Direction, Launch, Profile, Setup, SyncMode
 
 DIRECTIONS: dict[int, Direction] = {0: "memset", 1: "HtoD", 2: "DtoH", 3: "HtoD", 4: "DtoH"}
 """By CUPTI's route, where a CUDA array counts as the device. The rest stay within devices."""
@@ -28,7 +29,7 @@ ONLY_WAITING = 6 << 16
 SWITCHES = {"cudaProfilerStart": True, "cuProfilerStart": True, "cudaProfilerStop": False, "cuProfilerStop": False}
 LONG_WAIT_NS = 200_000
 UNFINISHED = Problem(
-    "unfinished-work",
+    Kind.UNFINISHED_WORK,
     "The program ended before the GPU had finished, so its last work has no time and is left out.",
     "Synchronise before the end.",
     severity="warning",

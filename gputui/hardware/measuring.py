@@ -14,8 +14,9 @@ from gputui.hardware import setup
 from gputui.hardware.building import build_program, build_tracer
 from gputui.hardware.conversion import profile_of
 from gputui.hardware.records import Trace
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 
 
 class Measurement:
@@ -58,7 +59,7 @@ class Measurement:
         if "failed" in trace.remarks:
             message = f"CUPTI cannot trace this GPU: error {trace.remarks['failed']}."
             advice = "Close any other profiler, and check that CUPTI is no newer than the driver."
-            raise Refusal(Problem("cupti-failed", message, advice))
+            raise Refusal(Problem(Kind.CUPTI_FAILED, message, advice))
         if self._traced and "end" not in trace.remarks:
             return None
         return profile_of(trace, self._card, command, pid, from_start)
@@ -75,4 +76,4 @@ def measure(source: Source, arguments: Sequence[str] = (), flags: Sequence[str] 
         if profile := measurement.profile((source.path, *arguments), process.pid):
             return process.returncode, output, profile
     message = f"{source.path} ended too abruptly to leave a profile, with status {process.returncode}."
-    raise Refusal(Problem("crash", message, output[-500:]))
+    raise Refusal(Problem(Kind.CRASH, message, output[-500:]))

@@ -11,8 +11,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
-from gputui.profile.value import Gpu
+from gputui.profile.profile import Gpu
 
 DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 INSTALL = 'In gputui\'s folder, run: pip install ".[gpu]"'
@@ -45,7 +46,7 @@ def has_driver() -> bool:
 
 def find_driver() -> ctypes.CDLL:
     """Loaded and initialised."""
-    no_driver = Refusal(Problem("no-driver", "NVIDIA's driver is not installed on this computer.", OR_MODEL))
+    no_driver = Refusal(Problem(Kind.NO_DRIVER, "NVIDIA's driver is not installed on this computer.", OR_MODEL))
     try:
         driver = ctypes.CDLL(DRIVER)
     except OSError:
@@ -56,10 +57,10 @@ def find_driver() -> ctypes.CDLL:
     if status == NO_DEVICE:
         hidden = os.environ.get("CUDA_VISIBLE_DEVICES")
         advice = OR_MODEL if hidden is None else f"CUDA_VISIBLE_DEVICES is {hidden!r}, which may hide it: unset that."
-        raise Refusal(Problem("no-gpu", "NVIDIA's driver finds no GPU.", advice))
+        raise Refusal(Problem(Kind.NO_GPU, "NVIDIA's driver finds no GPU.", advice))
     if status:
         message = f"NVIDIA's driver does not start: CUDA error {status}."
-        raise Refusal(Problem("broken-driver", message, "See what nvidia-smi says. After an update, restart."))
+        raise Refusal(Problem(Kind.BROKEN_DRIVER, message, "See what nvidia-smi says. After an update, restart."))
     return driver
 
 
@@ -90,20 +91,20 @@ def find_nvcc() -> str:
         if nvcc := shutil.which("nvcc", path=folder):
             return nvcc
     advice = "Install NVIDIA's CUDA Toolkit, and put nvcc on the PATH or set CUDA_HOME."
-    raise Refusal(Problem("no-nvcc", "CUDA C on a real GPU needs nvcc, which was not found.", advice))
+    raise Refusal(Problem(Kind.NO_NVCC, "CUDA C on a real GPU needs nvcc, which was not found.", advice))
 
 
 def find_cupti(card: Card) -> Path:
     """The extra's, or else a toolkit's. One that is newer than the driver would record nothing."""
     found = [(path, int(name[1] or 0)) for path in _libraries() if (name := CUPTI_FILE.fullmatch(path.name))]
     if not found:
-        raise Refusal(Problem("no-extra", "Measuring needs CUPTI, from the extra gpu, which is missing.", INSTALL))
+        raise Refusal(Problem(Kind.NO_EXTRA, "Measuring needs CUPTI, from the extra gpu, which is missing.", INSTALL))
     for path, major in found:
         if major <= card.cuda:
             return path
     message = f"CUPTI is for CUDA {found[0][1]}, but this driver runs only CUDA {card.cuda}."
     advice = f"Update the driver, or install nvidia-cuda-cupti-cu{card.cuda} and numba-cuda[cu{card.cuda}]."
-    raise Refusal(Problem("mismatched-packages", message, advice))
+    raise Refusal(Problem(Kind.MISMATCHED_PACKAGES, message, advice))
 
 
 def require_numba_cuda() -> None:
@@ -111,14 +112,16 @@ def require_numba_cuda() -> None:
         metadata.version("numba-cuda")
     except metadata.PackageNotFoundError:
         message = "Python on a real GPU needs numba-cuda, from the extra gpu, which is missing."
-        raise Refusal(Problem("no-extra", message, INSTALL)) from None
+        raise Refusal(Problem(Kind.NO_EXTRA, message, INSTALL)) from None
 
 
 def misfit(cause: str) -> Refusal:
     """For a numba-cuda that is installed, but cannot be imported."""
     versions = {dist.name.lower(): dist.version for dist in reversed(list(metadata.distributions()))}
     named = ", ".join(f"{name} {versions[name]}" for name in ("numba-cuda", "numba", "numpy") if name in versions)
-    return Refusal(Problem("mismatched-packages", f"These packages do not fit together: {named} ({cause}).", INSTALL))
+    return Refusal(
+        Problem(Kind.MISMATCHED_PACKAGES, f"These packages do not fit together: {named} ({cause}).", INSTALL)
+    )
 
 
 def _toolkits() -> Iterator[Path]:

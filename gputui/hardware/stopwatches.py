@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
 from gputui.hardware.records import CallRecord, CopyRecord, KernelRecord, Overhead, Trace
-from gputui.profile.value import Timers
+from gputui.profile.profile import Timers
 
 Work = KernelRecord | CopyRecord
 UNKNOWN = Timers(None, None, None, None, None)

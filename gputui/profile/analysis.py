@@ -8,7 +8,7 @@ from msgspec import Struct
 from gputui.problem import Place
 
 
-class Limit(StrEnum):
+class Bottleneck(StrEnum):
     """What can hold a kernel back."""
 
     ISSUE = "instruction issue"
@@ -90,7 +90,7 @@ class Line(Struct, frozen=True):
     place: Place
     share: float
     """This line's part of the launch's cost, from 0 to 1."""
-    limit: Limit
+    limit: Bottleneck
     """Through which most of that part arises."""
     counters: Counters
     lanes: int = 0
@@ -108,7 +108,7 @@ class Occupancy(Struct, frozen=True):
 
 class Analysis(Struct, frozen=True, kw_only=True):
     counters: Counters
-    limits: dict[Limit, int]
+    limits: dict[Bottleneck, int]
     """The time that each named limit alone would need. The largest explains the launch."""
     occupancy: Occupancy
     achieved_occupancy: float

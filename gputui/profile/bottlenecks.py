@@ -2,34 +2,34 @@
 
 from collections.abc import Mapping
 
-from gputui.profile.analysis import Limit
+from gputui.profile.analysis import Bottleneck
 
-PIPES = (Limit.ISSUE, Limit.FP32, Limit.FP64, Limit.INTEGER, Limit.SPECIAL)
-SERIAL = (Limit.MIGRATION, Limit.PRINTF)
+PIPES = (Bottleneck.ISSUE, Bottleneck.FP32, Bottleneck.FP64, Bottleneck.INTEGER, Bottleneck.SPECIAL)
+SERIAL = (Bottleneck.MIGRATION, Bottleneck.PRINTF)
 """These stall the kernel, and so add to its time."""
 OVERLAP = 4
 """Parts of a GPU work side by side, but not perfectly: two equal limits take 2 ** (1 / OVERLAP) times one."""
 
 EXPLANATIONS = {
-    Limit.ISSUE: "The SMs start instructions as fast as they can, so only fewer instructions will help.",
-    Limit.FP32: "The units for float32 arithmetic are busy.",
-    Limit.FP64: "The units for float64 arithmetic are busy, and a GPU has fewer of them than for float32.",
-    Limit.INTEGER: "The units for integer arithmetic, comparisons and indexing are busy.",
-    Limit.SPECIAL: "The few units for roots, sines, divisions and conversions between types are busy.",
-    Limit.L1: "Each SM's own memory serves one 128-byte line, or one word from each bank, at a time, and is busy.",
-    Limit.CONSTANT: "The constant cache serves one address at a time, and is busy.",
-    Limit.L2: "The cache that all SMs share moves data as fast as it can.",
-    Limit.DRAM: "The GPU's main memory moves data as fast as it can, so only moving fewer bytes will help.",
-    Limit.BUS: "The kernel reaches into the host's memory, over a bus far slower than the GPU's own memory.",
-    Limit.ATOMICS: "Atomic operations on the same address queue, and run one after another.",
-    Limit.LATENCY: "Warps wait for earlier results, and too few others are ready to run in the meantime.",
-    Limit.SCHEDULING: "Blocks end faster than the GPU can hand out new ones.",
-    Limit.MIGRATION: "The kernel stalls while managed memory comes over from the host, a page at a time.",
-    Limit.PRINTF: "Printing from a kernel is slow: every line goes through one buffer to the host.",
+    Bottleneck.ISSUE: "The SMs start instructions as fast as they can, so only fewer instructions will help.",
+    Bottleneck.FP32: "The units for float32 arithmetic are busy.",
+    Bottleneck.FP64: "The units for float64 arithmetic are busy, and a GPU has fewer of them than for float32.",
+    Bottleneck.INTEGER: "The units for integer arithmetic, comparisons and indexing are busy.",
+    Bottleneck.SPECIAL: "The few units for roots, sines, divisions and conversions between types are busy.",
+    Bottleneck.L1: "Each SM's own memory serves one 128-byte line, or one word from each bank, at a time, and is busy.",
+    Bottleneck.CONSTANT: "The constant cache serves one address at a time, and is busy.",
+    Bottleneck.L2: "The cache that all SMs share moves data as fast as it can.",
+    Bottleneck.DRAM: "The GPU's main memory moves data as fast as it can, so only moving fewer bytes will help.",
+    Bottleneck.BUS: "The kernel reaches into the host's memory, over a bus far slower than the GPU's own memory.",
+    Bottleneck.ATOMICS: "Atomic operations on the same address queue, and run one after another.",
+    Bottleneck.LATENCY: "Warps wait for earlier results, and too few others are ready to run in the meantime.",
+    Bottleneck.SCHEDULING: "Blocks end faster than the GPU can hand out new ones.",
+    Bottleneck.MIGRATION: "The kernel stalls while managed memory comes over from the host, a page at a time.",
+    Bottleneck.PRINTF: "Printing from a kernel is slow: every line goes through one buffer to the host.",
 }
 
 
-def parts_of_time(times: Mapping[Limit, float]) -> dict[Limit, float]:
+def parts_of_time(times: Mapping[Bottleneck, float]) -> dict[Bottleneck, float]:
     """How much of the time above the floor is owed to each limit. The pipes feed on one stream, so only one counts."""
     busiest_pipe = max(PIPES, key=lambda pipe: times.get(pipe, 0))
     counted = {part: ns for part, ns in times.items() if part not in (*PIPES, *SERIAL) or part == busiest_pipe}

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from gputui.problem import Problem
 from gputui.profile.analysis import Analysis
-from gputui.profile.value import Launch, Profile
+from gputui.profile.profile import Launch, Profile
 
 FORMAT = 1
 

@@ -9,16 +9,17 @@ from msgspec.structs import asdict
 from gputui import limits
 from gputui.files.reading import FileKind
 from gputui.files.stored import read_json
+from gputui.kinds import Kind
 from gputui.profile.analysis import Analysis, Counters
 from gputui.profile.document import FORMAT
-from gputui.profile.value import Launch, Profile
+from gputui.profile.profile import Launch, Profile
 
 LARGEST = 2**63
 POSITIVE = {"sms", "mhz", "gflops_single", "gflops_double", "dram_rate", "grid", "block", "max_warps_per_sm"}
 """Reports divide by these."""
 PROFILE = FileKind(
     "a saved profile",
-    "bad-profile",
+    Kind.BAD_PROFILE,
     limits.PROFILE_BYTES,
     advice="Make one with gputui prof -f -o FILE PROGRAM.",
     if_too_large="Profile a shorter run.",

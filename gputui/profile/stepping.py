@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from gputui.problem import Place
-from gputui.profile.value import Dim3
+from gputui.profile.profile import Dim3
 
 Number = int | float | bool
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from statistics import median
 
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 from gputui.reports.comparison import kernels_of, pairs
 from gputui.reports.labels import origin
 from gputui.reports.table import Column, Style, Table, table_lines

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec import Struct
 
 from gputui.files.text import one_line
-from gputui.profile.value import Launch, Profile
+from gputui.profile.profile import Launch, Profile
 from gputui.reports.labels import origin, short_names
 from gputui.reports.metrics import METRICS
 from gputui.reports.readings import Request, readings

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from gputui.files.text import one_line
-from gputui.profile.value import Copy, Profile
+from gputui.profile.profile import Copy, Profile
 
 NO_KERNELS = "No kernels were profiled."
 NOT_ANALYSED = (

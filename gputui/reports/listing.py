@@ -10,9 +10,9 @@ from msgspec.structs import asdict
 from gputui.files.source import Source, read_source
 from gputui.files.text import printable
 from gputui.problem import Place, Refusal
-from gputui.profile.analysis import Analysis, Counters, Limit
-from gputui.profile.anatomy import WARP_SIZE
-from gputui.profile.value import Profile
+from gputui.profile.analysis import Analysis, Bottleneck, Counters
+from gputui.profile.constants import WARP_SIZE
+from gputui.profile.profile import Profile
 from gputui.reports.labels import NO_KERNELS, NOT_ANALYSED, origin, short_names
 from gputui.reports.traffic import loads, shared, stores
 from gputui.reports.units import counted, format_time
@@ -33,7 +33,7 @@ class LineCost(Struct, frozen=True):
 
     place: Place
     share: float
-    limit: Limit
+    limit: Bottleneck
     lanes: float | None
     load_sectors: float | None
     store_sectors: float | None
@@ -77,7 +77,7 @@ def listing_lines(profile: Profile, program: Source | None) -> list[str]:
 
 def _add_up(name: str, groups: list[tuple[Analysis, list[int]]]) -> KernelCosts:
     counts: dict[Place, Counter[str]] = defaultdict(Counter)
-    times: dict[Place, dict[Limit, float]] = defaultdict(lambda: defaultdict(float))
+    times: dict[Place, dict[Bottleneck, float]] = defaultdict(lambda: defaultdict(float))
     for analysis, durations in groups:
         calls, ns = len(durations), sum(durations)
         for line in analysis.lines:
@@ -88,7 +88,7 @@ def _add_up(name: str, groups: list[tuple[Analysis, list[int]]]) -> KernelCosts:
     return KernelCosts(name, sum(len(durations) for _, durations in groups), whole, lines)
 
 
-def _line_cost(place: Place, times: dict[Limit, float], whole: int, counters: Counters) -> LineCost:
+def _line_cost(place: Place, times: dict[Bottleneck, float], whole: int, counters: Counters) -> LineCost:
     read, written, banks = loads(counters), stores(counters), shared(counters)
     lanes = _ratio(counters.thread_instructions, counters.warp_instructions)
     return LineCost(

@@ -6,8 +6,8 @@ from math import prod
 from msgspec import Struct
 
 from gputui.profile.analysis import Analysis, Counters
-from gputui.profile.anatomy import LINE_BYTES, SECTOR_BYTES, WARP_SIZE, warps_in
-from gputui.profile.value import Gpu, Launch
+from gputui.profile.constants import LINE_BYTES, SECTOR_BYTES, WARP_SIZE, warps_in
+from gputui.profile.profile import Gpu, Launch
 from gputui.reports.units import format_rate, format_share
 
 SHARED_PASS_BYTES = {1: 64, 3: 256}

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.json import encode
 
 from gputui.problem import Place
-from gputui.profile.value import Call, Copy, Launch, Profile, Setup
+from gputui.profile.profile import Call, Copy, Launch, Profile, Setup
 from gputui.reports.labels import copy_name, origin
 
 Event = dict[str, Any]

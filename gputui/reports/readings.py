@@ -8,8 +8,9 @@ from statistics import fmean
 
 from msgspec import Struct
 
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
-from gputui.profile.value import Launch, Profile
+from gputui.profile.profile import Launch, Profile
 from gputui.reports.metrics import EVENTS, METRICS, Metric, Subject
 
 CATALOGS = {"metric": METRICS, "event": EVENTS}
@@ -48,7 +49,7 @@ def request_for(what: str, names: str, kernels: str = "") -> Request:
             re.compile(part)
         except re.error as error:
             message = f"--kernels {kernels} is not a regular expression: {error}."
-            raise Refusal(Problem("bad-option", message, "Give the kernel's name, or part of it.")) from None
+            raise Refusal(Problem(Kind.BAD_OPTION, message, "Give the kernel's name, or part of it.")) from None
     words = [word.strip() for word in names.split(",") if word.strip()] or [names]
     return Request(tuple(metric for word in words for metric in _named(what, word)), kernels)
 
@@ -102,4 +103,5 @@ def _named(what: str, word: str) -> Iterable[Metric]:
     nearest = aliases[difflib.get_close_matches(word.lower(), aliases, n=1, cutoff=0)[0]]
     other = next((kind for kind, names in CATALOGS.items() if word in names), None)
     advice = f"Use --{other}s for that one." if other else f"Did you mean {nearest}? --query-{what}s lists them all."
-    raise Refusal(Problem(f"unknown-{what}", f"There is no {what} named {word!r}.", advice))
+    kind = Kind.UNKNOWN_METRIC if what == "metric" else Kind.UNKNOWN_EVENT
+    raise Refusal(Problem(kind, f"There is no {what} named {word!r}.", advice))

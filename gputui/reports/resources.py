@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from gputui.files.text import printable
 from gputui.profile.analysis import Occupancy
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 from gputui.reports.labels import NO_KERNELS, origin
 from gputui.reports.units import counted
 

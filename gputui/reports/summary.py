@@ -7,7 +7,7 @@ from itertools import chain
 from msgspec import Struct
 
 from gputui.files.text import one_line
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 from gputui.reports.labels import copy_name, short_names
 
 

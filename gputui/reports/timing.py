@@ -7,7 +7,7 @@ from statistics import fmean
 from msgspec import Struct
 
 from gputui.files.text import one_line
-from gputui.profile.value import Activity, Copy, Profile, SyncMode
+from gputui.profile.profile import Activity, Copy, Profile, SyncMode
 from gputui.reports.labels import copy_name, origin, short_names
 from gputui.reports.units import format_time
 

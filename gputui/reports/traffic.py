@@ -4,7 +4,7 @@ from math import ceil
 from typing import NamedTuple
 
 from gputui.profile.analysis import Counters
-from gputui.profile.anatomy import LINE_BYTES, SECTOR_BYTES
+from gputui.profile.constants import LINE_BYTES, SECTOR_BYTES
 
 WASTEFUL = 1.7
 """A misaligned access takes a little more than it needs, which is not worth a word."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gputui.device.spec import Device
 from gputui.device.transfer import copy_ns, link_of, staging_ns
-from gputui.profile.value import Direction
+from gputui.profile.profile import Direction
 
 ACROSS_THE_BUS = ("HtoD", "DtoH")
 

@@ -4,7 +4,8 @@ from math import prod
 
 from gputui.device.occupancy import occupancy
 from gputui.device.spec import Device
-from gputui.executor.kernel import Kernel, Shape
+from gputui.executor.kernel import Kernel, LaunchConfig
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem, Refusal
 
 LOCAL_BYTES = 512 << 10
@@ -22,12 +23,12 @@ class CudaError(Refusal):
         self.trap_code = trap_code
 
 
-def check_launch(device: Device, kernel: Kernel, shape: Shape, place: Place | None) -> None:
+def check_launch(device: Device, kernel: Kernel, shape: LaunchConfig, place: Place | None) -> None:
     """Raises what the device would refuse, naming the limit. The codes are those of CUDA 13."""
 
     def refuse(cause: str, advice: str, name: str = "cudaErrorInvalidValue") -> CudaError:
         message = f"{kernel.name} cannot be launched: {cause}."
-        return CudaError(name, Problem("invalid-launch", message, advice, (place,) if place else ()))
+        return CudaError(name, Problem(Kind.INVALID_LAUNCH, message, advice, (place,) if place else ()))
 
     limits, threads = device.limits, prod(shape.block)
     if min(*shape.grid, *shape.block) < 1:
@@ -73,4 +74,4 @@ def stack_warning(kernel: Kernel, depth: int, stack_bytes: int, place: Place | N
         "bytes holds. On a GPU it will probably fail with an illegal address."
     )
     advice = "Use a loop. CUDA C can also ask for more: cudaDeviceSetLimit(cudaLimitStackSize, bytes)."
-    return Problem("deep-recursion", message, advice, (place,) if place else (), "warning")
+    return Problem(Kind.DEEP_RECURSION, message, advice, (place,) if place else (), "warning")

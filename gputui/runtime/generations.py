@@ -8,6 +8,7 @@ from gputui.device.features import FEATURES, Feature, dotted
 from gputui.device.spec import Device
 from gputui.executor.kernel import Kernel, place_of
 from gputui.ir.code import Instruction, bits_of
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem
 
 CALLS = {
@@ -37,7 +38,7 @@ def lack_note(device: Device, feature: Feature, *places: Place | None) -> Proble
         f"The {device.name} has no {feature.name}: that needs compute capability {dotted(feature.since)}, "
         f"and it has {dotted(device.compute_capability)}. gputui runs this anyway, which the real device would not."
     )
-    return Problem("not-on-this-device", message, feature.instead, tuple(filter(None, places)), "note")
+    return Problem(Kind.NOT_ON_THIS_DEVICE, message, feature.instead, tuple(filter(None, places)), "note")
 
 
 def _needs(instruction: Instruction, kernel: Kernel) -> Iterator[Feature]:

@@ -3,6 +3,7 @@
 from gputui.device.features import MANAGED_MEMORY
 from gputui.device.spec import Device
 from gputui.executor.memory import Allocation, Bytes, Memory
+from gputui.kinds import Kind
 from gputui.problem import Problem
 from gputui.runtime.checks.frees import Frees
 from gputui.runtime.checks.monitor import Monitor
@@ -83,5 +84,5 @@ class Heap:
 
     def _out_of_memory(self, cause: str) -> CudaError:
         places = (self._host.place,) if self._host.place else ()
-        problem = Problem("out-of-memory", f"Out of memory: {cause}.", "Use a smaller size.", places)
+        problem = Problem(Kind.OUT_OF_MEMORY, f"Out of memory: {cause}.", "Use a smaller size.", places)
         return CudaError("cudaErrorMemoryAllocation", problem)

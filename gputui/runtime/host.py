@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from gputui.problem import Place
-from gputui.profile.value import Call, ClockRead, Setup, SyncMode, Timers
+from gputui.profile.profile import Call, ClockRead, Setup, SyncMode, Timers
 from gputui.runtime.clock import VirtualClock
 from gputui.runtime.settings import Settings
 

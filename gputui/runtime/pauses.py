@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from gputui.executor.executor import Executor
-from gputui.executor.kernel import Kernel, Shape
+from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.profile.stepping import Resume, Seek, Steps
 
 
@@ -14,7 +14,7 @@ class Pauses:
         self._show = show
         self._launches = 0
 
-    def before(self, kernel: Kernel, shape: Shape, parameters: bytes) -> None:
+    def before(self, kernel: Kernel, shape: LaunchConfig, parameters: bytes) -> None:
         self._launches += 1
         own = {each.location.line for each in kernel.program.instructions() if each.location}
         if not own or (self._until.lines is not None and own.isdisjoint(self._until.lines)):

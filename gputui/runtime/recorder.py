@@ -6,9 +6,9 @@ from typing import TypedDict
 
 from gputui.device.spec import Device
 from gputui.executor.executor import Outcome
-from gputui.executor.kernel import Kernel, Shape
+from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.problem import Place, Problem
-from gputui.profile.value import Copy, Direction, Launch, Profile
+from gputui.profile.profile import Copy, Direction, Launch, Profile
 from gputui.runtime.copying import CopyCosts
 from gputui.runtime.host import Host
 from gputui.runtime.timeline import Stream
@@ -34,7 +34,7 @@ class Recorder:
         self._copies: list[Copy] = []
         self._sampled = False
 
-    def add_launch(self, kernel: Kernel, shape: Shape, outcome: Outcome, stream: Stream, start: float) -> None:
+    def add_launch(self, kernel: Kernel, shape: LaunchConfig, outcome: Outcome, stream: Stream, start: float) -> None:
         host = self._host
         self._sampled |= outcome.sampled
         if host.recording:

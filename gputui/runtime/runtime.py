@@ -15,11 +15,12 @@ from numpy.lib.array_utils import byte_bounds
 
 from gputui.device.transfer import copy_ns
 from gputui.executor.executor import Executor
-from gputui.executor.kernel import Compilation, Kernel, Shape
+from gputui.executor.kernel import Compilation, Kernel, LaunchConfig
 from gputui.executor.memory import NO_ENDS, Allocation, Ends, Memory
 from gputui.executor.module import Module
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem
-from gputui.profile.value import Direction, Profile
+from gputui.profile.profile import Direction, Profile
 from gputui.runtime.checks.monitor import Monitor
 from gputui.runtime.clock import VirtualClock
 from gputui.runtime.copying import ACROSS_THE_BUS, copy_costs
@@ -101,7 +102,7 @@ class Runtime:
         if not self._clock_was_read:
             self._clock_was_read = True
             message = f"GPU times that this program sees are modelled for the {self.device.name}, not measured."
-            self.report(Problem("modelled-clock", message, severity="note"))
+            self.report(Problem(Kind.MODELLED_CLOCK, message, severity="note"))
 
     def profile(self, command: tuple[str, ...]) -> Profile:
         return self._recorder.profile(command, self._findings.all())
@@ -157,7 +158,7 @@ class Runtime:
         options = Compilation(settings.unoptimised, unroll_at_run_time, settings.max_registers, bool(self._pauses))
         return Module(ir, self.device, self.memory, options)
 
-    def launch(self, kernel: Kernel, shape: Shape, stream: Stream, parameters: bytes) -> None:
+    def launch(self, kernel: Kernel, shape: LaunchConfig, stream: Stream, parameters: bytes) -> None:
         """Raises `CudaError` at once for an invalid launch, and for a fault in the kernel."""
         host = self.host
         check_launch(self.device, kernel, shape, host.place)

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from gputui.device.spec import Device
 from gputui.problem import Place, Problem
+from gputui.profile.profile import SyncMode
 from gputui.profile.stepping import Resume, Seek, Steps
-from gputui.profile.value import SyncMode
 
 
 class BuildOptions(Struct, frozen=True):

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from gputui.device.spec import Device
-from gputui.profile.value import Direction
+from gputui.profile.profile import Direction
 
 DEFAULT_STREAM_ID = 7
 """The number that nvprof shows for it."""

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 from typing import Protocol
 
 from gputui.executor.memory import Ends
-from gputui.profile.value import Direction
+from gputui.profile.profile import Direction
 
 
 class Watcher(Protocol):

@@ -11,10 +11,11 @@ from gputui import folders, limits
 from gputui.files.atomic import write_atomically
 from gputui.files.reading import FileKind
 from gputui.files.stored import read_json
+from gputui.kinds import Kind
 from gputui.problem import Refusal
 
 FORMAT = 1
-SETTINGS = FileKind("a settings file", "bad-settings", limits.SOURCE_BYTES, "Delete it to start afresh.")
+SETTINGS = FileKind("a settings file", Kind.BAD_SETTINGS, limits.SOURCE_BYTES, "Delete it to start afresh.")
 
 
 def remembered_theme() -> str | None:

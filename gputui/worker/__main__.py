@@ -6,7 +6,7 @@ import sys
 
 from gputui.status import FAILED
 from gputui.worker.pipes import send, take_over
-from gputui.worker.shortages import failure_problem
+from gputui.worker.resource_errors import failure_problem
 
 
 def main(front_end: str, *pipes: str) -> int:

@@ -25,7 +25,7 @@ from gputui.worker.frames import users_line
 from gputui.worker.messages import Building, Ended, Job, Progress, Shown, Started, Stop, Stopping
 from gputui.worker.packing import pack
 from gputui.worker.pipes import receive, send
-from gputui.worker.shortages import failure_problem
+from gputui.worker.resource_errors import failure_problem
 
 UNWIND_SECONDS = 0.5
 """How long an interrupted program may take over its `finally` blocks."""

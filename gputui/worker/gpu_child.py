@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from gputui.hardware.measuring import Measurement
+from gputui.kinds import Kind
 from gputui.problem import Refusal
 from gputui.status import BAD_INPUT, FAILED
 from gputui.worker.messages import Ended, Job, Started, Stop, Stopping
@@ -33,7 +34,7 @@ def main(requests: int, parent: BinaryIO) -> int:
             code = _run(job, Path(scratch), messages, parent)
         except Refusal as refusal:
             send(parent, refusal.problem)
-            code = FAILED if refusal.problem.kind == "compile-error" else BAD_INPUT
+            code = FAILED if refusal.problem.kind == Kind.COMPILE_ERROR else BAD_INPUT
     if code < 0:  # The parent learns of a crash from the way in which its worker ends.
         with suppress(OSError):
             signal.signal(-code, signal.SIG_DFL)

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from gputui.files.source import Source
 from gputui.problem import Place, Problem
+from gputui.profile.profile import Profile
 from gputui.profile.stepping import Steps
-from gputui.profile.value import Profile
 from gputui.runtime.settings import BuildOptions, Progress, Settings
 from gputui.worker.packing import Packed
 

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from gputui.profile.value import Call, Copy, Launch, Profile
+from gputui.profile.profile import Call, Copy, Launch, Profile
 
 Packed = dict[str, Any]
 TABLES: dict[str, type[Struct]] = {"launches": Launch, "copies": Copy, "calls": Call}

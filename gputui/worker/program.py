@@ -4,8 +4,9 @@ import os
 import re
 
 from gputui.files.source import Source, read_source
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 from gputui.worker.languages import LANGUAGES, OTHER_FILES, UNKNOWN_FILE, Language, suffix_of
 
 
@@ -30,7 +31,7 @@ def never_launched(source: Source, profile: Profile) -> Problem | None:
     if profile.launches or launched_unrecorded or not (kernel := re.search(language.kernel_pattern, source.text)):
         return None
     return Problem(
-        "never-launched",
+        Kind.NEVER_LAUNCHED,
         f"The kernel {kernel[1]} is defined but never launched, so there is no kernel to profile.",
         f"Launch it from the host code: {language.launch_example.format(kernel=kernel[1])}",
         (source.place_of(kernel.start(1)),),
@@ -39,4 +40,4 @@ def never_launched(source: Source, profile: Profile) -> Problem | None:
 
 
 def _not_a_program(path: str, what: str, advice: str) -> Refusal:
-    return Refusal(Problem("not-a-program", f"{path} is {what}.", advice))
+    return Refusal(Problem(Kind.NOT_A_PROGRAM, f"{path} is {what}.", advice))

@@ -9,11 +9,12 @@ from time import monotonic
 from msgspec.structs import replace
 
 from gputui.files.source import encoding_doubt
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem
+from gputui.profile.profile import Profile
 from gputui.profile.stepping import Resume, Seek, Steps
-from gputui.profile.value import Profile
 from gputui.status import INTERRUPTED, OUR_BUG
-from gputui.worker.endings import STOP_STATUS, crash_problem, exit_status, false_start, stop_problem, true_code
+from gputui.worker.exit_status import STOP_STATUS, crash_problem, exit_status, false_start, stop_problem, true_code
 from gputui.worker.frames import dumped_line
 from gputui.worker.messages import (
     Building,
@@ -169,7 +170,7 @@ class Run:
         stopped = self._stopped or ("interrupt" if self._stopped_at and code == INTERRUPTED else None)
         status = STOP_STATUS[stopped] if stopped else exit_status(code)
         problem = None
-        if status and not stopped and "internal-error" in self._problem_kinds:
+        if status and not stopped and Kind.INTERNAL_ERROR in self._problem_kinds:
             status = OUR_BUG
         elif status and not (stopped or self._started or self._problem_kinds):
             problem = false_start(code)

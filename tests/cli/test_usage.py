@@ -76,7 +76,7 @@ def test_a_bad_command_gets_a_short_message(tmp_path, monkeypatch, capfd, comman
         ("gputui.cli.main", {"argparse"}),
         ("gputui.cli.commands.check", {"numba", "numpy", "llvmlite", "textual", "rich", "msgspec"}),
         ("gputui.cli.commands.learn", {"numba", "numpy", "llvmlite", "textual"}),
-        ("gputui.cli.endings", {"numba", "numpy", "llvmlite", "textual", "rich", "msgspec"}),
+        ("gputui.cli.exit_status", {"numba", "numpy", "llvmlite", "textual", "rich", "msgspec"}),
         ("gputui.cli.commands.run", {"numba", "numpy", "llvmlite", "textual", "rich", "msgspec"}),
         ("gputui.cli.commands.prof", {"numba", "numpy", "llvmlite", "textual", "rich", "msgspec"}),
         ("gputui.cli.runs", {"numba", "numpy", "llvmlite", "textual", "rich"}),

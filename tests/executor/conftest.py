@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gputui.device.catalog import load_device
-from gputui.executor.kernel import Shape
+from gputui.executor.kernel import LaunchConfig
 from gputui.languages.python.compiler import Options, compile_kernel
 from gputui.runtime.runtime import Runtime
 from gputui.runtime.settings import Settings
@@ -28,7 +28,7 @@ class Gpu:
 
     def run(self, kernel, blocks, threads, *arrays, shared=0):
         """Copies the arrays in and out, and returns the launch. An IR kernel is `@k`, with a pointer for each."""
-        runtime, shape = self.runtime, Shape((blocks, 1, 1), (threads, 1, 1), shared)
+        runtime, shape = self.runtime, LaunchConfig((blocks, 1, 1), (threads, 1, 1), shared)
         allocations = [runtime.heap.allocate(array.nbytes) for array in arrays]
         for allocation, array in zip(allocations, arrays, strict=True):
             allocation.data[:] = array.reshape(-1).view(np.uint8)

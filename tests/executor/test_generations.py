@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gputui.executor.kernel import Shape
+from gputui.executor.kernel import LaunchConfig
 from gputui.languages.python import kernel_api  # noqa: F401  (it teaches the compiler to print)
 from gputui.runtime.errors import CudaError
 
@@ -142,7 +142,7 @@ def test_old_launch_limits(make_gpu, device, grid, block, limit):
     runtime = make_gpu(device).runtime
     kernel = runtime.load(kernel_of("")).kernel("k", "k", "k()")
     with pytest.raises(CudaError, match=rf"the limit is {limit}\."):
-        runtime.launch(kernel, Shape(grid, (block, 1, 1)), runtime.default_stream, b"")
+        runtime.launch(kernel, LaunchConfig(grid, (block, 1, 1)), runtime.default_stream, b"")
 
 
 def test_a_note_names_its_line(make_gpu):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gputui import limits
-from gputui.executor import crew
+from gputui.executor import thread_pool
 from gputui.ir.size import inlined_size
 from gputui.problem import Refusal
 from gputui.runtime.errors import CudaError
@@ -114,6 +114,6 @@ def test_a_host_with_no_room_for_more_threads_uses_those_that_it_has(make_gpu, m
     data = np.zeros(1, np.int32)
     launch = make_gpu(cores=64).run(kernel("%y = add i32 0, 5"), 256, 32, data)
     assert (data[0], launch.analysis.counters.global_store_requests) == (5, 256)
-    monkeypatch.setattr(crew, "_threads", [])
+    monkeypatch.setattr(thread_pool, "_threads", [])
     with pytest.raises(Refusal, match="too little memory"):
         result_of(make_gpu(), doubling(0))

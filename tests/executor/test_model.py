@@ -5,7 +5,7 @@ import pytest
 from numba import float32
 
 from gputui.languages.python.kernel_api import NAMES
-from gputui.profile.analysis import Limit
+from gputui.profile.analysis import Bottleneck
 
 grid, atomic = NAMES["grid"], NAMES["atomic"]
 MB = 1 << 20
@@ -64,8 +64,8 @@ def test_atomics_queue_only_where_they_meet(make_gpu):
         make_gpu().run(count, threads // 256, 256, np.zeros(threads, np.int32), keys)
         for keys in (np.arange(threads), np.zeros(threads, np.int64))
     )
-    assert together.analysis.limits[Limit.ATOMICS] == pytest.approx(threads * 0.7, rel=0.01)
-    assert winner(spread) != Limit.ATOMICS
+    assert together.analysis.limits[Bottleneck.ATOMICS] == pytest.approx(threads * 0.7, rel=0.01)
+    assert winner(spread) != Bottleneck.ATOMICS
 
 
 def test_one_long_block_holds_up_the_launch(make_gpu):

@@ -67,7 +67,9 @@ def use_device():
     times = [copy_ns(device, way, 1 << 24, False) for way in ("HtoD", "DtoH", "DtoD")]
     for space in ("global", "shared", "constant", "mapped"):
         requests = demand.Requests(space, "load", 1, 128, 4, 1, 1, waits=1, l2_sectors=4, l2_lines=1, dram_read=128)
-        asked = demand.instruction_demand(device, demand.Weight(1, 1, 1, 1)) | demand.memory_demand(device, requests)
+        asked = demand.instruction_demand(device, demand.InstructionMix(1, 1, 1, 1)) | demand.memory_demand(
+            device, requests
+        )
         times += [
             demand.memory_latency(device, requests),
             model.duration(device, model.limits(device, asked, blocks, {})),

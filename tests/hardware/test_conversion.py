@@ -14,8 +14,8 @@ from gputui.hardware.names import kernel_names
 from gputui.hardware.records import Trace
 from gputui.hardware.setup import Card
 from gputui.profile.document import encode_profile
+from gputui.profile.profile import Gpu
 from gputui.profile.saved import read_profile
-from gputui.profile.value import Gpu
 from gputui.reports.audit import audit_lines
 from gputui.reports.table import Style
 from gputui.reports.timing import timing_lines

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from test_warp_pane import ANALYSIS, PROFILE, Host, launch, report, shown
 from textual.widgets import Static
 
-from gputui.profile.analysis import Counters, Limit
+from gputui.profile.analysis import Bottleneck, Counters
 from gputui.reports.labels import NOT_ANALYSED
 from gputui.reports.metrics import Subject
 from gputui.tui.panes.choices import MOST_SHAPES, choices
@@ -50,7 +50,7 @@ async def test_nothing_to_draw_is_said(launches, says):
 
 
 def test_a_tiny_kernel_is_held_back_by_the_floor():
-    tiny = launch("k", 1_200, replace(ANALYSIS, limits={Limit.DRAM: 100}))
+    tiny = launch("k", 1_200, replace(ANALYSIS, limits={Bottleneck.DRAM: 100}))
     assert "Held back by starting and ending" in drawn(limits, tiny)
 
 

@@ -7,8 +7,8 @@ from textual.widgets import Static
 
 from gputui.files.source import Source
 from gputui.problem import Place
-from gputui.profile.analysis import Analysis, Counters, Limit, Line, Occupancy, Request
-from gputui.profile.value import Gpu, Launch, Profile, Timers
+from gputui.profile.analysis import Analysis, Bottleneck, Counters, Line, Occupancy, Request
+from gputui.profile.profile import Gpu, Launch, Profile, Timers
 from gputui.reports.labels import NOT_ANALYSED
 from gputui.tui.drawing import Figure
 from gputui.tui.panes.pane import Report
@@ -24,7 +24,7 @@ def strided(space, stride, *, sectors=0, passes=1, size=4, access="load", start=
 
 def line(number, share, lanes, *requests):
     counts = Counters(warp_instructions=10, thread_instructions=10 * lanes.bit_count())
-    return Line(Place("k.py", number), share, Limit.DRAM, counts, lanes, requests)
+    return Line(Place("k.py", number), share, Bottleneck.DRAM, counts, lanes, requests)
 
 
 def launch(name, ns, analysis):
@@ -36,7 +36,7 @@ def launch(name, ns, analysis):
 TURN = line(3, 0.9, 2**32 - 1, strided("shared", 16, passes=4), strided("global", 8, sectors=8, access="store"))
 ANALYSIS = Analysis(
     counters=Counters(flops_single=400_000, dram_read_bytes=1_600_000),
-    limits={Limit.DRAM: 8_000, Limit.L1: 3_000, Limit.ISSUE: 500},
+    limits={Bottleneck.DRAM: 8_000, Bottleneck.L1: 3_000, Bottleneck.ISSUE: 500},
     occupancy=Occupancy(4, 32, 64, {"blocks": 32, "warps": 8, "registers": 16, "shared memory": 4}),
     achieved_occupancy=0.45,
     busy_sms=0.9,

@@ -6,7 +6,7 @@ from textual.app import App
 
 from gputui.files.source import Source
 from gputui.problem import Place
-from gputui.profile.value import Call, Copy, Gpu, Launch, Profile, Setup, Timers
+from gputui.profile.profile import Call, Copy, Gpu, Launch, Profile, Setup, Timers
 from gputui.tui.panes.pane import Report
 
 US = 1_000

@@ -12,8 +12,8 @@ import pytest
 from gputui.device.catalog import load_device
 from gputui.files.source import Source
 from gputui.problem import Place, Problem
-from gputui.worker import gpu_child, shortages
-from gputui.worker.endings import crash_problem, exit_status, true_code
+from gputui.worker import gpu_child, resource_errors
+from gputui.worker.exit_status import crash_problem, exit_status, true_code
 from gputui.worker.frames import dumped_line
 from gputui.worker.languages import PYTHON
 from gputui.worker.messages import Job, Settings, Started
@@ -89,7 +89,7 @@ def test_a_bug_of_ours_is_owned_up_to():
     [(OSError(errno.ENOSPC, "full", "/tmp/x"), "disk-full"), (MemoryError(), "out-of-memory")],
 )
 def test_a_shortage_is_not_called_a_bug(error, kind):
-    assert shortages.failure_problem(error).kind == kind
+    assert resource_errors.failure_problem(error).kind == kind
 
 
 @posix_only

@@ -12,9 +12,9 @@ from gputui.limits import OUTPUT_BYTES
 from gputui.problem import Problem
 from gputui.worker.languages import PYTHON
 from gputui.worker.messages import Finished, Job, Output, Progress, Settings, Started
-from gputui.worker.pace import describe_progress, worth_sampling
 from gputui.worker.pipes import receive
 from gputui.worker.process import Worker
+from gputui.worker.progress import describe_progress, worth_sampling
 from gputui.worker.run import Run
 from gputui.worker.tail import SKIPPED, Tail
 

@@ -9,9 +9,10 @@ from gputui.cli.parser import Parser
 from gputui.cli.runs import run_aside
 from gputui.cli.streams import print_lines
 from gputui.cli.terminal import Terminal
+from gputui.kinds import Kind
 from gputui.problem import Problem
+from gputui.profile.profile import Profile
 from gputui.profile.saved import read_profile
-from gputui.profile.value import Profile
 from gputui.reports.comparison import diff_lines
 from gputui.reports.table import Style
 from gputui.status import FAILED
@@ -51,7 +52,7 @@ def execute(options: Namespace) -> int:
             return finished.status
         if finished.status or finished.profile is None:
             message = f"{side.source.path} ended with status {finished.status}, so there is nothing to compare."
-            Terminal().show_problem(Problem("failed-run", message, "Make it run with gputui run first."))
+            Terminal().show_problem(Problem(Kind.FAILED_RUN, message, "Make it run with gputui run first."))
             return finished.status or FAILED
         profiles.append(finished.profile)
     print_lines(diff_lines(profiles[0], profiles[1], Style(options.csv)))

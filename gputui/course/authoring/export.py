@@ -12,6 +12,7 @@ from gputui.course.format.files import COURSE_FILE
 from gputui.files.reading import in_any_case
 from gputui.files.stored import read_toml
 from gputui.files.trees import File, create_folder, files_in
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 PRIVATE_NAME = re.compile(r"(?<![a-z])(solution|wrong|hidden)")
@@ -36,14 +37,14 @@ def course_files(course: Course, for_students: bool) -> Iterator[File]:
             yield path.relative_to(os.path.abspath(course.folder)).as_posix(), data
     except OSError as error:
         message = f"{error.filename} cannot be read: {error.strerror}."
-        raise Refusal(Problem("unreadable-file", message, "Check its permissions.")) from None
+        raise Refusal(Problem(Kind.UNREADABLE_FILE, message, "Check its permissions.")) from None
 
 
 def _device_file(course: Course, lesson: Lesson) -> Path | None:
     path = Path(os.path.abspath(lesson.file(lesson.device)))
     if path.is_file() and (os.path.isabs(lesson.device) or not path.is_relative_to(os.path.abspath(course.folder))):
         message = f"The lesson {lesson.id} names the device file {lesson.device}, which a copy would not find."
-        raise Refusal(Problem("damaged-course", message, "Put it in the course's folder, and give a relative path."))
+        raise Refusal(Problem(Kind.DAMAGED_COURSE, message, "Put it in the course's folder, and give a relative path."))
     return path if path.is_file() else None
 
 

@@ -14,7 +14,7 @@ from gputui.course.format.entry import LAUNCH_KEYS, Entry, Size, size_in_words
 from gputui.course.format.files import COURSE_FILE, damaged
 from gputui.course.format.goals import Results
 from gputui.files.source import read_source
-from gputui.profile.value import Dim3
+from gputui.profile.profile import Dim3
 
 Values = NDArray[Any]
 

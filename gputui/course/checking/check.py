@@ -19,6 +19,7 @@ from gputui.course.format import Lesson
 from gputui.course.format.entry import Entry, size_in_words
 from gputui.course.format.goals import Clean, Language, Results
 from gputui.files.source import Source
+from gputui.kinds import Kind
 from gputui.problem import Problem
 from gputui.worker.languages import CUDA_C
 from gputui.worker.messages import Job, Settings
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from gputui.course.checking.cases import Case
 
 USUAL_LIMITS = Limits()
-CANCELLED = Problem("cancelled", "The check was cancelled.", severity="note")
+CANCELLED = Problem(Kind.CANCELLED, "The check was cancelled.", severity="note")
 
 
 class Side(NamedTuple):
@@ -119,7 +120,7 @@ def _ending(side: Side) -> tuple[Outcome, str] | None:
         return None
     cause = in_brief(errors[0]) if errors else f"The program exited early, with status {trial.status}."
     has_run = side.has_started or (not side.cases and (not trial.profile or bool(trial.profile.setups)))
-    compiled = not any(problem.kind == "compile-error" for problem in errors)  # Numba compiles at the first launch.
+    compiled = not any(problem.kind == Kind.COMPILE_ERROR for problem in errors)  # Numba compiles at the first launch.
     return "crashed" if has_run and compiled else "did-not-run", where + cause
 
 

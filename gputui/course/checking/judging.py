@@ -10,7 +10,7 @@ from gputui.course.format import Lesson
 from gputui.course.format.goals import Budget, Clean, Goal, Language, NoAdvice, Prints, Results, in_language
 from gputui.course.format.measures import MEASURES
 from gputui.problem import Problem
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 from gputui.reports.advice import advise
 
 WAITING = "Counts once the results are right."

@@ -8,9 +8,10 @@ import psutil
 from msgspec.structs import replace
 
 from gputui.course.checking.verdict import Limits, Outcome
+from gputui.kinds import Kind
 from gputui.limits import MIB
 from gputui.problem import Problem
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 from gputui.worker.guard import tree_of
 from gputui.worker.languages import Language
 from gputui.worker.messages import Finished, Job, Output
@@ -58,10 +59,13 @@ class Trial:
         is_over, limits = not self._reader.is_alive(), self._limits
         if self._run and self._run.output_bytes > limits.output_bytes:
             message = f"The program printed more than the limit of {limits.output_bytes:,} bytes."
-            self.breach = "too-much-output", Problem("too-much-output", message, "Print less, or from fewer threads.")
+            self.breach = (
+                "too-much-output",
+                Problem(Kind.TOO_MUCH_OUTPUT, message, "Print less, or from fewer threads."),
+            )
         elif not is_over and self._memory_bytes() > limits.memory_bytes:
             message = f"The program used more than the limit of {limits.memory_bytes / MIB:,.0f} MiB of memory."
-            self.breach = "out-of-memory", Problem("out-of-memory", message, "Look for an allocation in a loop.")
+            self.breach = "out-of-memory", Problem(Kind.OUT_OF_MEMORY, message, "Look for an allocation in a loop.")
         if self.breach and not is_over:
             self._worker.kill()
         return is_over
@@ -78,7 +82,7 @@ class Trial:
             match event:
                 case Problem(kind="timeout"):
                     self.breach = "timed-out", replace(event, advice="Look for a loop that never ends.")
-                case Problem(kind="never-launched"):  # The goals judge that. The program itself ended well.
+                case Problem(kind=Kind.NEVER_LAUNCHED):  # The goals judge that. The program itself ended well.
                     self.status = 0
                 case Problem() if not self.breach:
                     self.problems.append(event)

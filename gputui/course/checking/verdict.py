@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from gputui import limits
 from gputui.problem import Problem
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 
 Outcome = Literal["checked", "did-not-run", "crashed", "timed-out", "out-of-memory", "too-much-output"]
 

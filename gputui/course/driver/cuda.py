@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from gputui.course.driver.referee import Referee, entry_problem
 from gputui.course.format.entry import C_TYPES, Entry
 from gputui.files.source import Source
+from gputui.kinds import Kind
 from gputui.languages.cuda_c import program
 from gputui.languages.cuda_c.host_api.binding import Address, shim_request
 from gputui.languages.cuda_c.host_api.session import Session
@@ -114,7 +115,7 @@ def _why_not_callable(source: Source, entry: Entry, runtime: Runtime) -> Problem
     try:
         build(source.path, source.text, runtime.settings, runtime.report, runtime.show_progress)
     except Refusal as refusal:
-        if refusal.problem.kind != "no-main":
+        if refusal.problem.kind != Kind.NO_MAIN:
             return refusal.problem
     named = re.search(rf"\b{entry.name}\s*\(", code_of(source.text))
     problem = entry_problem(entry, entry.declaration("cuda"), named is None)

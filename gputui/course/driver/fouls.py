@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from gputui.course.driver.buffers import Buffer
-from gputui.profile.value import Direction
+from gputui.profile.profile import Direction
 
 TELLING_BYTES = 64
 """Shorter runs of bytes may be equal by chance."""

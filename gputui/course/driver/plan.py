@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gputui.course.format.entry import Entry
 from gputui.problem import Problem
-from gputui.profile.value import Dim3
+from gputui.profile.profile import Dim3
 
 UNWRITTEN = b"\x7b"
 """Fills an `out` array. It makes a huge number of any wide type, so adding to it never looks right."""

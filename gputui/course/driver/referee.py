@@ -12,8 +12,9 @@ from gputui.course.driver.plan import Call, Reply, leave_reply, note_start, take
 from gputui.course.driver.swap import Swap
 from gputui.course.format.entry import Entry
 from gputui.executor.memory import Ends
+from gputui.kinds import Kind
 from gputui.problem import Problem
-from gputui.profile.value import Direction
+from gputui.profile.profile import Direction
 from gputui.runtime.runtime import Runtime
 
 STDOUT, STDERR = 1, 2
@@ -64,7 +65,7 @@ class Referee:
         for buffer in self.buffers.values() if self.entry.arrays == "pinned" else ():
             if buffer.allocation and runtime.monitor and runtime.monitor.is_being_written(buffer.allocation):
                 message = f"{self.entry.name} returns while the device may still be writing {buffer.parameter.name}."
-                runtime.report(Problem("unfinished-results", message, "Synchronise before it returns."))
+                runtime.report(Problem(Kind.UNFINISHED_RESULTS, message, "Synchronise before it returns."))
 
     def collect(self) -> None:
         runtime = self._runtime
@@ -105,8 +106,8 @@ class Referee:
 def entry_problem(entry: Entry, declaration: str, is_missing: bool) -> Problem:
     if is_missing:
         message = f"This lesson calls {entry.name}, and the file does not define it."
-        return Problem("missing-entry", message, f"Keep the name that the starter has: {declaration}")
-    return Problem("wrong-entry", f"{entry.name} is not declared as this lesson calls it.", f"Write: {declaration}")
+        return Problem(Kind.MISSING_ENTRY, message, f"Keep the name that the starter has: {declaration}")
+    return Problem(Kind.WRONG_ENTRY, f"{entry.name} is not declared as this lesson calls it.", f"Write: {declaration}")
 
 
 def _silence() -> None:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gputui.course.driver.buffers import Buffer
 from gputui.course.driver.fouls import is_telling
-from gputui.profile.value import Direction
+from gputui.profile.profile import Direction
 
 View = NDArray[Any]
 

@@ -11,6 +11,7 @@ from gputui.course.format.files import COURSE_FILE, Name, Table, converted
 from gputui.course.format.lesson import Lesson, load_lesson
 from gputui.files.reading import in_any_case
 from gputui.files.stored import read_toml, refuse_newer
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 FORMAT = 1
@@ -52,7 +53,7 @@ def load_course(folder: str | Path | None = None) -> Course:
     path = in_any_case(root / "course.toml")
     if not os.path.isfile(path):
         advice = "Name the folder that holds course.toml, or make one with: gputui course new DIR"
-        raise Refusal(Problem("not-a-course", f"{root} is not a course: it has no course.toml.", advice))
+        raise Refusal(Problem(Kind.NOT_A_COURSE, f"{root} is not a course: it has no course.toml.", advice))
     fields = read_toml(path, COURSE_FILE)
     refuse_newer(path, fields.get("format"), FORMAT)
     stored = converted(fields, CourseFile, path)

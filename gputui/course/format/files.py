@@ -8,9 +8,10 @@ from msgspec import Meta, Struct
 
 from gputui import limits
 from gputui.files.reading import FileKind
+from gputui.kinds import Kind
 from gputui.problem import Place, Refusal
 
-COURSE_FILE = FileKind("a course file", "damaged-course", limits.SOURCE_BYTES, "Save it as plain text.")
+COURSE_FILE = FileKind("a course file", Kind.DAMAGED_COURSE, limits.SOURCE_BYTES, "Save it as plain text.")
 NAME = r"^\w[\w.-]*\Z"
 
 Name = Annotated[str, Meta(pattern=NAME)]

@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from gputui.course.format.files import Name, Table
 from gputui.course.format.measures import MEASURES
+from gputui.kinds import AdviceKind
 from gputui.reports.advice.kernels import RULES
 
 Language = Literal["python", "cuda"]
@@ -18,8 +19,8 @@ Value = TypeVar("Value", str, float)
 Bound = Annotated[float, Meta(ge=0, le=1e30)]
 ADVICE = (
     *RULES,
-    *("unsynchronised-timing", "timed-first-call"),
-    *("implicit-copies", "copies-in-a-loop", "pageable-copies", "launch-overhead"),
+    *(AdviceKind.UNSYNCHRONISED_TIMING, AdviceKind.TIMED_FIRST_CALL),
+    *(AdviceKind.IMPLICIT_COPIES, AdviceKind.COPIES_IN_A_LOOP, AdviceKind.PAGEABLE_COPIES, AdviceKind.LAUNCH_OVERHEAD),
 )
 
 

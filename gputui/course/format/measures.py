@@ -5,8 +5,8 @@ from math import prod
 from typing import NamedTuple
 
 from gputui.profile.analysis import Analysis, Counters
-from gputui.profile.anatomy import WARP_SIZE
-from gputui.profile.value import Activity, Profile
+from gputui.profile.constants import WARP_SIZE
+from gputui.profile.profile import Activity, Profile
 
 
 class Measure(NamedTuple):

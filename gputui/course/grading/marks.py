@@ -20,12 +20,13 @@ from gputui.files.reading import FileKind
 from gputui.files.source import Source, read_source
 from gputui.files.stored import read_json
 from gputui.files.trees import files_in
+from gputui.kinds import Kind
 from gputui.limits import SOURCE_BYTES
 from gputui.problem import Problem, Refusal
 from gputui.reports.diagnostic import diagnostic
 
 FORMAT = 1
-RESULTS = FileKind("a record of grading", "cannot-write", SOURCE_BYTES, "Choose another folder with --output.")
+RESULTS = FileKind("a record of grading", Kind.CANNOT_WRITE, SOURCE_BYTES, "Choose another folder with --output.")
 SHOWN_PROBLEMS = 5
 JUDGED = ("passed", "partial", "failed")
 """The statuses of a program that stayed within its limits, and ran to its end."""
@@ -128,7 +129,7 @@ class Marker:
     def _check(self, lesson: Lesson, source: Source) -> Mark:
         if source.path.endswith(".cu") and "ziglang" not in self.versions.libraries:  # No student's fault.
             message = "A submission is in CUDA C, and gputui's cuda-c extra, the compiler, is not installed."
-            raise Refusal(Problem("missing-extra", message, 'Install it: pip install "gputui[cuda-c]"'))
+            raise Refusal(Problem(Kind.MISSING_EXTRA, message, 'Install it: pip install "gputui[cuda-c]"'))
         verdict = check(lesson, source, self._seed, self._limits, self.cancel)
         if self.cancel.is_set():
             raise Cancelled

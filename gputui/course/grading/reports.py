@@ -11,6 +11,7 @@ from gputui.course.format import Lesson
 from gputui.course.grading.marks import Mark, points_of
 from gputui.course.grading.versions import Versions
 from gputui.files.text import printable
+from gputui.kinds import Kind
 
 MONTH = r"(jan|feb|mar|march|apr|april|may|june?|july?|aug|august|sept?|oct|nov|dec|\w+uary|\w+[mo]ber)"
 FORMULA = r"[=+\-@#\uff1d\uff0b\uff0d\uff20].*"
@@ -27,8 +28,8 @@ EXPLANATIONS = {
     "did-not-run": "The program did not compile, or did not start.",
     "crashed": "The program crashed.",
     "timed-out": "The program ran past the time limit.",
-    "out-of-memory": "The program went past the memory limit.",
-    "too-much-output": "The program printed more than the limit.",
+    Kind.OUT_OF_MEMORY: "The program went past the memory limit.",
+    Kind.TOO_MUCH_OUTPUT: "The program printed more than the limit.",
 }
 
 

@@ -16,6 +16,7 @@ from gputui.course.format import SUFFIXES, Language
 from gputui.files.encoding import detect_encoding
 from gputui.files.reading import in_words
 from gputui.files.text import one_line
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 LANGUAGES = {suffix: language for language, suffix in SUFFIXES.items()}
@@ -83,9 +84,9 @@ def students_in(folder: Path, leave_out: Collection[Path] = ()) -> list[Student]
         skipped = {path.resolve() for path in leave_out}
         paths = sorted(path for path in folder.iterdir() if not _clutter(path.name) and path.resolve() not in skipped)
     except OSError as error:
-        raise Refusal(Problem("bad-submissions", f"{folder} cannot be listed: {error.strerror}.", advice)) from None
+        raise Refusal(Problem(Kind.BAD_SUBMISSIONS, f"{folder} cannot be listed: {error.strerror}.", advice)) from None
     if not any(path.is_dir() or _is_zip(path) for path in paths):
-        raise Refusal(Problem("bad-submissions", f"{folder} holds no folders and no zips.", advice))
+        raise Refusal(Problem(Kind.BAD_SUBMISSIONS, f"{folder} holds no folders and no zips.", advice))
     names = [_legible(path.stem if _is_zip(path) else path.name) for path in paths]
     seen: Counter[str] = Counter()
     students = []

@@ -10,6 +10,7 @@ from msgspec import Struct
 from gputui.course.format import Course
 from gputui.files.trees import files_in
 from gputui.folders import PACKAGE
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 MODEL_FOLDERS = ("languages", "ir", "executor", "runtime", "device", "profile", "reports", "worker", "course")
@@ -41,7 +42,7 @@ def check_pins(course: Course, versions: Versions) -> None:
         if pinned not in ("", installed):
             message = f"The course pins {name} {pinned}, and this is {name} {installed}, so grades might differ."
             advice = f'Install that version. Or run gputui course check, then set {name} = "{installed}" in [pins].'
-            raise Refusal(Problem("pinned-version", message, advice))
+            raise Refusal(Problem(Kind.PINNED_VERSION, message, advice))
 
 
 def digest(parts: Iterable[bytes]) -> str:

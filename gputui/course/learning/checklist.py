@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from gputui.course.checking.verdict import Verdict
 from gputui.course.format import Lesson, Prediction
 from gputui.files.text import one_line
+from gputui.kinds import Kind
 
 State = Literal["met", "missed", "open"]
 SIGNS: dict[State, str] = {"met": "✔", "missed": "✖", "open": "○"}
@@ -13,8 +14,8 @@ ENDINGS = {
     "did-not-run": "the program did not run",
     "crashed": "the program crashed",
     "timed-out": "the program took too long",
-    "out-of-memory": "the program ran out of memory",
-    "too-much-output": "the program printed too much",
+    Kind.OUT_OF_MEMORY: "the program ran out of memory",
+    Kind.TOO_MUCH_OUTPUT: "the program printed too much",
 }
 
 
@@ -42,6 +43,6 @@ def items_of(lesson: Lesson, verdict: Verdict | None) -> list[Item]:
 def headline(verdict: Verdict) -> str:
     if verdict.passed:
         return "all met"
-    if any(problem.kind == "compile-error" for problem in verdict.problems):
+    if any(problem.kind == Kind.COMPILE_ERROR for problem in verdict.problems):
         return "the program does not compile"
     return ENDINGS.get(verdict.outcome) or f"{sum(goal.passed for goal in verdict.goals)} of {len(verdict.goals)} met"

@@ -14,12 +14,13 @@ from gputui.course.format import Language
 from gputui.files.atomic import write_atomically
 from gputui.files.reading import FileKind
 from gputui.files.stored import read_json
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 FORMAT = 1
 FILE_NAME = ".progress.json"
 PROGRESS = FileKind(
-    "a progress file", "progress-unreadable", limits.PROGRESS_BYTES, "Mend it, or move it away to start a new one."
+    "a progress file", Kind.PROGRESS_UNREADABLE, limits.PROGRESS_BYTES, "Mend it, or move it away to start a new one."
 )
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
@@ -84,7 +85,7 @@ def _read(path: Path) -> Progress | None:
         return read_json(path, PROGRESS, Progress, FORMAT) if os.path.lexists(path) else None
     except Refusal as refusal:
         message = f"{refusal} It is left alone, and new progress is not saved. Your programs are safe."
-        advice = refusal.problem.advice if refusal.problem.kind == "newer-format" else PROGRESS.advice
+        advice = refusal.problem.advice if refusal.problem.kind == Kind.NEWER_FORMAT else PROGRESS.advice
         raise PROGRESS.refusal(message, advice) from None
 
 
@@ -96,7 +97,9 @@ def _locked(path: Path) -> Iterator[None]:
         file = path.open("ab")
     except OSError as error:
         message = f"Progress cannot be saved in {path.parent}: {error.strerror}."
-        raise Refusal(Problem("cannot-write", message, "Correct that, or name another folder with --work.")) from None
+        raise Refusal(
+            Problem(Kind.CANNOT_WRITE, message, "Correct that, or name another folder with --work.")
+        ) from None
     with file:
         with suppress(OSError):  # Some network drives have no locks. The write is atomic even so.
             if sys.platform == "win32":

@@ -11,6 +11,7 @@ from gputui.course.learning.progress import FILE_NAME, ProgressFile, Record
 from gputui.files.atomic import write_atomically
 from gputui.files.reading import read_bytes
 from gputui.files.source import PROGRAM, Source, read_source
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 LANGUAGE_NAMES = {"python": "Python", "cuda": "CUDA C"}
@@ -35,7 +36,7 @@ class Workspace:
         self.progress = ProgressFile(folder, course.id)
         if (owner := self.progress.now.course) != course.id:
             message = f"{folder} holds your work on another course, {owner}."
-            raise Refusal(Problem("other-course", message, "Name another folder with --work."))
+            raise Refusal(Problem(Kind.OTHER_COURSE, message, "Name another folder with --work."))
         self.language = language or self.progress.now.language
 
     # Finding one's way
@@ -53,7 +54,7 @@ class Workspace:
         near = [name for name in named if stem and stem in name] or difflib.get_close_matches(stem, list(named), n=1)
         guess = f"Did you mean {near[0]}? " if near else ""
         advice = f"{guess}gputui learn --list shows all {len(lessons)}."
-        raise Refusal(Problem("no-such-lesson", f"There is no lesson {word!r}.", advice))
+        raise Refusal(Problem(Kind.NO_SUCH_LESSON, f"There is no lesson {word!r}.", advice))
 
     def number(self, lesson: Lesson) -> int:
         return [each.id for each in self.course.lessons].index(lesson.id) + 1
@@ -150,4 +151,4 @@ def _make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         message = f"The folder {folder} cannot be made: {error.strerror}."
-        raise Refusal(Problem("cannot-write", message, "Correct that, or name another with --work.")) from None
+        raise Refusal(Problem(Kind.CANNOT_WRITE, message, "Correct that, or name another with --work.")) from None

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from gputui.device.spec import Device
 from gputui.executor import abi
-from gputui.executor.checker.findings import Scene, problems
+from gputui.executor.checker.findings import LaunchContext, problems
 from gputui.executor.checker.notes import MOST_LINES, Notes
-from gputui.executor.kernel import Kernel, Shape, place_of
+from gputui.executor.kernel import Kernel, LaunchConfig, place_of
 from gputui.executor.memory import Allocation, Bytes, Memory
 from gputui.executor.prints import Prints, format_text
 from gputui.ir.code import Parameter
@@ -67,11 +67,11 @@ class Checker:
         flags = self._flags_under(view)
         return 0 if flags is None else flags.size - int(np.count_nonzero(flags))
 
-    def begin(self, kernel: Kernel, shape: Shape, parameters: bytes) -> int:
+    def begin(self, kernel: Kernel, shape: LaunchConfig, parameters: bytes) -> int:
         """Returns the address of the native `Checker` for one launch."""
         notes, allocations = self._notes(kernel), self._memory.allocations()
         block_bits = max(5, (prod(shape.block) - 1).bit_length())
-        self._scene = Scene(kernel, shape, parameters, self._memory, self._device, notes.lines, block_bits)
+        self._scene = LaunchContext(kernel, shape, parameters, self._memory, self._device, notes.lines, block_bits)
         writable = self._writable(kernel, notes, parameters)
         self._marks = {each: np.zeros(each.size, np.uint8) for each in allocations if self.exact_footprints}
         self._shadows = (abi.Shadow * len(allocations))()

@@ -10,21 +10,22 @@ from msgspec.structs import replace
 from gputui.device.spec import Device
 from gputui.executor import abi
 from gputui.executor.faults import GUARD, VERBS, bad_access, coordinates, who
-from gputui.executor.kernel import Kernel, Shape, place_of
+from gputui.executor.kernel import Kernel, LaunchConfig, place_of
 from gputui.executor.memory import Memory
 from gputui.ir.code import Location
+from gputui.kinds import Kind
 from gputui.problem import Problem, Severity
 
-Kind, Mode = abi.FaultKind, abi.Mode
+FaultKind, Mode = abi.FaultKind, abi.Mode
 SAME_BARRIER = "Move the barrier out of the branch or loop, and guard only the work."
 
 
 @dataclass
-class Scene:
+class LaunchContext:
     """The launch in which the findings were made."""
 
     kernel: Kernel
-    shape: Shape
+    shape: LaunchConfig
     parameters: bytes
     memory: Memory
     device: Device
@@ -48,20 +49,22 @@ class Scene:
 
 
 class Words(NamedTuple):
-    kind: str
+    kind: Kind
     deed: str
     advice: str
     severity: Severity = "error"
     other_place: Location | None = None
 
 
-def problems(findings: Sequence[Any], scene: Scene, peek_lines: set[int]) -> list[Problem]:
+def problems(findings: Sequence[Any], scene: LaunchContext, peek_lines: set[int]) -> list[Problem]:
     """One for each kind and set of lines. `peek_lines` read an address only to decide on an atomic."""
     merged: dict[object, Problem] = {}
     worded = [
         (each, WORDERS[each.fault.kind](each, scene)) for each in findings if not _excused(each, scene, peek_lines)
     ]
-    for finding, words in sorted(worded, key=lambda pair: (pair[1].severity, pair[0].fault.kind != Kind.BAD_INDEX)):
+    for finding, words in sorted(
+        worded, key=lambda pair: (pair[1].severity, pair[0].fault.kind != FaultKind.BAD_INDEX)
+    ):
         own = scene.kernel.widened.sites[finding.fault.site].instruction.location
         places = tuple(sorted({place for each in (own, words.other_place) if (place := place_of(each))}))
         message = f"In {scene.kernel.name}, {who(finding.fault, scene.shape)} {words.deed}."
@@ -99,8 +102,8 @@ def _conflict(finding: Any) -> Any:
     return abi.Conflict.from_buffer_copy(finding.variety.to_bytes(8, "little"))
 
 
-def _excused(finding: Any, scene: Scene, peek_lines: set[int]) -> bool:
-    if finding.fault.kind != Kind.RACE:
+def _excused(finding: Any, scene: LaunchContext, peek_lines: set[int]) -> bool:
+    if finding.fault.kind != FaultKind.RACE:
         return False
     conflict, site = _conflict(finding), scene.kernel.widened.sites[finding.fault.site]
     if conflict.same_warp and conflict.mode == conflict.other_mode == Mode.VOLATILE:
@@ -112,7 +115,7 @@ def _excused(finding: Any, scene: Scene, peek_lines: set[int]) -> bool:
     return conflict.mode == Mode.INDIVISIBLE and not conflict.other_wrote and conflict.other_line in peek_lines
 
 
-def _race(finding: Any, scene: Scene) -> Words:
+def _race(finding: Any, scene: LaunchContext) -> Words:
     fault, conflict = finding.fault, _conflict(finding)
     site, other_place = scene.kernel.widened.sites[fault.site], scene.lines[conflict.other_line]
     space, element = scene.element(fault.values[0], site.width)
@@ -122,7 +125,7 @@ def _race(finding: Any, scene: Scene) -> Words:
     verb = "read" if not conflict.other_wrote else "updated" if conflict.other_mode == Mode.INDIVISIBLE else "wrote"
     here, there = (f" on line {each.line}" if each else "" for each in (site.instruction.location, other_place))
     deed = f"{VERBS[site.access]} {element}{here}, and {other} {verb} it{there}"
-    kind = f"race-{space}"
+    kind = Kind.RACE_SHARED if space == "shared" else Kind.RACE_GLOBAL
     if conflict.unfenced:
         advice = "Call threadfence() before releasing the lock, so that the next holder sees what this one did."
         return Words(kind, f"{deed}, under a lock that has no fence", advice, "warning", other_place)
@@ -135,7 +138,7 @@ def _race(finding: Any, scene: Scene) -> Words:
     return Words(kind, deed, _cure(finding, conflict, scene, block == fault.block), "error", other_place)
 
 
-def _cure(finding: Any, conflict: Any, scene: Scene, same_block: bool) -> str:
+def _cure(finding: Any, conflict: Any, scene: LaunchContext, same_block: bool) -> str:
     site = scene.kernel.widened.sites[finding.fault.site]
     if conflict.same_warp and conflict.mode == Mode.VOLATILE:
         return "Since Volta a warp's lanes need not keep in step, volatile or not. Add syncwarp(), or use shuffles."
@@ -151,67 +154,73 @@ def _cure(finding: Any, conflict: Any, scene: Scene, same_block: bool) -> str:
     )
 
 
-def _uninitialised(finding: Any, scene: Scene) -> Words:
+def _uninitialised(finding: Any, scene: LaunchContext) -> Words:
     site = scene.kernel.widened.sites[finding.fault.site]
     space, element = scene.element(finding.fault.values[0], site.width)
     advice = {
         "shared": "Shared memory starts out full of leftovers. Fill every element used, then call syncthreads().",
         "global": "New device memory is often zero, but only by luck. Copy data in or clear it before the launch.",
     }
-    return Words(f"uninitialized-{space}", f"{VERBS[site.access]} {element}, which nothing has written", advice[space])
+    return Words(
+        Kind.UNINITIALIZED_SHARED if space == "shared" else Kind.UNINITIALIZED_GLOBAL,
+        f"{VERBS[site.access]} {element}, which nothing has written",
+        advice[space],
+    )
 
 
-def _bad_access(finding: Any, scene: Scene) -> Words:
+def _bad_access(finding: Any, scene: LaunchContext) -> Words:
     wording = bad_access(finding.fault, scene.kernel, scene.shape, scene.memory)
     return Words(wording.kind, wording.deed, wording.advice)
 
 
-def _bad_index(finding: Any, scene: Scene) -> Words:
-    return Words("out-of-bounds", f"used a bad index: {scene.texts[finding.fault.values[0]]}", GUARD)
+def _bad_index(finding: Any, scene: LaunchContext) -> Words:
+    return Words(Kind.OUT_OF_BOUNDS, f"used a bad index: {scene.texts[finding.fault.values[0]]}", GUARD)
 
 
-def _missed_barrier(finding: Any, scene: Scene) -> Words:
+def _missed_barrier(finding: Any, scene: LaunchContext) -> Words:
     deed = f"never reached this barrier, where {finding.fault.values[0]} of {prod(scene.shape.block)} threads waited"
     why = "Newer GPUs let threads that have exited off, but CUDA does not promise it, and their work is left undone."
-    return Words("barrier-divergence", deed, f"{why} {SAME_BARRIER}")
+    return Words(Kind.BARRIER_DIVERGENCE, deed, f"{why} {SAME_BARRIER}")
 
 
-def _two_barriers(finding: Any, scene: Scene) -> Words:
+def _two_barriers(finding: Any, scene: LaunchContext) -> Words:
     other = scene.kernel.widened.sites[finding.variety].instruction.location
     deed = (
         "waited at one barrier while others of its block waited at another, which can hang or let them pass too early"
     )
-    return Words("barrier-divergence", deed, SAME_BARRIER, other_place=other)
+    return Words(Kind.BARRIER_DIVERGENCE, deed, SAME_BARRIER, other_place=other)
 
 
-def _missed_grid_barrier(finding: Any, scene: Scene) -> Words:
+def _missed_grid_barrier(finding: Any, scene: LaunchContext) -> Words:
     blocks = f"{finding.fault.values[0]} of {prod(scene.shape.grid)} blocks"
     deed = f"waited at a grid barrier that only {blocks} reached, which hangs a GPU"
-    return Words("barrier-divergence", deed, SAME_BARRIER)
+    return Words(Kind.BARRIER_DIVERGENCE, deed, SAME_BARRIER)
 
 
-def _wrong_mask(finding: Any, scene: Scene) -> Words:
+def _wrong_mask(finding: Any, scene: LaunchContext) -> Words:
     fault = finding.fault
     mask, lane = f"the mask {fault.values[0]:#010x}", fault.values[1]
     deed = {
-        Kind.NOT_IN_MASK: f"gave {mask}, which leaves out its own lane, {fault.thread % 32}",
-        Kind.MISSING_LANE: f"gave {mask}, but lane {lane} does not come to this call",
-        Kind.ABSENT_SOURCE: f"gave {mask} and read from lane {lane}, which takes no part, so the value is undefined",
+        FaultKind.NOT_IN_MASK: f"gave {mask}, which leaves out its own lane, {fault.thread % 32}",
+        FaultKind.MISSING_LANE: f"gave {mask}, but lane {lane} does not come to this call",
+        FaultKind.ABSENT_SOURCE: (
+            f"gave {mask} and read from lane {lane}, which takes no part, so the value is undefined"
+        ),
     }[fault.kind]
     advice = (
         "Let the whole warp make the call, with a neutral value in idle lanes, or get the mask from ballot_sync first."
     )
-    outside_the_mask = fault.kind == Kind.ABSENT_SOURCE and not finding.variety  # Often the value is never used.
-    return Words("warp-mask", deed, advice, "warning" if outside_the_mask else "error")
+    outside_the_mask = fault.kind == FaultKind.ABSENT_SOURCE and not finding.variety  # Often the value is never used.
+    return Words(Kind.WARP_MASK, deed, advice, "warning" if outside_the_mask else "error")
 
 
-WORDERS: dict[int, Callable[[Any, Scene], Words]] = {
-    **dict.fromkeys((Kind.WILD_ADDRESS, Kind.MISALIGNED, Kind.READ_ONLY), _bad_access),
-    **dict.fromkeys((Kind.NOT_IN_MASK, Kind.MISSING_LANE, Kind.ABSENT_SOURCE), _wrong_mask),
-    Kind.BAD_INDEX: _bad_index,
-    Kind.RACE: _race,
-    Kind.UNINITIALISED: _uninitialised,
-    Kind.MISSED_BARRIER: _missed_barrier,
-    Kind.TWO_BARRIERS: _two_barriers,
-    Kind.MISSED_GRID_BARRIER: _missed_grid_barrier,
+WORDERS: dict[int, Callable[[Any, LaunchContext], Words]] = {
+    **dict.fromkeys((FaultKind.WILD_ADDRESS, FaultKind.MISALIGNED, FaultKind.READ_ONLY), _bad_access),
+    **dict.fromkeys((FaultKind.NOT_IN_MASK, FaultKind.MISSING_LANE, FaultKind.ABSENT_SOURCE), _wrong_mask),
+    FaultKind.BAD_INDEX: _bad_index,
+    FaultKind.RACE: _race,
+    FaultKind.UNINITIALISED: _uninitialised,
+    FaultKind.MISSED_BARRIER: _missed_barrier,
+    FaultKind.TWO_BARRIERS: _two_barriers,
+    FaultKind.MISSED_GRID_BARRIER: _missed_grid_barrier,
 }

@@ -5,7 +5,7 @@ from gputui.executor.codegen.arithmetic import Widener
 from gputui.executor.codegen.emitter import WARP, Code, Emitter, vector, word
 from gputui.executor.layout import STACK
 from gputui.ir.code import Instruction, Unsupported, as_integer, bytes_of
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 
 STACK_ALIGN = 16
 

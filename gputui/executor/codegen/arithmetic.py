@@ -6,7 +6,7 @@ from collections.abc import Callable
 from gputui.executor.codegen.emitter import Code, Emitter, splat, vector, word
 from gputui.executor.jit import libdevice_address
 from gputui.ir.code import Instruction, Unsupported, as_integer, bits_of
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 
 Widener = Callable[[Emitter, Instruction], list[Code]]
 

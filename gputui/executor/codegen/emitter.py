@@ -9,7 +9,7 @@ from gputui.executor import abi
 from gputui.executor.codegen.frame import Frame
 from gputui.executor.jit import support
 from gputui.ir.code import Constant, Function, Instruction, Parameter, Register, Symbol, Value, bits_of, bytes_of
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 
 SCRATCH_SLOTS = 5
 SCRATCH_BYTES = WARP_SIZE * 16

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from gputui.executor.traits import clock_spins, polling_loops
 from gputui.ir.code import Block, Function, Instruction, Register, Value, bits_of, bytes_of
 from gputui.ir.flow import Loop, flatten, schedule
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 
 
 class Frame:

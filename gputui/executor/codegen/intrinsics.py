@@ -8,7 +8,7 @@ from gputui.executor.codegen.accesses import move_bytes
 from gputui.executor.codegen.arithmetic import Widener
 from gputui.executor.codegen.emitter import LANE_NUMBERS, WARP, Code, Emitter, splat, vector, word
 from gputui.ir.code import FLOAT_BITS, Instruction, Unsupported
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 
 SPECIAL_REGISTER = r"(?:llvm\.nvvm\.read\.ptx|gputui)\.sreg\."
 BARRIER = re.compile(r"llvm\.nvvm\.barrier\.cta\.(sync|red)|gputui\.grid_sync")

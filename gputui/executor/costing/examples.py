@@ -7,7 +7,7 @@ from gputui.executor import abi
 from gputui.executor.plan import Plan
 from gputui.ir.code import Location
 from gputui.profile.analysis import Request
-from gputui.profile.anatomy import LINE_BYTES
+from gputui.profile.constants import LINE_BYTES
 
 ROUND = 2 * LINE_BYTES
 """Moving a request by a multiple of this changes neither its sectors nor its banks."""

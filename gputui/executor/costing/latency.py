@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from gputui.device.demand import Weight, issue_cycles
+from gputui.device.demand import InstructionMix, issue_cycles
 from gputui.device.spec import Device
 from gputui.ir.code import Block, Instruction, Value
 
@@ -23,7 +23,7 @@ class Schedule:
         self,
         block: Block,
         device: Device,
-        weights: Mapping[Instruction, Weight],
+        weights: Mapping[Instruction, InstructionMix],
         spaces: Mapping[Instruction, str],
         unaliased: set[Instruction],
     ) -> None:
@@ -91,7 +91,7 @@ def only_streams_in(block: Block) -> bool:
     return True
 
 
-def _latency(instruction: Instruction, weight: Weight, device: Device) -> float:
+def _latency(instruction: Instruction, weight: InstructionMix, device: Device) -> float:
     latency = device.latency
     if instruction.op == "br":
         return latency.branch if instruction.operands and not instruction.in_texture_unit else 0

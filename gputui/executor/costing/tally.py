@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gputui.device.demand import (
+    InstructionMix,
     Requests,
-    Weight,
     instruction_demand,
     memory_demand,
     memory_latency,
@@ -19,17 +19,17 @@ from gputui.device.spec import Device
 from gputui.executor import abi, traits
 from gputui.executor.caches import Table
 from gputui.executor.codegen.emitter import Site
+from gputui.executor.costing.instruction_costs import InstructionCosts
 from gputui.executor.costing.latency import TURNS_IN_FLIGHT, Schedule, only_streams_in
 from gputui.executor.costing.narrowing import half_used
-from gputui.executor.costing.weights import Scales
 from gputui.executor.kernel import Kernel
 from gputui.executor.plan import Counts
 from gputui.ir.code import Block, Instruction, Location
-from gputui.profile.analysis import Limit
-from gputui.profile.anatomy import SECTOR_BYTES, WARP_SIZE
+from gputui.profile.analysis import Bottleneck
+from gputui.profile.constants import SECTOR_BYTES, WARP_SIZE
 
 Amounts = defaultdict[str, float]
-"""Keyed by the names of `Counters` and by `Limit`s."""
+"""Keyed by the names of `Counters` and by `Bottleneck`s."""
 ON_THE_BANKS = ("shfl", "match", "barrier")
 """Calls that take a pass through shared memory's crossbar."""
 
@@ -45,11 +45,11 @@ class Tally:
     def __init__(self, kernel: Kernel, device: Device, registers: int) -> None:
         self._kernel = kernel
         self._device = device
-        self._weights: dict[Instruction, Weight] = {}
+        self._weights: dict[Instruction, InstructionMix] = {}
         for function in kernel.program.functions():
-            scales = Scales(function, kernel.uniform, half_used(function, kernel.spaces))
+            scales = InstructionCosts(function, kernel.uniform, half_used(function, kernel.spaces))
             self._weights |= {each: scales.weigh(each) for each in function.instructions()}
-        self._weights |= dict.fromkeys(kernel.free_operands, Weight())
+        self._weights |= dict.fromkeys(kernel.free_operands, InstructionMix())
         blocks, unaliased = kernel.widened.blocks, traits.unaliased_loads(kernel.program)
         spaces = {each: space for each, space in kernel.spaces.items() if each not in kernel.free_operands}
         self._schedules = [Schedule(block, device, self._weights, spaces, unaliased) for block in blocks]
@@ -105,7 +105,7 @@ class Tally:
             per_warp.update({"integer_divisions": each.op in ("sdiv", "udiv", "srem", "urem") and weight.special > 0})
             per_warp.update({"barriers": "barrier.cta" in each.detail, "shuffles": ".shfl." in each.detail})
             if any(word in each.detail for word in ON_THE_BANKS):
-                per_warp.update({Limit.L1: self._device.memory.pass_cycles})
+                per_warp.update({Bottleneck.L1: self._device.memory.pass_cycles})
             per_lane.update({"thread_instructions": weight.instructions, "device_prints": each.detail == "vprintf"})
             flops = 2 if each.op == "fma" else 1
             per_lane.update({"flops_single": flops * weight.fp32, "flops_double": flops * weight.fp64})
@@ -155,7 +155,7 @@ class Tally:
                 "local", access, words, size, sectors, words, words, l2_sectors=sectors * (access == "store")
             )
             self._add_requests(amounts, spilt)
-            for name, amount in instruction_demand(self._device, Weight(other=words)).items():
+            for name, amount in instruction_demand(self._device, InstructionMix(other=words)).items():
                 amounts[name] += amount
 
     def _add_waiting(self, totals: Totals, number: int, cycles: float, latencies: Mapping[Instruction, float]) -> None:
@@ -167,7 +167,7 @@ class Tally:
             parts[access.location] += latencies.get(access, 0)
         whole = sum(parts.values())
         for location, part in parts.items():
-            totals.by_line[location][Limit.LATENCY] += float(cycles * part / whole)
+            totals.by_line[location][Bottleneck.LATENCY] += float(cycles * part / whole)
 
     def _all_cycles(self, latencies: Mapping[Instruction, float]) -> NDArray[np.float64]:
         def waited(access: Instruction) -> int:

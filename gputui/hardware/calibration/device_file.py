@@ -11,6 +11,7 @@ from gputui.device.spec import Device
 from gputui.device.validation import LONGEST_NAME, BadField, Table, validated
 from gputui.hardware.calibration.fields import MEASURED, Value, lanes, queried
 from gputui.hardware.calibration.readings import Readings, Unmeasured
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 OLDEST_BASE = (5, 0)
@@ -43,7 +44,7 @@ def calibration_from(readings: Readings) -> Calibration:
         validated(_table(base, facts))
     except (Unmeasured, BadField) as error:
         message = f"The probes did not describe a usable GPU ({error})."
-        raise Refusal(Problem("calibration-failed", message, "Try again while nothing else uses the GPU.")) from None
+        raise Refusal(Problem(Kind.CALIBRATION_FAILED, message, "Try again while nothing else uses the GPU.")) from None
     measured = {}
     for field, formula in MEASURED.items():
         try:

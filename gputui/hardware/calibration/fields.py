@@ -7,7 +7,7 @@ from statistics import median
 
 from gputui.device.spec import Device
 from gputui.hardware.calibration.readings import Readings, Unmeasured
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 
 Value = float | list[float]
 Formula = Callable[[Readings, Device], Value]

@@ -11,6 +11,7 @@ from gputui.files.source import Source, read_source
 from gputui.hardware.building import build_program
 from gputui.hardware.measuring import measure
 from gputui.hardware.setup import OR_MODEL, Card, find_gpu, find_nvcc
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 PROBES = Path(__file__).with_name("probes")
@@ -74,4 +75,4 @@ def _shortest_durations() -> str:
 
 
 def _failure(cause: str, advice: str = TRY_AGAIN) -> Refusal:
-    return Refusal(Problem("calibration-failed", f"The probes failed: {cause}.", advice))
+    return Refusal(Problem(Kind.CALIBRATION_FAILED, f"The probes failed: {cause}.", advice))

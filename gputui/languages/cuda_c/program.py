@@ -5,6 +5,7 @@ import os
 import threading
 from pathlib import Path
 
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api import crashes, dispatch
 from gputui.languages.cuda_c.host_api.requests import Exited
 from gputui.languages.cuda_c.host_api.session import Session
@@ -34,7 +35,7 @@ def run_program(path: str | Path, source: str, arguments: list[str], runtime: Ru
     runtime.note_building(False)
     session = Session(runtime, Native(built.library), built)
     if not session.native.units.main:
-        raise Refusal(Problem("no-main", "The program has no main function.", "Add one that launches a kernel."))
+        raise Refusal(Problem(Kind.NO_MAIN, "The program has no main function.", "Add one that launches a kernel."))
     _final_status.append(INTERRUPTED)
     try:
         _final_status.append(_run(session, [str(path), *arguments]))
@@ -89,7 +90,7 @@ def _warn_of_lost_output(session: Session) -> None:
         message = "A kernel printed, but the program ended before its text was fetched. A real GPU loses it too."
         advice = "Call cudaDeviceSynchronize() after the launch."
         where = (session.last_launch,) if session.last_launch else ()
-        session.runtime.report(Problem("lost-output", message, advice, where, "warning"))
+        session.runtime.report(Problem(Kind.LOST_OUTPUT, message, advice, where, "warning"))
 
 
 def _flush_soon(native: Native) -> None:

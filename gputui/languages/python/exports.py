@@ -9,6 +9,7 @@ from typing import Any
 import numba
 from numba.core import errors, types
 
+from gputui.kinds import Kind
 from gputui.languages.python import kernel_api
 from gputui.languages.python.compiler.extensions import LOWERING, TYPING
 from gputui.languages.python.host_api.device import attributes
@@ -148,7 +149,7 @@ def find(module: str, name: str) -> Any:
         raise error
     similar = difflib.get_close_matches(name, names_in(module), n=1, cutoff=0.75)
     advice = f"Did you mean {similar[0]}?" if similar else "Check its spelling. docs/numba.md lists what runs here."
-    raise explained(error, "unsupported", f"{module}.{name} does not exist, or gputui lacks it.", advice)
+    raise explained(error, Kind.UNSUPPORTED, f"{module}.{name} does not exist, or gputui lacks it.", advice)
 
 
 def _key(module: str) -> str:

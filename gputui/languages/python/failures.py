@@ -4,6 +4,7 @@ import sys
 import traceback
 from types import TracebackType
 
+from gputui.kinds import Kind
 from gputui.languages.python.next_steps import next_step
 from gputui.languages.python.places import owner_of
 from gputui.problem import Place, Problem
@@ -32,7 +33,7 @@ def explain(error: BaseException, runtime: Runtime, source: str) -> None:
         if advice := next_step(message):
             error.add_note(advice)
         _print_traceback(error)
-        problem = Problem("exception", message, advice, places)
+        problem = Problem(Kind.EXCEPTION, message, advice, places)
     elif not problem.places:
         problem = Problem(problem.kind, problem.message, problem.advice, places, problem.severity)
     runtime.report(problem)
@@ -43,7 +44,7 @@ def _syntax_problem(error: BaseException) -> Problem | None:
         return None
     advice = "Correct that line, or the one before it, and run again."
     place = Place(error.filename, error.lineno or 1)
-    return Problem("syntax-error", f"{type(error).__name__}: {error.msg}", advice, (place,))
+    return Problem(Kind.SYNTAX_ERROR, f"{type(error).__name__}: {error.msg}", advice, (place,))
 
 
 def _library_problem(error: BaseException, places: tuple[Place, ...], source: str) -> Problem | None:
@@ -53,7 +54,7 @@ def _library_problem(error: BaseException, places: tuple[Place, ...], source: st
         modules.append("torch.cuda" if error.name == "torch" and "cuda" in source else error.name)
     for package, name in OTHER_GPU_LIBRARIES.items():
         if any(f"{module}.".startswith(f"{package}.") for module in modules):
-            return Problem("unsupported", f"This program uses {name}, which needs a real GPU.", WHAT_WE_RUN, places)
+            return Problem(Kind.UNSUPPORTED, f"This program uses {name}, which needs a real GPU.", WHAT_WE_RUN, places)
     return None
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from types import ModuleType
 
 from gputui import status
+from gputui.kinds import Kind
 from gputui.languages.python import clocks, exports, failures, importer, places
 from gputui.languages.python.compiler import instrument, load_contexts
 from gputui.languages.python.host_api.session import session
@@ -116,4 +117,4 @@ def _warn_of_lost_output(runtime: Runtime) -> None:
         message = "A kernel printed, but the program ended before its text was fetched. A real GPU loses it too."
         advice = "Call cuda.synchronize() after the launch."
         where = (session.last_launch,) if session.last_launch else ()
-        runtime.report(Problem("lost-output", message, advice, where, "warning"))
+        runtime.report(Problem(Kind.LOST_OUTPUT, message, advice, where, "warning"))

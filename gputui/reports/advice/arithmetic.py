@@ -2,9 +2,9 @@
 
 import re
 
-from gputui.profile.analysis import Counters, Limit
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.analysis import Bottleneck, Counters
 from gputui.profile.bottlenecks import PIPES
+from gputui.profile.constants import WARP_SIZE
 from gputui.reports.advice.case import Case, Finding, left
 
 SINGLE_ARRAY = re.compile(r"\bfloat[234]?( const)? ?\*|\b(float32|complex64)\[")
@@ -29,7 +29,7 @@ def divergence(case: Case) -> Finding | None:
         f"branches, and on average {active:.0f} of {WARP_SIZE} lanes work.",
         "Give neighbouring threads the same path and a like amount of work: branch on the warp's or block's index, "
         "or group the data by case.",
-        dict.fromkeys((*PIPES, Limit.L1), active / lanes) | {Limit.LATENCY: (1 + active / lanes) / 2},
+        dict.fromkeys((*PIPES, Bottleneck.L1), active / lanes) | {Bottleneck.LATENCY: (1 + active / lanes) / 2},
         line,
     )
 
@@ -47,14 +47,16 @@ def accidental_float64(case: Case) -> Finding | None:
         remedy += "float variables and functions such as sqrtf."
     share, slowness = case.share(lambda c: c.flops_double), case.gpu.gflops_single / case.gpu.gflops_double
     # Conversions to and from float64 run on the special function units, and go when it does.
-    eases = {Limit.FP64: 1 / slowness, Limit.SPECIAL: 1 - share, Limit.LATENCY: 1 - share / 2}
-    is_arithmetic = case.limit in PIPES or (case.limit == Limit.LATENCY and line.counters.global_load_requests == 0)
+    eases = {Bottleneck.FP64: 1 / slowness, Bottleneck.SPECIAL: 1 - share, Bottleneck.LATENCY: 1 - share / 2}
+    is_arithmetic = case.limit in PIPES or (
+        case.limit == Bottleneck.LATENCY and line.counters.global_load_requests == 0
+    )
     return Finding(
         "Float64 arithmetic on float32 data",
         f"The arrays hold float32, yet the kernel does {whole.flops_double:,} operations in float64, "
         f"at 1/{slowness:.0f} of the rate, and converts to and fro.",
         f"Unless you need the precision, stay in float32. {remedy}",
-        eases | {Limit.ISSUE: 1 - share / 2} if is_arithmetic else eases | {Limit.LATENCY: 1},
+        eases | {Bottleneck.ISSUE: 1 - share / 2} if is_arithmetic else eases | {Bottleneck.LATENCY: 1},
         line,
     )
 
@@ -74,7 +76,7 @@ def integer_division(case: Case) -> Finding | None:
         f"about {1 - kept:.0%} of all that this kernel runs.",
         "Make the divisor a constant that the compiler can see, best a power of two, or use a 2D grid "
         "instead of splitting an index.",
-        dict.fromkeys((Limit.ISSUE, Limit.INTEGER, Limit.SPECIAL), kept)
-        | {Limit.LATENCY: kept if case.limit in PIPES else (1 + kept) / 2},
+        dict.fromkeys((Bottleneck.ISSUE, Bottleneck.INTEGER, Bottleneck.SPECIAL), kept)
+        | {Bottleneck.LATENCY: kept if case.limit in PIPES else (1 + kept) / 2},
         line,
     )

@@ -5,12 +5,12 @@ from math import prod
 from typing import NamedTuple
 
 from gputui.problem import Place
-from gputui.profile.analysis import Analysis, Counters, Limit, Line
-from gputui.profile.anatomy import warps_in
+from gputui.profile.analysis import Analysis, Bottleneck, Counters, Line
 from gputui.profile.bottlenecks import parts_of_time
-from gputui.profile.value import Gpu, Launch
+from gputui.profile.constants import warps_in
+from gputui.profile.profile import Gpu, Launch
 
-Easing = Mapping[Limit, float]
+Easing = Mapping[Bottleneck, float]
 """The factor by which a remedy would multiply the time of each limit that it touches."""
 
 
@@ -46,9 +46,9 @@ class Case(NamedTuple):
         return any(in_python(line.place) for line in self.analysis.lines)
 
     @property
-    def limit(self) -> Limit:
+    def limit(self) -> Bottleneck:
         limits = self.analysis.limits
-        return max(limits, key=limits.__getitem__, default=Limit.LATENCY)
+        return max(limits, key=limits.__getitem__, default=Bottleneck.LATENCY)
 
     def ns_after(self, eases: Easing) -> float:
         limits = self.analysis.limits

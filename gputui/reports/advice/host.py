@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from gputui.kinds import AdviceKind
 from gputui.problem import Place
-from gputui.profile.value import Activity, Copy, Gpu, Launch, Profile
+from gputui.profile.profile import Activity, Copy, Gpu, Launch, Profile
 from gputui.reports.advice.case import in_python
 from gputui.reports.advice.value import Advice
 from gputui.reports.units import counted, format_time
@@ -50,7 +51,7 @@ def _implicit_copies(lines: list[list[Copy]]) -> Advice:
     copies = [copy for line in sorted(lines, key=_cost, reverse=True) for copy in line]
     now = _cost(copies)
     return Advice(
-        kind="implicit-copies",
+        kind=AdviceKind.IMPLICIT_COPIES,
         title="Implicit copies",
         evidence="Each NumPy array that is passed to a kernel is copied to the GPU and back, needed or not: "
         f"{len(copies):,} copies, {_size(copies)} in all.",
@@ -72,7 +73,7 @@ def _copies_in_a_loop(copies: list[Copy], profile: Profile) -> Advice | None:
     if not between and first.bytes > SMALL_COPY:
         return None
     return Advice(
-        kind="copies-in-a-loop",
+        kind=AdviceKind.COPIES_IN_A_LOOP,
         title="Copies in a loop",
         evidence=f"This line copies {_size([first])} to the {'GPU' if first.direction == 'HtoD' else 'host'} "
         f"{len(copies):,} times, and each copy has a fixed cost and holds up the host.",
@@ -98,7 +99,7 @@ def _pageable_copies(copies: list[Copy], kernels_ns: int, gpu: Gpu) -> Iterator[
     best = now - max(0, _cost(repeated) - sum(copy.bytes / gpu.bus_rate for copy in repeated))
     place = max(large, key=lambda copy: copy.ns).place
     yield Advice(
-        kind="pageable-copies",
+        kind=AdviceKind.PAGEABLE_COPIES,
         title="Copies outweigh the kernels",
         evidence=f"Moving {_size(large)} of pageable memory takes {format_time(now)}, and all the kernels "
         f"{format_time(kernels_ns)}. The driver must first copy such memory into a buffer of its own.",
@@ -120,7 +121,7 @@ def _tiny_kernels(launches: list[Launch]) -> Iterator[Advice]:
     calling, working = sum(launch.timers.returns or 0 for launch in tiny), sum(launch.ns for launch in tiny)
     if len(tiny) >= MANY_LAUNCHES and calling - working > sum(launch.ns for launch in launches) / 2:
         yield Advice(
-            kind="launch-overhead",
+            kind=AdviceKind.LAUNCH_OVERHEAD,
             title="Many tiny kernels",
             evidence=f"{len(tiny):,} launches cost the host {format_time(calling / len(tiny))} each, and keep the GPU "
             f"busy for only {format_time(working / len(tiny))}.",

@@ -5,27 +5,28 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from gputui.profile.analysis import Limit
-from gputui.profile.value import Launch, Profile
+from gputui.kinds import AdviceKind
+from gputui.profile.analysis import Bottleneck
+from gputui.profile.profile import Launch, Profile
 from gputui.reports.advice import arithmetic, memory, shape
 from gputui.reports.advice.case import Case, Finding
 from gputui.reports.advice.value import Advice
 from gputui.reports.labels import short_names
 from gputui.reports.units import format_time
 
-RULES: dict[str, Callable[[Case], Finding | None]] = {
-    "uncoalesced": memory.uncoalesced,
-    "bank-conflicts": memory.bank_conflicts,
-    "contended-atomics": memory.contended_atomics,
-    "scattered-constants": memory.scattered_constants,
-    "local-memory": memory.local_memory,
-    "page-migration": memory.page_migration,
-    "divergence": arithmetic.divergence,
-    "accidental-float64": arithmetic.accidental_float64,
-    "integer-division": arithmetic.integer_division,
-    "too-few-blocks": shape.too_few_blocks,
-    "small-blocks": shape.small_blocks,
-    "low-occupancy": shape.low_occupancy,
+RULES: dict[AdviceKind, Callable[[Case], Finding | None]] = {
+    AdviceKind.UNCOALESCED: memory.uncoalesced,
+    AdviceKind.BANK_CONFLICTS: memory.bank_conflicts,
+    AdviceKind.CONTENDED_ATOMICS: memory.contended_atomics,
+    AdviceKind.SCATTERED_CONSTANTS: memory.scattered_constants,
+    AdviceKind.LOCAL_MEMORY: memory.local_memory,
+    AdviceKind.PAGE_MIGRATION: memory.page_migration,
+    AdviceKind.DIVERGENCE: arithmetic.divergence,
+    AdviceKind.ACCIDENTAL_FLOAT64: arithmetic.accidental_float64,
+    AdviceKind.INTEGER_DIVISION: arithmetic.integer_division,
+    AdviceKind.TOO_FEW_BLOCKS: shape.too_few_blocks,
+    AdviceKind.SMALL_BLOCKS: shape.small_blocks,
+    AdviceKind.LOW_OCCUPANCY: shape.low_occupancy,
 }
 LEAST_SPEEDUP, LEAST_SAVING = 1.2, 1000
 """Smaller gains, as a ratio and in nanoseconds a launch, are within the model's error."""
@@ -90,17 +91,17 @@ def _verdict(case: Case, name: str) -> Advice:
         key=lambda row: row[0] / row[1],
     )
     line = max(case.analysis.lines, key=lambda line: line.share, default=None)
-    limit: Limit | None = case.limit
+    limit: Bottleneck | None = case.limit
     if rate >= NEAR_PEAK * peak:
-        kind, title = "near-peak", f"Near the peak {what}"
+        kind, title = AdviceKind.NEAR_PEAK, f"Near the peak {what}"
         evidence = (
             f"It reaches {rate:,.0f} of {peak:,.0f} {unit} ({rate / peak:.0%}), so only doing less can gain much."
         )
-    elif (floor := case.ns_after(dict.fromkeys(Limit, 0))) > ns / 2:
-        kind, title, limit, line = "too-short", "Too short to tune", None, None
+    elif (floor := case.ns_after(dict.fromkeys(Bottleneck, 0))) > ns / 2:
+        kind, title, limit, line = AdviceKind.TOO_SHORT, "Too short to tune", None, None
         evidence = f"It takes {format_time(ns)}, and an empty kernel takes {format_time(floor)}."
     else:
-        kind, title = "limit", "No quick gain found"
+        kind, title = AdviceKind.LIMIT, "No quick gain found"
         evidence = f"This line has the largest part of the cost, {line.share:.0%}." if line else ""
         evidence += "".join(_smaller_gains(case))
     place = line.place if line else case.launch.place

@@ -1,6 +1,6 @@
 """Rules about how a kernel uses memory."""
 
-from gputui.profile.analysis import Counters, Limit
+from gputui.profile.analysis import Bottleneck, Counters
 from gputui.profile.bottlenecks import PIPES
 from gputui.reports.advice.case import Case, Finding, left
 from gputui.reports.traffic import Traffic, loads, shared, stores
@@ -31,8 +31,8 @@ def uncoalesced(case: Case) -> Finding | None:
         f"The threads of a warp {'read' if is_load else 'write'} far apart, and memory moves in 32-byte sectors: "
         f"{traffic.compared('sectors')}.",
         remedy,
-        dict.fromkeys((Limit.L1, Limit.L2, Limit.BUS), kept)
-        | {Limit.DRAM: min(1, wanted / max(1, moved)), Limit.LATENCY: 1 - share * (1 - kept) / 2},
+        dict.fromkeys((Bottleneck.L1, Bottleneck.L2, Bottleneck.BUS), kept)
+        | {Bottleneck.DRAM: min(1, wanted / max(1, moved)), Bottleneck.LATENCY: 1 - share * (1 - kept) / 2},
         line,
     )
 
@@ -50,7 +50,7 @@ def bank_conflicts(case: Case) -> Finding | None:
         "Threads of a warp want different words from the same bank of shared memory, and must take turns: "
         f"{shared(line.counters).compared('passes')}.",
         "Let neighbouring threads use neighbouring words. To walk down a tile's column, make its rows one longer.",
-        {Limit.L1: kept, Limit.LATENCY: 1 - case.share(waste) * (1 - kept) / 2},
+        {Bottleneck.L1: kept, Bottleneck.LATENCY: 1 - case.share(waste) * (1 - kept) / 2},
         line,
     )
 
@@ -59,14 +59,14 @@ def contended_atomics(case: Case) -> Finding | None:
     line = case.worst(lambda c: c.global_atomic_requests)
     whole = case.analysis.counters
     already_combines = whole.shared_atomic_requests or whole.global_atomic_requests <= case.blocks
-    if not line or case.limit != Limit.ATOMICS or already_combines:
+    if not line or case.limit != Bottleneck.ATOMICS or already_combines:
         return None
     return Finding(
         "Atomics on few addresses",
         f"Warps make {whole.global_atomic_requests:,} atomic requests to global memory, "
         "and those that meet at one address run one after another.",
         "Combine within each block first, in shared memory or with shuffles, and add the block's result once.",
-        dict.fromkeys((Limit.L1, Limit.L2, Limit.LATENCY), 0.25) | {Limit.ATOMICS: 0},
+        dict.fromkeys((Bottleneck.L1, Bottleneck.L2, Bottleneck.LATENCY), 0.25) | {Bottleneck.ATOMICS: 0},
         line,
     )
 
@@ -85,7 +85,7 @@ def scattered_constants(case: Case) -> Finding | None:
         "Constant memory read at many addresses",
         f"The constant cache serves a warp one address at a time: {traffic(line.counters).compared('passes')}.",
         "Keep constant memory for values that all threads read together. Put this table in shared or global memory.",
-        {Limit.CONSTANT: kept, Limit.LATENCY: 1 - case.share(waste) * (1 - kept)},
+        {Bottleneck.CONSTANT: kept, Bottleneck.LATENCY: 1 - case.share(waste) * (1 - kept)},
         line,
     )
 
@@ -100,11 +100,11 @@ def local_memory(case: Case) -> Finding | None:
     others = whole.global_load_requests + whole.global_store_requests
     kept = left(local(whole), local(whole) + others + shared(whole).used)
     eases = {
-        Limit.L1: kept,
-        Limit.L2: left(local(whole), local(whole) + others),
-        Limit.LATENCY: 1 - case.share(local) * (1 - kept),
+        Bottleneck.L1: kept,
+        Bottleneck.L2: left(local(whole), local(whole) + others),
+        Bottleneck.LATENCY: 1 - case.share(local) * (1 - kept),
     }
-    if case.limit in (Limit.L1, Limit.L2):  # Then the arithmetic that finds each element would go too.
+    if case.limit in (Bottleneck.L1, Bottleneck.L2):  # Then the arithmetic that finds each element would go too.
         eases |= dict.fromkeys(PIPES, 1 - 0.75 * case.share(local))
     cost = f"in local memory, which is as slow as global memory: {local(whole):,} requests."
     if analysis.spilled_bytes > analysis.local_bytes:
@@ -125,12 +125,12 @@ def local_memory(case: Case) -> Finding | None:
 
 
 def page_migration(case: Case) -> Finding | None:
-    if Limit.MIGRATION not in case.analysis.limits:
+    if Bottleneck.MIGRATION not in case.analysis.limits:
         return None
     how = "with cuda.to_device" if case.is_python else "with cudaMemPrefetchAsync"
     return Finding(
         "Page migration",
         "The kernel touches managed memory that is still on the host, and stalls while each page comes over.",
         f"Move the data before the launch {how}, which is quicker and leaves the kernel's own time clear.",
-        {Limit.MIGRATION: 0},
+        {Bottleneck.MIGRATION: 0},
     )

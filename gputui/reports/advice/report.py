@@ -4,8 +4,9 @@ from pathlib import PurePath
 from textwrap import wrap
 
 from gputui.files.text import printable
+from gputui.kinds import AdviceKind
 from gputui.profile.bottlenecks import EXPLANATIONS
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 from gputui.reports.advice.host import host_advice
 from gputui.reports.advice.kernels import kernel_advice
 from gputui.reports.advice.stopwatch import stopwatch_advice
@@ -19,14 +20,14 @@ WIDTH = 100
 def advise(profile: Profile) -> list[Advice]:
     """Wrong timings come first, since they mislead about all the rest. Then remedies by gain, then verdicts."""
     others = [*kernel_advice(profile), *host_advice(profile)]
-    others.sort(key=lambda advice: (-advice.gain, advice.kind != "near-peak", -advice.now))
+    others.sort(key=lambda advice: (-advice.gain, advice.kind != AdviceKind.NEAR_PEAK, -advice.now))
     return [*stopwatch_advice(profile), *others]
 
 
 def advice_lines(profile: Profile, most: int | None = 3) -> list[str]:
     """With `most`, only what is worth a reader's time unasked."""
     everything = advise(profile)
-    worthwhile = [each for each in everything if each.remedy or each.kind == "near-peak"]
+    worthwhile = [each for each in everything if each.remedy or each.kind == AdviceKind.NEAR_PEAK]
     shown = everything if most is None else worthwhile[:most]
     lines = [line for number, advice in enumerate(shown, 1) for line in _entry(number, advice)]
     if most is not None and len(worthwhile) > most:

@@ -1,12 +1,12 @@
 """Rules about the sizes of a launch's grid and blocks."""
 
-from gputui.profile.analysis import Limit
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.analysis import Bottleneck
 from gputui.profile.bottlenecks import PIPES
+from gputui.profile.constants import WARP_SIZE
 from gputui.reports.advice.case import Case, Finding
 from gputui.reports.units import counted
 
-ON_THE_SM = (*PIPES, Limit.L1, Limit.CONSTANT, Limit.LATENCY)
+ON_THE_SM = (*PIPES, Bottleneck.L1, Bottleneck.CONSTANT, Bottleneck.LATENCY)
 GOOD_BLOCK = 256
 REMEDIES = {
     "registers": "Keep fewer values alive at once, or cap the registers (--maxrregcount) and watch for spills.",
@@ -34,7 +34,7 @@ def too_few_blocks(case: Case) -> Finding | None:
         evidence,
         f"Split the work among more threads, each doing less: aim for {4 * sms:,} or more blocks of {GOOD_BLOCK}.",
         dict.fromkeys(ON_THE_SM, min(1, case.blocks / sms))
-        | {Limit.LATENCY: min(1, max(filled, 100 / max(1, instructions)))},
+        | {Bottleneck.LATENCY: min(1, max(filled, 100 / max(1, instructions)))},
     )
 
 
@@ -46,7 +46,7 @@ def small_blocks(case: Case) -> Finding | None:
     if (lanes == 1 and not is_small) or case.blocks < case.gpu.sms:
         return None
     facts = []
-    eases = dict.fromkeys((*PIPES, Limit.LATENCY), lanes)
+    eases = dict.fromkeys((*PIPES, Bottleneck.LATENCY), lanes)
     if lanes < 1:
         facts.append(
             f"Threads run in warps of {WARP_SIZE}, "
@@ -54,7 +54,11 @@ def small_blocks(case: Case) -> Finding | None:
         )
     if is_small:
         facts.append(f"The GPU must hand out {case.blocks:,} blocks of {counted(case.threads, 'thread')}, one by one.")
-        eases |= {Limit.LATENCY: lanes * held, Limit.SCHEDULING: case.threads / GOOD_BLOCK, Limit.L1: lanes}
+        eases |= {
+            Bottleneck.LATENCY: lanes * held,
+            Bottleneck.SCHEDULING: case.threads / GOOD_BLOCK,
+            Bottleneck.L1: lanes,
+        }
         if held < 1:
             facts.append(f"An SM takes only {occupancy.caps['blocks']}, which fill {held:.0%} of its places for warps.")
     title = "Blocks are too small" if is_small else f"Blocks are not a multiple of {WARP_SIZE} threads"
@@ -77,5 +81,5 @@ def low_occupancy(case: Case) -> Finding | None:
         f"At {demands[cap]}, an SM holds {counted(occupancy.blocks_per_sm, 'block')}: {occupancy.warps_per_sm} of "
         f"{occupancy.max_warps_per_sm} warps, too few to hide one another's waits.",
         REMEDIES[cap],
-        {Limit.LATENCY: max(held, case.gpu.sms * occupancy.blocks_per_sm / case.blocks)},
+        {Bottleneck.LATENCY: max(held, case.gpu.sms * occupancy.blocks_per_sm / case.blocks)},
     )

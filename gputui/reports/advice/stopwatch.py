@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from gputui.profile.value import ClockRead, Launch, Profile
+from gputui.kinds import AdviceKind
+from gputui.profile.profile import ClockRead, Launch, Profile
 from gputui.reports.advice.value import Advice
 from gputui.reports.units import format_time
 
@@ -56,7 +57,7 @@ def _unsynchronised(span: Span, profile: Profile) -> Advice | None:
         return None
     python = any(call.name == "cuLaunchKernel" for call in profile.calls)
     return Advice(
-        kind="unsynchronised-timing",
+        kind=AdviceKind.UNSYNCHRONISED_TIMING,
         title="The clock is read before the GPU has finished",
         evidence=f"A launch returns at once. {span.launches[-1].kernel} ends {format_time(missed)} after this read, "
         "so the timing shows the cost of launching, not of running.",
@@ -73,7 +74,7 @@ def _first_call(span: Span, profile: Profile) -> Advice | None:
         return None
     largest = max(setups, key=lambda setup: setup.ns)
     return Advice(
-        kind="timed-first-call",
+        kind=AdviceKind.TIMED_FIRST_CALL,
         title="A first call is timed",
         evidence=f"Of the {format_time(span.ns)} between two readings of the clock, {format_time(once)} goes on "
         f"costs that are paid only once, chiefly {largest.what}.",

@@ -2,13 +2,13 @@
 
 from msgspec import Struct
 
+from gputui.kinds import AdviceKind
 from gputui.problem import Place
-from gputui.profile.analysis import Limit
+from gputui.profile.analysis import Bottleneck
 
 
 class Advice(Struct, frozen=True, kw_only=True):
-    kind: str
-    """A stable name such as `bank-conflicts`."""
+    kind: AdviceKind
     title: str
     evidence: str
     remedy: str = ""
@@ -16,7 +16,7 @@ class Advice(Struct, frozen=True, kw_only=True):
     place: Place | None = None
     kernel: str = ""
     """Empty if the advice is about the host's code."""
-    limit: Limit | None = None
+    limit: Bottleneck | None = None
     """What limits the kernel now."""
     now: float = 0
     best: float = 0

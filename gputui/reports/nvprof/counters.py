@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from gputui.files.text import one_line
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 from gputui.reports.metrics import Metric
 from gputui.reports.nvprof.times import WHERE, device_label, where
 from gputui.reports.readings import Reading, Request, launch_values, metrics_of, readings

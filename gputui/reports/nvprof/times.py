@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import Any
 
-from gputui.profile.value import Copy, Launch, Profile
+from gputui.profile.profile import Copy, Launch, Profile
 from gputui.reports.labels import NO_KERNELS, copy_name
 from gputui.reports.readings import CONTEXT
 from gputui.reports.summary import api_calls, gpu_activities

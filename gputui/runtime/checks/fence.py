@@ -7,6 +7,7 @@ Between API calls the pages in question are protected. A fault is judged by its 
 from weakref import WeakSet
 
 from gputui.executor.memory import Allocation
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem
 from gputui.runtime.checks.pages import PAGE, Allow, protect
 from gputui.runtime.checks.pending import Pending, Use, describe
@@ -78,4 +79,4 @@ def _race(allocation: Allocation, offset: int, use: Use, place: Place | None) ->
         f"The host {verb} byte {offset:,} of {describe(allocation)}, which {use.deed()}, "
         "without waiting for that to finish."
     )
-    return Problem("race-global", message, ADVICE, ((place,) if place else ()) + use.places)
+    return Problem(Kind.RACE_GLOBAL, message, ADVICE, ((place,) if place else ()) + use.places)

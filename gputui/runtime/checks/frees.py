@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from gputui.executor.memory import Allocation
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem
 
 KEPT_FREES = 4096
@@ -23,8 +24,8 @@ class Frees:
 
     def with_host_lines(self, problem: Problem, launch: Place | None, parameters: bytes) -> Problem:
         """A kernel that was given a bad pointer is not to blame, so the lines that gave it and freed it are added."""
-        if problem.kind not in ("host-pointer-on-device", "use-after-free"):
+        if problem.kind not in (Kind.HOST_POINTER_ON_DEVICE, Kind.USE_AFTER_FREE):
             return problem
         words = np.frombuffer(parameters, np.uint64, len(parameters) // 8).tolist()
-        free = next(filter(None, map(self.place_of, words)), None) if problem.kind == "use-after-free" else None
+        free = next(filter(None, map(self.place_of, words)), None) if problem.kind == Kind.USE_AFTER_FREE else None
         return replace(problem, places=problem.places + tuple(filter(None, (launch, free))))

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from gputui.executor.executor import Executor, Outcome
 from gputui.executor.memory import Allocation, Ends, Memory
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem
-from gputui.profile.value import Direction
+from gputui.profile.profile import Direction
 from gputui.runtime.checks.fence import Fence
 from gputui.runtime.checks.order import Order
 from gputui.runtime.checks.pages import own_pages
@@ -133,7 +134,7 @@ class Monitor:
             is_error = is_all and not self._findings.has_error  # A launch that failed explains it.
             places = _places(self._host.place, source.place)
             self._findings.add(
-                Problem("uninitialized-global", message, advice, places, "error" if is_error else "warning")
+                Problem(Kind.UNINITIALIZED_GLOBAL, message, advice, places, "error" if is_error else "warning")
             )
 
 

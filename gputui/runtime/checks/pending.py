@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from gputui.executor.memory import Allocation
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem
 from gputui.runtime.checks.order import Queue, Work
 from gputui.runtime.checks.spans import Spans, first_shared
@@ -97,4 +98,4 @@ def _races(allocation: Allocation, use: Use, queues: dict[Queue, dict[Hashable, 
                 f"{use.deed()} it, and nothing orders them."
             )
             places = tuple(dict.fromkeys(earlier.places + use.places))
-            yield Problem("race-global", message, ADVICE, places, "error" if earlier.is_sure else "warning")
+            yield Problem(Kind.RACE_GLOBAL, message, ADVICE, places, "error" if earlier.is_sure else "warning")

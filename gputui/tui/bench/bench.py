@@ -13,8 +13,8 @@ from gputui.device.spec import Device
 from gputui.files.source import Source
 from gputui.files.text import one_line
 from gputui.problem import Problem
+from gputui.profile.profile import Profile
 from gputui.profile.stepping import Resume, Steps
-from gputui.profile.value import Profile
 from gputui.reports.diagnostic import location
 from gputui.tui.bench.arrangement import Arrangement
 from gputui.tui.bench.deck import OUTPUT

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from gputui.files.source import Source
 from gputui.problem import Place, Problem
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 from gputui.tui.bench.deck import OUTPUT, Deck
 from gputui.tui.editor import EditorPane
 from gputui.tui.editor.lines import carried, is_in

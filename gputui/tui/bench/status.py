@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gputui.problem import Problem
 from gputui.tui.panes.problems import tally
 from gputui.worker.messages import Finished, Progress, Settings
-from gputui.worker.pace import describe_progress, worth_sampling
+from gputui.worker.progress import describe_progress, worth_sampling
 
 PROGRESS_BAR_WIDTH = 12
 

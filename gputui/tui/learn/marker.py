@@ -10,8 +10,9 @@ from textual.app import App
 from gputui.course.checking.verdict import Verdict
 from gputui.course.format import Lesson
 from gputui.files.source import Source
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
-from gputui.worker.shortages import failure_problem
+from gputui.worker.resource_errors import failure_problem
 
 
 class Marker:
@@ -50,7 +51,7 @@ class Marker:
         except OSError as error:
             message = f"The check could not be made: {error.strerror or error}."
             advice = "Is the disk full? Correct that, and press ctrl+s."
-            verdict = Verdict([], "did-not-run", [Problem("cannot-check", message, advice)])
+            verdict = Verdict([], "did-not-run", [Problem(Kind.CANNOT_CHECK, message, advice)])
         except Exception as error:  # Or the goals would say "checking" for ever.
             verdict = Verdict([], "did-not-run", [failure_problem(error)])
         if not cancel.is_set():

@@ -7,7 +7,7 @@ from os.path import abspath
 
 from gputui.files.text import one_line
 from gputui.profile.analysis import Line
-from gputui.profile.value import Dim3, Launch, Profile
+from gputui.profile.profile import Dim3, Launch, Profile
 from gputui.reports.labels import short_names
 
 MOST_SHAPES = 20

@@ -8,7 +8,7 @@ from textual.message import Message
 
 from gputui.files.source import Source
 from gputui.problem import Place
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from gputui.cli.jobs import job_for
 from gputui.cli.runs import run_openly
 from gputui.cli.terminal import Terminal
 from gputui.files.atomic import write_atomically
+from gputui.kinds import Kind
 from gputui.problem import Problem
 from gputui.profile.document import encode_findings
 from gputui.reports.units import counted
@@ -28,7 +29,7 @@ def check_program(worker: Worker, options: Namespace) -> int:
     findings = finished.profile.findings if finished.profile else heard
     terminal = Terminal()
     for finding in findings:
-        if finding.severity != "note" and finding.kind != "exception":  # Those two have been shown.
+        if finding.severity != "note" and finding.kind != Kind.EXCEPTION:  # Those two have been shown.
             terminal.show_problem(finding, job.source)
     errors, warnings = (sum(each.severity == severity for each in findings) for severity in ("error", "warning"))
     ending = f" The program ended with status {finished.status}." if finished.status and not errors else ""

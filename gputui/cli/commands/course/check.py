@@ -11,6 +11,7 @@ from gputui.cli.parser import Parser
 from gputui.cli.terminal import Terminal, tell
 from gputui.course.authoring.proof import encoding_doubts, prove
 from gputui.course.grading.versions import check_pins, installed_versions
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 from gputui.status import FAILED
 
@@ -47,7 +48,7 @@ def execute(options: Namespace) -> int:
     try:
         check_pins(course, versions)
     except Refusal as refusal:
-        Terminal().show_problem(Problem("pinned-version", refusal.problem.message, severity="warning"))
+        Terminal().show_problem(Problem(Kind.PINNED_VERSION, refusal.problem.message, severity="warning"))
     return FAILED if results[False] else 0
 
 

@@ -11,6 +11,7 @@ from gputui.cli.parser import Parser
 from gputui.course.checking.verdict import Limits
 from gputui.course.format import Course, Lesson, load_course
 from gputui.files.reading import in_any_case
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 WHICH_COURSE = "the course's folder (default: this folder if it is a course, else the built-in course)"
@@ -56,7 +57,7 @@ def chosen_lessons(course: Course, words: Sequence[str] | None) -> list[Lesson]:
         if name not in known:
             near = difflib.get_close_matches(name, known, n=1)
             advice = f"Did you mean {near[0]}?" if near else f"Its lessons are {', '.join(known)}."
-            raise Refusal(Problem("no-such-lesson", f"{course.title} has no lesson {name!r}.", advice))
+            raise Refusal(Problem(Kind.NO_SUCH_LESSON, f"{course.title} has no lesson {name!r}.", advice))
     return [lesson for lesson in course.lessons if lesson.id in (names or known)]
 
 

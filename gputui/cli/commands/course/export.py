@@ -9,6 +9,7 @@ from gputui.cli.parser import Parser
 from gputui.cli.terminal import tell
 from gputui.course.authoring.export import export_course
 from gputui.course.grading.gradescope import Assignment, write_bundle
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 EXAMPLES = {
@@ -33,7 +34,7 @@ def execute(options: Namespace) -> int:
     course = choices.chosen_course(options.course)
     path = Path(options.output or f"{course.id}-{'gradescope.zip' if options.gradescope else 'students'}")
     if any(path.resolve().is_relative_to(lesson.folder.resolve()) for lesson in course.lessons):
-        raise Refusal(Problem("cannot-write", f"{path} is inside a lesson.", "Choose another place with --output."))
+        raise Refusal(Problem(Kind.CANNOT_WRITE, f"{path} is inside a lesson.", "Choose another place with --output."))
     if options.gradescope:
         lessons = [lesson.id for lesson in choices.chosen_lessons(course, options.lessons)]
         assignment = Assignment(lessons, choices.chosen_seed(course, options), choices.chosen_limits(options))

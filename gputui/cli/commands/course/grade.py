@@ -18,6 +18,7 @@ from gputui.course.grading.marks import Marker
 from gputui.course.grading.submissions import students_in
 from gputui.course.grading.versions import check_pins, installed_versions
 from gputui.files.text import printable
+from gputui.kinds import Kind
 from gputui.problem import Problem
 
 EXAMPLES = {
@@ -43,7 +44,7 @@ def execute(options: Namespace) -> int:
     students = students_in(Path(options.submissions).absolute(), leave_out=(results.folder, course.folder))
     if (earlier := results.claim(course, versions)) not in (None, versions):
         message = f"The earlier grades came from {earlier}, with other code or libraries, so all is graded afresh."
-        terminal.show_problem(Problem("regrading", message, severity="note"))
+        terminal.show_problem(Problem(Kind.REGRADING, message, severity="note"))
     seed, limits = choices.chosen_seed(course, options), choices.chosen_limits(options)
     marker = Marker(lessons, seed, limits, versions, results.records)
     terminal.say(printable(f"Grading {course.title}: students {len(students)}, lessons {len(lessons)}."))

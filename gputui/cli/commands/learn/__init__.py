@@ -16,6 +16,7 @@ from gputui.cli.parser import Parser
 from gputui.cli.terminal import Terminal, prepare_screen, tell
 from gputui.course.format import Lesson, load_course
 from gputui.course.learning.workspace import Workspace, default_folder
+from gputui.kinds import Kind
 from gputui.problem import Problem
 
 EXAMPLES = {
@@ -68,7 +69,7 @@ def execute(options: Namespace) -> int:
     if not options.work and folders.work_is_temporary() and folder.is_relative_to(folders.work()):
         message = f"Your home folder cannot be written, so your programs are in {folder}, which the system may empty."
         advice = "Name a lasting folder with --work."
-        Terminal().show_problem(Problem("temporary-work", message, advice, severity="warning"))
+        Terminal().show_problem(Problem(Kind.TEMPORARY_WORK, message, advice, severity="warning"))
     return status
 
 

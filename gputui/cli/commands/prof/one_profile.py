@@ -9,8 +9,8 @@ from gputui.cli.destinations import inputs_of
 from gputui.cli.jobs import job_for
 from gputui.cli.runs import run_openly
 from gputui.cli.streams import print_lines
+from gputui.profile.profile import Profile
 from gputui.profile.saved import read_profile
-from gputui.profile.value import Profile
 from gputui.reports.nvprof.counters import query_lines
 from gputui.reports.readings import CATALOGS
 from gputui.status import BAD_INPUT, FAILED

@@ -13,7 +13,7 @@ from gputui.cli.terminal import Terminal
 from gputui.files.atomic import write_atomically
 from gputui.files.text import one_line
 from gputui.profile.document import encode_profile
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 from gputui.reports.perfetto import encode_trace
 
 STDOUT, STDERR = "%1", "%2"

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gputui.files.source import Source
-from gputui.profile.value import Profile
+from gputui.profile.profile import Profile
 from gputui.reports.advice import advice_lines
 from gputui.reports.labels import NO_KERNELS, origin
 from gputui.reports.listing import listing_lines

@@ -10,6 +10,7 @@ from gputui.cli.destinations import inputs_of
 from gputui.cli.jobs import job_for
 from gputui.cli.runs import run_aside
 from gputui.device.catalog import built_in_devices
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 from gputui.reports.audit import audit_lines
 from gputui.reports.comparison import devices_table
@@ -22,7 +23,7 @@ def across_devices(options: Namespace) -> int:
     names = list(built_in_devices()) if options.device.lower() == "all" else options.device.split(",")
     jobs = [job_for(options.file, options, name) for name in dict.fromkeys(filter(None, map(str.strip, names)))]
     if not jobs:
-        raise Refusal(Problem("bad-option", "--device names no device.", "gputui devices lists them."))
+        raise Refusal(Problem(Kind.BAD_OPTION, "--device names no device.", "gputui devices lists them."))
     profiles, status = [], FAILED
     with closing(Outputs(options, inputs_of(options))) as outputs:
         for job in jobs:

@@ -4,6 +4,7 @@ from ctypes import c_size_t, c_uint64
 
 from gputui.device.occupancy import round_up
 from gputui.executor.memory import DEVICE_WINDOW, Allocation, host_bytes
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api
 from gputui.languages.cuda_c.host_api.declarations import c_type
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
@@ -105,7 +106,7 @@ def cudaMemGetInfo(session: Session, available: Address, total: Address) -> None
 def cudaHostGetDevicePointer(session: Session, device: Out[c_uint64], host: Address) -> None:
     if host in DEVICE_WINDOW or not session.runtime.heap.is_pinned(host):
         advice = "Allocate it with cudaHostAlloc, or pin it with cudaHostRegister."
-        raise failure(INVALID_VALUE, "the memory is not pinned", advice, "not-pinned")
+        raise failure(INVALID_VALUE, "the memory is not pinned", advice, Kind.NOT_PINNED)
     device.set(host)
 
 
@@ -164,7 +165,7 @@ def _allocate(session: Session, pointer: Out[c_uint64], size: int, kind: str) ->
 def _disown(session: Session, pointer: int, function: str) -> Allocation:
     owned, memory = session.context.owned, session.runtime.memory
     if pointer in session.context.arrays:
-        raise failure(INVALID_VALUE, "that is a CUDA array", "Free it with cudaFreeArray.", "bad-free")
+        raise failure(INVALID_VALUE, "that is a CUDA array", "Free it with cudaFreeArray.", Kind.BAD_FREE)
     if allocation := owned.get(pointer):
         if FREED_BY[allocation.kind] == function:
             return owned.pop(pointer)
@@ -177,9 +178,9 @@ def _disown(session: Session, pointer: int, function: str) -> Allocation:
             INVALID_VALUE,
             "the memory was freed already",
             advice,
-            "double-free",
+            Kind.DOUBLE_FREE,
             session.runtime.heap.frees.place_of(pointer),
         )
     else:
         cause, advice = "the memory was not allocated by CUDA", "Use free for what malloc gave, and delete for new."
-    raise failure(INVALID_VALUE, cause, advice, "bad-free", allocation.place if allocation else None)
+    raise failure(INVALID_VALUE, cause, advice, Kind.BAD_FREE, allocation.place if allocation else None)

@@ -3,6 +3,7 @@
 from ctypes import c_int, c_uint64
 from typing import NamedTuple
 
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api
 from gputui.languages.cuda_c.host_api.copies import copy_rows
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
@@ -36,13 +37,15 @@ def read_format(description: list[int]) -> Format:
     channels = bits.count(bits[0])
     if bits[0] not in CHANNEL_BITS.get(kind, ()) or channels == 3 or any(bits[channels:]):
         cause = "a texel has 1, 2 or 4 equal channels, each a float or an integer of 8, 16 or 32 bits"
-        raise failure("cudaErrorInvalidChannelDescriptor", cause, "Use cudaCreateChannelDesc<T>().", "bad-texture")
+        raise failure("cudaErrorInvalidChannelDescriptor", cause, "Use cudaCreateChannelDesc<T>().", Kind.BAD_TEXTURE)
     return Format(channels, bits[0] // 8, kind)
 
 
 def image_of(session: Session, array: int) -> Image:
     if array not in session.context.arrays:
-        raise failure(BAD_HANDLE, "the array was never allocated, or was freed", "Use cudaMallocArray.", "bad-handle")
+        raise failure(
+            BAD_HANDLE, "the array was never allocated, or was freed", "Use cudaMallocArray.", Kind.BAD_HANDLE
+        )
     image: Image = session.context.arrays[array]
     return image
 
@@ -51,7 +54,7 @@ def image_of(session: Session, array: int) -> Image:
 def cudaMallocArray(session: Session, array: Out[c_uint64], description: Address, width: Size, height: Size) -> None:
     texel = read_format(session.load(description, ChannelDescription))
     if not width:
-        raise failure(INVALID_VALUE, "the array's width is 0", kind="bad-texture")
+        raise failure(INVALID_VALUE, "the array's width is 0", kind=Kind.BAD_TEXTURE)
     pitch, rows = width * texel.texel_bytes, max(height, 1)
     allocation = session.runtime.heap.allocate(pitch * rows, "device")
     session.context.owned[allocation.address] = allocation
@@ -115,5 +118,5 @@ def cudaMemcpyFromArray(
 def _corner(image: Image, column: int, row: int, width: int = 0) -> int:
     if column + width > image.pitch or row >= image.height:
         cause = f"the copy leaves the array, which has {image.height:,} rows of {image.pitch:,} bytes"
-        raise failure(INVALID_VALUE, cause, "The column and the width are both in bytes.", "out-of-bounds")
+        raise failure(INVALID_VALUE, cause, "The column and the width are both in bytes.", Kind.OUT_OF_BOUNDS)
     return image.address + row * image.pitch + column

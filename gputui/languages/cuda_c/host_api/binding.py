@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar, get_args, get_origin
 
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.session import Session
 from gputui.runtime.timeline import Event, Stream
@@ -79,7 +80,7 @@ def _reader(annotation: object) -> Reader:
     def read(session: Session, address: int) -> Out[Any]:
         if not address:
             advice = "Pass the address of a variable, as in cudaMalloc(&pointer, size)."
-            raise failure(INVALID_VALUE, "the pointer for its result is null", advice, "null-argument")
+            raise failure(INVALID_VALUE, "the pointer for its result is null", advice, Kind.NULL_ARGUMENT)
         return Out(session, address, c_type)
 
     return read

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 from numpy.lib.stride_tricks import as_strided
 
 from gputui.executor.memory import DEVICE_WINDOW, Allocation, Bytes, Ends, host_bytes
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Size, api
 from gputui.languages.cuda_c.host_api.declarations import ENUMS
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.session import Session
 from gputui.problem import Problem, Refusal
-from gputui.profile.value import Direction
+from gputui.profile.profile import Direction
 from gputui.runtime.timeline import Stream
 
 HOST_TO_HOST, HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE, DEFAULT = range(5)
@@ -171,7 +172,7 @@ def copy_rows(
 
 def _copy_3d(session: Session, copy: Any, stream: Stream | None) -> None:
     if copy.srcArray or copy.dstArray:
-        raise Refusal(Problem("not-supported", "Not supported: 3D CUDA arrays.", "Use cudaMalloc3D.", session.here))
+        raise Refusal(Problem(Kind.NOT_SUPPORTED, "Not supported: 3D CUDA arrays.", "Use cudaMalloc3D.", session.here))
     to, source = _rows(copy.dstPtr, copy.dstPos), _rows(copy.srcPtr, copy.srcPos)
     _copy(session, to, source, _box(copy.extent), copy.kind, stream)
 
@@ -179,7 +180,7 @@ def _copy_3d(session: Session, copy: Any, stream: Stream | None) -> None:
 def _copy(session: Session, to: Rows, source: Rows, box: Box, kind: int, stream: Stream | None) -> None:
     runtime, size = session.runtime, box.width * box.height * box.depth
     if kind not in KINDS:
-        raise failure(BAD_DIRECTION, f"{kind} is not a cudaMemcpyKind", kind="bad-copy")
+        raise failure(BAD_DIRECTION, f"{kind} is not a cudaMemcpyKind", kind=Kind.BAD_COPY)
     if not size:
         return
     if stream is None:
@@ -210,7 +211,7 @@ def _warn_of_wrong_direction(session: Session, kind: int, source: Allocation | N
     if kind != (true_kind := DEVICE_TO_HOST * _on_device(source) + HOST_TO_DEVICE * _on_device(to)):
         message = f"This copy says {KINDS[kind]}, but its pointers make it {KINDS[true_kind]}."
         advice = "The destination comes first, and the direction must match the pointers."
-        session.report(Problem("bad-copy", message, advice, session.here, "warning"))
+        session.report(Problem(Kind.BAD_COPY, message, advice, session.here, "warning"))
 
 
 def _move(session: Session, to: Rows, source: Rows, box: Box) -> None:
@@ -237,20 +238,22 @@ def _find(session: Session, role: str, rows: Rows, box: Box, device_wanted_by: s
     memory, address = session.runtime.memory, rows.address
     if box.width > rows.pitch:
         cause = f"a row of {box.width:,} bytes is wider than the {role}'s pitch of {rows.pitch:,}"
-        raise failure("cudaErrorInvalidPitchValue", cause, "Widths and pitches are both in bytes.", "bad-copy")
+        raise failure("cudaErrorInvalidPitchValue", cause, "Widths and pitches are both in bytes.", Kind.BAD_COPY)
     if allocation := memory.find(address):
         if (room := allocation.address + allocation.size - address) < rows.span(box):
             cause = f"it spans {rows.span(box):,} bytes, and its {role} has only {room:,}"
             advice = "Compare the size with the allocation's."
-            raise failure(INVALID_VALUE, cause, advice, "out-of-bounds", allocation.place)
+            raise failure(INVALID_VALUE, cause, advice, Kind.OUT_OF_BOUNDS, allocation.place)
         return allocation
     if not address:
-        raise failure(INVALID_VALUE, f"its {role} is a null pointer", "Allocate it first.", "bad-copy")
+        raise failure(INVALID_VALUE, f"its {role} is a null pointer", "Allocate it first.", Kind.BAD_COPY)
     if address in DEVICE_WINDOW and memory.was_freed(address):
         cause, free = f"its {role} was freed already", session.runtime.heap.frees.place_of(address)
-        raise failure(INVALID_VALUE, cause, "Free it after its last use.", "use-after-free", free)
+        raise failure(INVALID_VALUE, cause, "Free it after its last use.", Kind.USE_AFTER_FREE, free)
     if address in DEVICE_WINDOW:
-        raise failure(INVALID_VALUE, f"its {role} lies outside every allocation", "Check the offset.", "out-of-bounds")
+        raise failure(
+            INVALID_VALUE, f"its {role} lies outside every allocation", "Check the offset.", Kind.OUT_OF_BOUNDS
+        )
     if device_wanted_by:
         advice = "The destination comes first, and the direction must match the pointers."
         if session.symbols.is_shadow(address):
@@ -260,14 +263,14 @@ def _find(session: Session, role: str, rows: Rows, box: Box, device_wanted_by: s
         elif device_wanted_by not in KINDS.values():
             advice = "Use memset for host memory."
         cause = f"{device_wanted_by} needs a {role} on the device, and this one is host memory"
-        raise failure(INVALID_VALUE, cause, advice, "bad-copy")
+        raise failure(INVALID_VALUE, cause, advice, Kind.BAD_COPY)
     return None
 
 
 def _symbol(session: Session, symbol: int, offset: int, kind: int, usual_kind: int) -> int:
     address = session.symbols.variable(symbol).address + offset
     if kind not in (usual_kind, DEVICE_TO_DEVICE, DEFAULT):
-        raise failure(BAD_DIRECTION, "the direction is wrong", f"Use {KINDS[usual_kind]}.", "bad-copy")
+        raise failure(BAD_DIRECTION, "the direction is wrong", f"Use {KINDS[usual_kind]}.", Kind.BAD_COPY)
     return address
 
 

@@ -1,6 +1,7 @@
 """Puts a crash of the host code into words."""
 
 from gputui.executor.memory import DEVICE_WINDOW, PAGE, SPACING
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.shim.native import TroubleKind
 from gputui.problem import Place, Problem
 from gputui.runtime.runtime import Runtime
@@ -33,7 +34,7 @@ def explain(kind: TroubleKind, address: int, place: Place | None, runtime: Runti
     places = (place,) if place else ()
     if kind in PLAIN:
         signal, message, advice = PLAIN[kind]
-        return killed_by(signal), Problem("crash", message, advice, places)
+        return killed_by(signal), Problem(Kind.CRASH, message, advice, places)
     return killed_by(SIGSEGV), _bad_address(address, places, runtime)
 
 
@@ -47,13 +48,13 @@ def _bad_address(address: int, places: tuple[Place, ...], runtime: Runtime) -> P
             "Only kernels and CUDA calls can use device memory. Copy the data back with cudaMemcpy, "
             "or allocate it with cudaMallocManaged; free it with cudaFree."
         )
-        return Problem("device-pointer-on-host", message, advice, places + origin)
+        return Problem(Kind.DEVICE_POINTER_ON_HOST, message, advice, places + origin)
     if memory.was_freed(address):
         places += (free,) if (free := runtime.heap.frees.place_of(address)) else ()
         message = f"{start} memory that was freed already."
-        return Problem("use-after-free", message, "Free it after its last use.", places)
+        return Problem(Kind.USE_AFTER_FREE, message, "Free it after its last use.", places)
     if address < PAGE:
         advice = "Check that the allocation or the fopen behind it succeeded."
-        return Problem("crash", f"{start} a null or invalid pointer.", advice, places)
+        return Problem(Kind.CRASH, f"{start} a null or invalid pointer.", advice, places)
     advice = "Check the index against the array's size, and that the pointer was set."
-    return Problem("crash", f"{start} the address {address:#x}, which is not its to use.", advice, places)
+    return Problem(Kind.CRASH, f"{start} the address {address:#x}, which is not its to use.", advice, places)

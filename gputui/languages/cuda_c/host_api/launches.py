@@ -5,12 +5,13 @@ from ctypes import c_int, c_uint, c_uint64
 from math import prod
 
 from gputui.device.occupancy import occupancy
-from gputui.executor.kernel import Kernel, Shape
+from gputui.executor.kernel import Kernel, LaunchConfig
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api
 from gputui.languages.cuda_c.host_api.declarations import ENUMS, c_type
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.session import Session
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 from gputui.runtime.errors import CudaError, check_launch
 from gputui.runtime.timeline import Stream
 
@@ -33,7 +34,7 @@ def cudaLaunchCooperativeKernel(
     if prod(shape.grid) > resident:
         cause = f"{kernel.name} cannot be launched cooperatively: {resident} of its blocks fit on the GPU at once."
         advice = "Launch fewer blocks, and loop over the data."
-        raise failure("cudaErrorCooperativeLaunchTooLarge", cause, advice, "invalid-launch", runtime.host.place)
+        raise failure("cudaErrorCooperativeLaunchTooLarge", cause, advice, Kind.INVALID_LAUNCH, runtime.host.place)
     _launch(session, kernel, shape, arguments, stream)
 
 
@@ -97,14 +98,14 @@ def cudaOccupancyMaxPotentialBlockSize(
     threads.set(best if fitting[best] else 0)
 
 
-def _launch(session: Session, kernel: Kernel, shape: Shape, arguments: int, stream: Stream) -> None:
+def _launch(session: Session, kernel: Kernel, shape: LaunchConfig, arguments: int, stream: Stream) -> None:
     if session.fault:  # The device has stopped, though the host does not know yet.
         return
     session.last_launch = session.runtime.host.place
     try:
         session.runtime.launch(kernel, shape, stream, _parameters(session, kernel, arguments))
     except CudaError as error:
-        if error.problem.kind in ("invalid-launch", "null-argument"):
+        if error.problem.kind in (Kind.INVALID_LAUNCH, Kind.NULL_ARGUMENT):
             raise
         session.fault = error
         session.report(error.problem)
@@ -112,8 +113,8 @@ def _launch(session: Session, kernel: Kernel, shape: Shape, arguments: int, stre
             session.raise_any_fault()
 
 
-def _shape(session: Session, grid: int, block: int, shared: int) -> Shape:
-    return Shape(tuple(session.load(grid, c_uint * 3)), tuple(session.load(block, c_uint * 3)), shared)
+def _shape(session: Session, grid: int, block: int, shared: int) -> LaunchConfig:
+    return LaunchConfig(tuple(session.load(grid, c_uint * 3)), tuple(session.load(block, c_uint * 3)), shared)
 
 
 def _parameters(session: Session, kernel: Kernel, arguments: int) -> bytes:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from gputui.device.spec import Device
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 
 SINCE = {
     "canMapHostMemory": (1, 1),

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from gputui.executor.memory import Allocation
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.declarations import ERROR_CODES, c_type
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.symbols import Symbols
@@ -71,13 +72,13 @@ class Session:
     def fail(self, function: str, error: CudaError) -> int:
         """Every failed call comes here. The program may be handling it, so only a sure mistake is shown."""
         problem = error.problem
-        if problem.kind == "invalid-launch":
+        if problem.kind == Kind.INVALID_LAUNCH:
             self.report(problem)
-        elif error is not self.fault and problem.kind != "api-error":
+        elif error is not self.fault and problem.kind != Kind.API_ERROR:
             cause = problem.message if problem.message.endswith(".") else f"{problem.message}."
             places = tuple(dict.fromkeys(self.here + problem.places))
             message = f"{function} returned {error.name}: {cause[0].lower()}{cause[1:]}"
-            is_error = self.runtime.settings.check and problem.kind != "out-of-memory"
+            is_error = self.runtime.settings.check and problem.kind != Kind.OUT_OF_MEMORY
             severity: Severity = "error" if is_error else "warning"
             self.report(replace(problem, message=message, places=places, severity=severity))
         code = self.last_errors[self.thread] = ERROR_CODES[error.name]
@@ -89,7 +90,7 @@ class Session:
             free = "cudaFreeArray" if each.address in self.context.arrays else FREED_BY[each.kind]
             message = f"The {each.size:,} bytes of {each.kind} memory allocated here are never freed."
             places = (each.place,) if each.place else ()
-            self.report(Problem("leak", message, f"Call {free} after their last use.", places, "warning"))
+            self.report(Problem(Kind.LEAK, message, f"Call {free} after their last use.", places, "warning"))
 
     def raise_any_fault(self) -> None:
         """For the calls that wait for the device."""
@@ -106,13 +107,13 @@ class Session:
             return self._thread_streams[self.thread]
         if handle not in self.context.streams:
             advice = "Create it with cudaStreamCreate, and destroy it after its last use."
-            raise failure(BAD_HANDLE, "the stream was never created, or was destroyed", advice, "bad-handle")
+            raise failure(BAD_HANDLE, "the stream was never created, or was destroyed", advice, Kind.BAD_HANDLE)
         return self.context.streams[handle]
 
     def event(self, handle: int) -> Event:
         if handle not in self.context.events:
             advice = "Create it with cudaEventCreate, and destroy it after its last use."
-            raise failure(BAD_HANDLE, "the event was never created, or was destroyed", advice, "bad-handle")
+            raise failure(BAD_HANDLE, "the event was never created, or was destroyed", advice, Kind.BAD_HANDLE)
         return self.context.events[handle]
 
     # The program's memory. A wild pointer raises `BadPointer`, as the real runtime would crash.
@@ -132,5 +133,5 @@ class Session:
 
 def _not_null(address: int) -> int:
     if not address:
-        raise failure(INVALID_VALUE, "it was given a null pointer", kind="null-argument")
+        raise failure(INVALID_VALUE, "it was given a null pointer", kind=Kind.NULL_ARGUMENT)
     return address

@@ -2,6 +2,7 @@
 
 from ctypes import c_float, c_int, c_uint, c_uint64
 
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Out, api
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, NotReady, failure
 from gputui.languages.cuda_c.host_api.session import BAD_HANDLE, Session
@@ -37,7 +38,7 @@ def cudaStreamCreateWithPriority(session: Session, handle: Out[c_uint64], flags:
 def cudaStreamDestroy(session: Session, handle: Address) -> None:
     stream = session.stream(handle)
     if not session.context.streams.pop(handle, None):
-        raise failure(BAD_HANDLE, "a default stream cannot be destroyed", kind="bad-handle")
+        raise failure(BAD_HANDLE, "a default stream cannot be destroyed", kind=Kind.BAD_HANDLE)
     del session.context.priorities[stream]
 
 
@@ -78,7 +79,7 @@ def cudaStreamWaitEvent(session: Session, stream: Stream, event: Event) -> None:
 def cudaLaunchHostFunc(session: Session, stream: Stream, function: Address) -> None:
     """The header calls the function once this has returned."""
     if not function:
-        raise failure(INVALID_VALUE, "the function is a null pointer", kind="null-argument")
+        raise failure(INVALID_VALUE, "the function is a null pointer", kind=Kind.NULL_ARGUMENT)
     session.runtime.flush_prints()
     session.runtime.note_finished(stream)
 
@@ -130,13 +131,13 @@ def cudaEventQuery(session: Session, event: Event) -> None:
 def cudaEventElapsedTime(session: Session, ms: Out[c_float], start: Event, end: Event) -> None:
     if start.time is None or end.time is None:
         advice = "Call cudaEventRecord for both events first."
-        raise failure(BAD_HANDLE, "an event was never recorded", advice, "bad-handle")
+        raise failure(BAD_HANDLE, "an event was never recorded", advice, Kind.BAD_HANDLE)
     if not session.context.untimed_events.isdisjoint((start, end)):
-        raise failure(BAD_HANDLE, "an event was created with cudaEventDisableTiming", kind="bad-handle")
+        raise failure(BAD_HANDLE, "an event was created with cudaEventDisableTiming", kind=Kind.BAD_HANDLE)
     if not (session.runtime.is_done(start) and session.runtime.is_done(end)):
         message = "cudaEventElapsedTime returned cudaErrorNotReady and no time: the GPU has not reached the event yet."
         advice = "Call cudaEventSynchronize on the second event first."
-        session.report(Problem("event-not-ready", message, advice, session.here, "warning"))
+        session.report(Problem(Kind.EVENT_NOT_READY, message, advice, session.here, "warning"))
         raise NotReady
     session.raise_any_fault()
     session.native.flush()

@@ -4,6 +4,7 @@ import re
 
 from gputui.executor.kernel import Kernel
 from gputui.executor.memory import Allocation, host_bytes
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.errors import failure
 from gputui.languages.cuda_c.toolchain import Build
 from gputui.runtime.runtime import Runtime
@@ -29,7 +30,9 @@ class Symbols:
     def kernel(self, stub: int) -> Kernel:
         if stub not in self._kernels:
             if (symbol := self.kernel_symbols.get(stub)) not in self._build.kernels:
-                raise failure("cudaErrorInvalidDeviceFunction", "that is not a __global__ function", kind="bad-symbol")
+                raise failure(
+                    "cudaErrorInvalidDeviceFunction", "that is not a __global__ function", kind=Kind.BAD_SYMBOL
+                )
             known = self._build.kernels[symbol]
             self._kernels[stub] = self._module.kernel(symbol, known.name, known.signature)
             self._kernels[stub].max_threads = known.max_threads
@@ -38,7 +41,7 @@ class Symbols:
     def variable(self, shadow: int) -> Allocation:
         if shadow not in self._variables:
             advice = "Give the __device__ or __constant__ variable itself: no &, no quotes and no index."
-            raise failure("cudaErrorInvalidSymbol", "the symbol is not a device variable", advice, "bad-symbol")
+            raise failure("cudaErrorInvalidSymbol", "the symbol is not a device variable", advice, Kind.BAD_SYMBOL)
         return self._module.variable(self._variables[shadow])
 
     def is_shadow(self, address: int) -> bool:

@@ -4,6 +4,7 @@ import struct
 from ctypes import c_uint64
 from typing import NamedTuple
 
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.arrays import FLOAT, SIGNED, ChannelDescription, Image, image_of, read_format
 from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
@@ -40,7 +41,7 @@ def cudaCreateTextureObject(session: Session, made: Out[c_uint64], resource: Add
     elif kind == PITCHED:
         image = _pitched(session, address, description, width, height, pitch)
     else:
-        raise failure(INVALID_VALUE, "resType names no array, linear or pitched memory", kind="bad-texture")
+        raise failure(INVALID_VALUE, "resType names no array, linear or pitched memory", kind=Kind.BAD_TEXTURE)
     made.set(_create(session, image, Settings((across, down), filtered, fractions, normalised, tuple(border))))
 
 
@@ -108,15 +109,15 @@ def _pitched(session: Session, address: int, description: list[int], width: int,
     texel = read_format(description)
     if pitch % PITCH_ALIGNMENT or not 0 < width * texel.texel_bytes <= pitch:
         cause = f"the pitch of {pitch:,} bytes must hold a row and be a multiple of {PITCH_ALIGNMENT}"
-        raise failure(INVALID_VALUE, cause, "Allocate with cudaMallocPitch. The width counts texels.", "bad-texture")
+        raise failure(INVALID_VALUE, cause, "Allocate with cudaMallocPitch. The width counts texels.", Kind.BAD_TEXTURE)
     if not 0 <= (height - 1) * pitch < _room(session, address):
-        raise failure(INVALID_VALUE, f"{height:,} rows do not fit the allocation", kind="bad-texture")
+        raise failure(INVALID_VALUE, f"{height:,} rows do not fit the allocation", kind=Kind.BAD_TEXTURE)
     return Image(address, texel, width, height, pitch)
 
 
 def _room(session: Session, address: int) -> int:
     if not (allocation := session.runtime.memory.find(address)):
-        raise failure(INVALID_VALUE, "the texels are not in device memory", "Use cudaMalloc.", "bad-texture")
+        raise failure(INVALID_VALUE, "the texels are not in device memory", "Use cudaMalloc.", Kind.BAD_TEXTURE)
     return allocation.address + allocation.size - address
 
 
@@ -124,10 +125,12 @@ def _create(session: Session, image: Image, how: Settings) -> int:
     channels, channel_bytes, kind = image.format
     as_fractions = bool(how.reads_fractions) and kind != FLOAT
     if as_fractions and channel_bytes == 4:
-        raise failure("cudaErrorInvalidNormSetting", "only 8 and 16 bits can be read as fractions", kind="bad-texture")
+        raise failure(
+            "cudaErrorInvalidNormSetting", "only 8 and 16 bits can be read as fractions", kind=Kind.BAD_TEXTURE
+        )
     if how.filtered and kind != FLOAT and not as_fractions:
         advice = "Store floats, or read with cudaReadModeNormalizedFloat."
-        raise failure("cudaErrorInvalidFilterSetting", "integers cannot be filtered", advice, "bad-texture")
+        raise failure("cudaErrorInvalidFilterSetting", "integers cannot be filtered", advice, Kind.BAD_TEXTURE)
     allowed = (WRAP, MIRROR, BORDER) if how.normalised else (BORDER,)
     largest = (1 << 8 * channel_bytes - (kind == SIGNED)) - 1
     sampler = session.runtime.memory.allocate(SAMPLER.size, "constant", session.runtime.host.place, SAMPLER_NAME)

@@ -5,6 +5,7 @@ import shutil
 from contextlib import suppress
 
 from gputui import limits
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.toolchain import cache
 from gputui.problem import Problem, Refusal
 
@@ -33,20 +34,20 @@ def broken(log: str) -> Problem:
     """For a step that failed without naming anything in the program."""
     if NO_ROOM.search(log) or _free_bytes() < ROOM_BYTES:
         message = f"The program cannot be built, because the disk that holds {cache.root()} is full."
-        return Problem("disk-full", message, "Make room on it, or set GPUTUI_CACHE to a folder on another disk.")
+        return Problem(Kind.DISK_FULL, message, "Make room on it, or set GPUTUI_CACHE to a folder on another disk.")
     if NO_MEMORY.search(log):
         advice = f"Close other programs, or raise any limit on memory (ulimit -v). {EXPLOSION_ADVICE}"
-        return Problem("out-of-memory", "The compiler ran out of memory.", advice)
+        return Problem(Kind.OUT_OF_MEMORY, "The compiler ran out of memory.", advice)
     last_words = "\n".join(log.strip().splitlines()[:8])[:1500]
     if not last_words or CRASHED.search(log):
         advice = "Look for an expression or a template that nests very deeply. Memory may also have run out."
-        return Problem("toolchain", "The compiler crashed.", advice)
+        return Problem(Kind.TOOLCHAIN, "The compiler crashed.", advice)
     advice = f"If this happens again, delete {cache.root()} or reinstall gputui."
-    return Problem("toolchain", f"The compiler could not do its work:\n{last_words}", advice)
+    return Problem(Kind.TOOLCHAIN, f"The compiler could not do its work:\n{last_words}", advice)
 
 
 def _past_the_limit(limit: str) -> Refusal:
-    return Refusal(Problem("too-large", f"Compiling this program went past the limit of {limit}.", EXPLOSION_ADVICE))
+    return Refusal(Problem(Kind.TOO_LARGE, f"Compiling this program went past the limit of {limit}.", EXPLOSION_ADVICE))
 
 
 def _free_bytes() -> int:

@@ -3,6 +3,7 @@
 import os
 import re
 
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.toolchain import link, unsupported
 from gputui.languages.cuda_c.toolchain.diagnostics import Diagnostic, read_log
 from gputui.languages.cuda_c.toolchain.failures import broken
@@ -59,7 +60,7 @@ def compile_errors(logs: list[str], sources: Sources) -> list[Problem]:
         return [pasted_problem(*each) for each in pasted.items()][: 2 * MOST_ERRORS]
     problems = {error.places: _explained(error) for error in reversed(errors)}  # A line's first error causes the rest.
     ordered = [problems[places] for places in dict.fromkeys(error.places for error in errors)]
-    refusals = {problem.message: problem for problem in reversed(ordered) if problem.kind == "not-supported"}
+    refusals = {problem.message: problem for problem in reversed(ordered) if problem.kind == Kind.NOT_SUPPORTED}
     return [*reversed(refusals.values())] or ordered[:MOST_ERRORS] or [broken("\n".join(logs))]
 
 
@@ -71,14 +72,14 @@ def remarks(logs: list[str], sources: Sources) -> list[Problem]:
             name = bare_name(dropped[1])
             message = f"Today's CUDA toolkit has dropped {name}. It runs here, but nvcc would refuse it."
             advice = dropped[2][:1].upper() + dropped[2][1:].rstrip(".") + "."
-            found.setdefault(name, Problem("dropped-name", message, advice, each.places, "note"))
+            found.setdefault(name, Problem(Kind.DROPPED_NAME, message, advice, each.places, "note"))
         elif each.own_place and each.option != "deprecated-declarations":
-            problem = Problem("compile-warning", _sentence(each.message), "", each.places, "warning")
+            problem = Problem(Kind.COMPILE_WARNING, _sentence(each.message), "", each.places, "warning")
             found.setdefault(f"{each.own_place}", problem)
     notes = list(found.values())[:MOST_WARNINGS]
     if places := sources.places(r"#[ \t]*pragma[ \t]+omp\b"):
         message = "OpenMP is ignored, as by nvcc without -Xcompiler -fopenmp: host code runs on one thread."
-        notes.append(Problem("openmp-ignored", message, "", places, "note"))
+        notes.append(Problem(Kind.OPENMP_IGNORED, message, "", places, "note"))
     return notes
 
 
@@ -86,11 +87,11 @@ def link_errors(log: str, sources: Sources) -> list[Problem]:
     problems = [_undefined(symbol, sources) for symbol in dict.fromkeys(link.UNDEFINED.findall(log))]
     for symbol in re.findall(r"duplicate symbol(?: definition)?: (.+?)\s*$", log, re.MULTILINE):
         advice = "Define it in one file only. A file that is #included must not be given to --with as well."
-        problems.append(Problem("link-error", f"{symbol} is defined twice.", advice, _mention(symbol, sources)))
+        problems.append(Problem(Kind.LINK_ERROR, f"{symbol} is defined twice.", advice, _mention(symbol, sources)))
     if TOO_FAR.search(log):
         message = "The program's global and static arrays, with its __device__ ones, take more than the limit of 2 GB."
         advice = "Allocate the large ones with malloc or cudaMalloc."
-        problems.append(Problem("too-large", message, advice))
+        problems.append(Problem(Kind.TOO_LARGE, message, advice))
     return problems[:MOST_ERRORS] or [broken(log)]
 
 
@@ -106,12 +107,12 @@ def _undefined(symbol: str, sources: Sources) -> Problem:
     advice = "If another file defines it, add that: --with FILE.cpp"
     if "(" in symbol and any(file.lower().endswith(".c") for file in sources.further):
         advice += '\nA function from a .c file must be declared extern "C".'
-    return Problem("link-error", f"{symbol} is used but never defined.", advice, places)
+    return Problem(Kind.LINK_ERROR, f"{symbol} is used but never defined.", advice, places)
 
 
 def no_main(sources: Sources) -> Problem:
     advice = f"Add int main(), or name the file that has it ({', '.join(HOST_LANGUAGES)}): --with main.cpp"
-    return Problem("no-main", f"{sources.program} has no main function, so there is nothing to run.", advice)
+    return Problem(Kind.NO_MAIN, f"{sources.program} has no main function, so there is nothing to run.", advice)
 
 
 def _mention(symbol: str, sources: Sources) -> tuple[Place, ...]:
@@ -130,16 +131,16 @@ def _explained(error: Diagnostic) -> Problem:
         return unsupported.refusal_of(feature, error.places)
     if name and re.match(r"cuda[A-Z]", name[1]) and "did you mean" not in error.message:
         advice = "Check the spelling. docs/cuda-c-runtime.md lists the calls that run."
-        return Problem("compile-error", f"{name[1]} is not in gputui's CUDA runtime.", advice, error.places)
+        return Problem(Kind.COMPILE_ERROR, f"{name[1]} is not in gputui's CUDA runtime.", advice, error.places)
     if header:
         advice = "Put it beside the program, or name its folder: -I DIR. Capital letters count."
-        return Problem("missing-header", f"The header {header[1]} was not found.", advice, error.places)
+        return Problem(Kind.MISSING_HEADER, f"The header {header[1]} was not found.", advice, error.places)
     advice = next((advice for pattern, advice in ADVICE.items() if re.search(pattern, story)), "")
     reasons = (note.partition("not viable: ")[2] for note in error.notes)
     message = "\n".join(map(_sentence, [error.message, *list(dict.fromkeys(filter(None, reasons)))[:2]]))
     if error.places and not error.own_place:
         advice = advice or "The error arose in a library header that this line uses. Check its types, and your macros."
-    return Problem("compile-error", message, advice, error.places)
+    return Problem(Kind.COMPILE_ERROR, message, advice, error.places)
 
 
 def _resolved(place: Place) -> Place:

@@ -2,6 +2,7 @@
 
 import unicodedata
 
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.toolchain.sources import Sources
 from gputui.problem import Place, Problem
 
@@ -51,7 +52,7 @@ def pasted_problem(character: str, places: list[Place]) -> Problem:
     what = f"{character} ({name})" if plain.strip() else f"an invisible character ({name})"
     advice = {"": "Delete it, or retype the line.", " ": "Replace it with an ordinary space."}
     return Problem(
-        "pasted-character",
+        Kind.PASTED_CHARACTER,
         f"The code holds {what}, which usually comes from a web page, a book or an input method.",
         advice.get(plain, f"Replace it with {plain}"),
         tuple(dict.fromkeys(places))[:QUOTED_LINES],

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gputui.files.source import Source, encoding_doubt, read_source
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.toolchain.repairs import code_of, repaired
 from gputui.problem import Place, Problem, Refusal
 from gputui.runtime.settings import BuildOptions
@@ -88,10 +89,12 @@ def host_language(path: str) -> str | None:
 def _check_is_host_code(path: str) -> None:
     if path.lower().endswith(".cu"):
         message = f"Not supported: device code linked across files. {path} is a second .cu file."
-        raise Refusal(Problem("not-supported", message, f'Put #include "{os.path.basename(path)}" in the first one.'))
+        raise Refusal(
+            Problem(Kind.NOT_SUPPORTED, message, f'Put #include "{os.path.basename(path)}" in the first one.')
+        )
     if not host_language(path):
         advice = "--with takes .c and .cpp files. A header needs only its #include, and perhaps -I DIR."
-        raise Refusal(Problem("not-a-program", f"{path} is not a C or C++ source file.", advice))
+        raise Refusal(Problem(Kind.NOT_A_PROGRAM, f"{path} is not a C or C++ source file.", advice))
 
 
 def _is_toolkit(folder: str) -> bool:

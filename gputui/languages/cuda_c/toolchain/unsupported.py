@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem
 
 
@@ -57,4 +58,4 @@ def by_name(name: str) -> Feature | None:
 
 
 def refusal_of(feature: Feature, places: tuple[Place, ...], detail: str = "") -> Problem:
-    return Problem("not-supported", f"Not supported: {feature.name}. {detail}".strip(), feature.advice, places)
+    return Problem(Kind.NOT_SUPPORTED, f"Not supported: {feature.name}. {detail}".strip(), feature.advice, places)

@@ -12,6 +12,7 @@ from pathlib import Path
 from threading import Thread
 from typing import IO, NamedTuple
 
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.toolchain import cache
 from gputui.languages.cuda_c.toolchain.failures import broken
 from gputui.problem import Problem, Refusal
@@ -34,7 +35,7 @@ def executable() -> Path:
     if package is None or package.origin is None:
         python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
         message = "CUDA C needs a compiler, which comes with gputui's cuda-c extra, and that is not installed."
-        raise Refusal(Problem("missing-extra", message, f'Install it: {python} -m pip install "gputui[cuda-c]"'))
+        raise Refusal(Problem(Kind.MISSING_EXTRA, message, f'Install it: {python} -m pip install "gputui[cuda-c]"'))
     return Path(package.origin).with_name("zig.exe" if sys.platform == "win32" else "zig")
 
 

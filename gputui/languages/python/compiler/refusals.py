@@ -9,12 +9,13 @@ from typing import Any
 
 from numba.core import errors
 
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem, Refusal
 
 from .explanations import explain
 from .target import PythonFunction, is_library
 
-KIND = "compile-error"
+KIND = Kind.COMPILE_ERROR
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _CAUSE = re.compile(r"RequireLiteralValue: .*|During: resolving callee type: .*")
 

@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from gputui.kinds import Kind
 from gputui.languages.python.places import here
 from gputui.problem import Problem
 from gputui.runtime.errors import CudaError
@@ -67,7 +68,7 @@ def carrying(error: Error, problem: Problem) -> Error:
     return error
 
 
-def explained(error: Error, kind: str, message: str, advice: str) -> Error:
+def explained(error: Error, kind: Kind, message: str, advice: str) -> Error:
     """`error` keeps Numba's wording for programs that catch it. Users read ours."""
     return carrying(error, Problem(kind, message, advice, here()))
 
@@ -77,7 +78,7 @@ def driver_error(name: str, problem: Problem) -> CudaAPIError:
 
 
 def invalid_call(name: str, message: str, advice: str) -> CudaAPIError:
-    return driver_error(name, Problem("invalid-call", message, advice, here()))
+    return driver_error(name, Problem(Kind.INVALID_CALL, message, advice, here()))
 
 
 def from_runtime(error: CudaError) -> CudaAPIError:
@@ -86,4 +87,6 @@ def from_runtime(error: CudaError) -> CudaAPIError:
 
 def lacking(what: str, kind: type[Exception] = NotImplementedError) -> Exception:
     message = f"gputui lacks {what}."
-    return explained(kind(message), "unsupported", message, "It needs a real GPU. docs/numba.md lists what runs here.")
+    return explained(
+        kind(message), Kind.UNSUPPORTED, message, "It needs a real GPU. docs/numba.md lists what runs here."
+    )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from numba.core import cgutils, errors, types
 
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 
 from ..compiler.instructions import I32, I64, read_register
 from ..compiler.primitive import Case, Primitive, Register

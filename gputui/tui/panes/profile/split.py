@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from gputui.files.text import one_line
-from gputui.profile.value import Activity, Profile
+from gputui.profile.profile import Activity, Profile
 from gputui.reports.comparison import kernels_of, pairs
 from gputui.reports.units import format_time
 from gputui.tui.drawing import COPY, HOST, KERNEL, MUTED, Drawing, fitted, flowed, percent

@@ -7,7 +7,7 @@ from math import prod
 from textual.content import Content
 
 from gputui.files.text import one_line
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 from gputui.profile.stepping import Number, SharedArray, Step, Steps
 from gputui.tui.drawing import FAINT, GOOD, MUTED, NOTED, heading, note, rows_of
 from gputui.tui.panes.warp.drawings import mask, spans

@@ -14,7 +14,7 @@ from textual.message import Message
 from textual.widgets import Button, Input, Label
 
 from gputui.problem import Place
-from gputui.profile.anatomy import warps_in
+from gputui.profile.constants import warps_in
 from gputui.profile.stepping import Resume, Seek, Step, Steps
 from gputui.tui.drawing import Figure
 from gputui.tui.panes.pane import Pane

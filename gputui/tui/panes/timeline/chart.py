@@ -7,7 +7,7 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 
-from gputui.profile.value import Call, Copy, Launch, Setup
+from gputui.profile.profile import Call, Copy, Launch, Setup
 from gputui.tui.drawing import ACCENT, COPY, FAINT, HOST, KERNEL, MUTED, Cells, Drawing, fitted
 from gputui.tui.panes.pane import JumpTo
 from gputui.tui.panes.timeline.lanes import Item, Lane, Span, name_of

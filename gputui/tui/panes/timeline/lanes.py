@@ -7,7 +7,7 @@ from itertools import accumulate
 from operator import attrgetter
 
 from gputui.files.text import one_line
-from gputui.profile.value import Activity, Call, Copy, Launch, Profile, Setup
+from gputui.profile.profile import Activity, Call, Copy, Launch, Profile, Setup
 from gputui.reports.labels import copy_name
 from gputui.reports.units import format_rate, format_size
 

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import Static
 
-from gputui.profile.value import Activity, Launch
+from gputui.profile.profile import Activity, Launch
 from gputui.reports.units import format_time
 from gputui.tui.drawing import ACCENT, MUTED, where
 from gputui.tui.panes.pane import Pane, Report

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from textual.content import Content
 
-from gputui.profile.value import Activity, Copy, Profile, SyncMode
+from gputui.profile.profile import Activity, Copy, Profile, SyncMode
 from gputui.reports.timing import METHODS, Timing, timing_of, works_by_name
 from gputui.reports.units import format_time
 from gputui.tui.drawing import ACCENT, COPY, FAINT, HOST, KERNEL, MUTED, Cells, Drawing, fitted, flowed

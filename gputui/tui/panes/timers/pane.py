@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Button, Static
 
-from gputui.profile.value import Profile, SyncMode
+from gputui.profile.profile import Profile, SyncMode
 from gputui.reports.timing import explanations, paid_once
 from gputui.reports.units import counted
 from gputui.tui.drawing import MUTED

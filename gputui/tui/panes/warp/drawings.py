@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from textual.content import Content
 
 from gputui.profile.analysis import Line, Request
-from gputui.profile.anatomy import LINE_BYTES, SECTOR_BYTES, WARP_SIZE, WORD_BYTES
+from gputui.profile.constants import LINE_BYTES, SECTOR_BYTES, WARP_SIZE, WORD_BYTES
 from gputui.reports.units import counted
 from gputui.tui.drawing import BAD, FAINT, GOOD, MUTED, NOTED, PLAIN, fitted, heading, note, rows_of
 

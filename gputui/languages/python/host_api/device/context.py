@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any, NamedTuple
 
+from gputui.kinds import Kind
 from gputui.languages.python.host_api.device.attributes import attribute
 from gputui.languages.python.host_api.errors import explained, lacking
 from gputui.languages.python.host_api.memory import pointers
@@ -123,7 +124,7 @@ get_context = current_context
 def check_ordinal(index: int) -> None:
     if int(index) not in (0, -1):
         message = f"There is no GPU {index}: gputui models one."
-        raise explained(IndexError("list index out of range"), "unsupported", message, "Use GPU 0.")
+        raise explained(IndexError("list index out of range"), Kind.UNSUPPORTED, message, "Use GPU 0.")
 
 
 def require_context(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:

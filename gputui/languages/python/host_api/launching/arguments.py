@@ -9,6 +9,7 @@ from numba.core import types
 from numba.core.types.containers import BaseTuple
 from numba.np.numpy_support import from_dtype
 
+from gputui.kinds import Kind
 from gputui.languages.python.host_api.errors import explained
 from gputui.languages.python.host_api.memory import layout
 from gputui.languages.python.host_api.memory.arrays import (
@@ -88,7 +89,7 @@ def type_of(value: Any) -> Any:
     except Exception as error:
         what = f"an array of dtype {value.dtype}" if isinstance(value, np.ndarray) else f"a {kind.__name__}"
         advice = "Pass numbers, numeric arrays, records or tuples of them."
-        raise explained(error, "compile-error", f"A kernel cannot take {what} as an argument.", advice) from None
+        raise explained(error, Kind.COMPILE_ERROR, f"A kernel cannot take {what} as an argument.", advice) from None
 
 
 def on_the_device(kind: Any, value: Any, write_backs: WriteBacks, stream: AnyStream) -> Any:
@@ -108,4 +109,4 @@ def _require_contiguous(host: np.ndarray[Any, Any]) -> None:
     except ValueError as error:
         message = "A host array with gaps between its elements, such as a column, cannot be copied to the GPU."
         advice = "Pass np.ascontiguousarray(array), or copy the whole array with cuda.to_device and slice that."
-        raise explained(error, "invalid-launch", message, advice) from None
+        raise explained(error, Kind.INVALID_LAUNCH, message, advice) from None

@@ -7,10 +7,11 @@ from typing import Any
 
 from numba import config
 
-from gputui.executor.kernel import Shape
+from gputui.executor.kernel import LaunchConfig
+from gputui.kinds import Kind
 from gputui.languages.python.host_api.errors import explained
 from gputui.languages.python.host_api.session import session
-from gputui.profile.value import Dim3
+from gputui.profile.profile import Dim3
 
 LOW_OCCUPANCY_GRID = 128
 
@@ -24,13 +25,13 @@ class ConfiguredKernel(partial[None]):
     stream = property(lambda self: self.args[1])
 
 
-def shape_of(name: str, grid: Any, block: Any, dynamic_shared: Any) -> Shape:
+def shape_of(name: str, grid: Any, block: Any, dynamic_shared: Any) -> LaunchConfig:
     if grid is None or block is None:
         raise not_configured(name)
     if not isinstance(dynamic_shared, Integral):
         message = f"The fourth value in {name}[...] is a whole number of bytes, not {dynamic_shared!r}."
-        raise explained(TypeError(message), "invalid-launch", message, "Write [blocks, threads, stream, bytes].")
-    shape = Shape(_dim3(name, "grid", grid), _dim3(name, "block", block), int(dynamic_shared))
+        raise explained(TypeError(message), Kind.INVALID_LAUNCH, message, "Write [blocks, threads, stream, bytes].")
+    shape = LaunchConfig(_dim3(name, "grid", grid), _dim3(name, "block", block), int(dynamic_shared))
     if 0 < (blocks := prod(shape.grid)) < LOW_OCCUPANCY_GRID and config.CUDA_LOW_OCCUPANCY_WARNINGS:
         session.warn_of_performance(
             f"Grid size {blocks} will likely result in GPU under-utilization due to low occupancy."
@@ -41,7 +42,7 @@ def shape_of(name: str, grid: Any, block: Any, dynamic_shared: Any) -> Shape:
 def not_configured(name: str, text: str = "Kernel launch configuration was not specified.") -> Exception:
     advice = f"Launch it as {name}[blocks, threads](arguments)."
     message = f"{name} is a kernel, so it needs a number of blocks and a number of threads."
-    return explained(ValueError(f"{text} {advice}"), "invalid-launch", message, advice)
+    return explained(ValueError(f"{text} {advice}"), Kind.INVALID_LAUNCH, message, advice)
 
 
 def _dim3(name: str, what: str, given: Any) -> Dim3:
@@ -56,4 +57,4 @@ def _dim3(name: str, what: str, given: Any) -> Dim3:
     else:
         x, y, z = *map(int, sizes), *[1] * (3 - len(sizes))
         return x, y, z
-    raise explained(error, "invalid-launch", f"{name} cannot be launched with a {what} of {given!r}.", advice)
+    raise explained(error, Kind.INVALID_LAUNCH, f"{name} cannot be launched with a {what} of {given!r}.", advice)

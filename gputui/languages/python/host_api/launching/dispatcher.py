@@ -8,7 +8,8 @@ from typing import Any, Self, TextIO
 
 from numba.core import sigutils, types
 
-from gputui.executor.kernel import Shape
+from gputui.executor.kernel import LaunchConfig
+from gputui.kinds import Kind
 from gputui.languages.python.compiler import DeviceFunction, Options
 from gputui.languages.python.host_api.errors import explained, lacking
 from gputui.languages.python.host_api.launching.arguments import type_of
@@ -91,10 +92,10 @@ class CUDADispatcher(DeviceFunction, PickledByValue):
         return launch
 
     @host_call
-    def _launch(self, shape: Shape, stream: AnyStream, /, *arguments: Any, **keywords: Any) -> None:
+    def _launch(self, shape: LaunchConfig, stream: AnyStream, /, *arguments: Any, **keywords: Any) -> None:
         if keywords:
             message = f"A kernel takes its arguments by position, and {self.__name__} is given {next(iter(keywords))}=."
-            raise explained(TypeError(message), "invalid-launch", message, "Remove the names from the call.")
+            raise explained(TypeError(message), Kind.INVALID_LAUNCH, message, "Remove the names from the call.")
         self._kernel_for(arguments).launch(arguments, shape, stream)
 
     def _kernel_for(self, arguments: Sequence[Any]) -> Overload:
@@ -119,13 +120,13 @@ class CUDADispatcher(DeviceFunction, PickledByValue):
         if count != len(parameters) and not self.py_func.__code__.co_flags & inspect.CO_VARARGS:
             message = f"{self.__name__}({', '.join(parameters)}) takes {len(parameters)} arguments, not {count}."
             advice = "Pass every argument. A launch does not fill in default values."
-            raise explained(TypeError(message), "invalid-launch", message, advice)
+            raise explained(TypeError(message), Kind.INVALID_LAUNCH, message, advice)
 
     def _not_a_kernel(self, kind: type[Exception]) -> Exception:
         message = f"{self.__name__} is a device function, so only a kernel can call it."
         advice = f"Call it from a kernel, or run it on the host as {self.__name__}.py_func(...)."
         return explained(
-            kind(f"Cannot compile a device function as a kernel: {message}"), "invalid-launch", message, advice
+            kind(f"Cannot compile a device function as a kernel: {message}"), Kind.INVALID_LAUNCH, message, advice
         )
 
     # Compiling

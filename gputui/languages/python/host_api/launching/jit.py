@@ -8,6 +8,7 @@ from typing import Any
 from numba import config
 from numba.core import errors, sigutils, types
 
+from gputui.kinds import Kind
 from gputui.languages.python.compiler import Options
 from gputui.languages.python.host_api.errors import explained, lacking
 from gputui.languages.python.host_api.launching.dispatcher import CUDADispatcher
@@ -46,7 +47,7 @@ def jit(
     def decorate(function: Callable[..., Any]) -> CUDADispatcher:
         if not inspect.isfunction(function):
             message = f"cuda.jit takes a plain Python function, not a {type(function).__name__}."
-            raise explained(TypeError(message), "compile-error", message, "Keep one decorator on the function.")
+            raise explained(TypeError(message), Kind.COMPILE_ERROR, message, "Keep one decorator on the function.")
         launch_options = LaunchOptions(max_registers, max_threads, list(extensions))
         dispatcher = CUDADispatcher(function, options, launch_options, device, signatures if device else ())
         if signatures:
@@ -67,7 +68,7 @@ def _compile_now(dispatcher: CUDADispatcher, signatures: list[Any], is_device: b
         if sigutils.normalize_signature(signature)[1] not in (None, types.void):
             message = "CUDA kernel must have void return type."
             advice = "Write results into an array argument, or add device=True if kernels call this function."
-            raise explained(TypeError(message), "compile-error", message, advice)
+            raise explained(TypeError(message), Kind.COMPILE_ERROR, message, advice)
         dispatcher.compile(signature)
 
 
@@ -78,7 +79,7 @@ def _check_options(others: dict[str, Any], link: Any) -> None:
         raise NotImplementedError("bounds checking is not supported for CUDA")
     for name in others.keys() - WITHOUT_EFFECT:
         message = f"cuda.jit has no option named {name}."
-        raise explained(TypeError(message), "compile-error", message, "Remove it. A signature goes first, unnamed.")
+        raise explained(TypeError(message), Kind.COMPILE_ERROR, message, "Remove it. A signature goes first, unnamed.")
 
 
 def _warn_of_conflicts(debug: bool, opt: bool, lineinfo: bool) -> None:

@@ -10,7 +10,8 @@ from typing import Any, TextIO
 from numba.core import types
 
 from gputui.device.occupancy import occupancy
-from gputui.executor.kernel import Shape
+from gputui.executor.kernel import LaunchConfig
+from gputui.kinds import Kind
 from gputui.languages.python.compiler import DeviceFunction, compile_kernel
 from gputui.languages.python.host_api import costs
 from gputui.languages.python.host_api.errors import carrying, from_runtime
@@ -20,10 +21,10 @@ from gputui.languages.python.host_api.session import session
 from gputui.languages.python.host_api.streams import AnyStream, queue_of
 from gputui.languages.python.places import caller
 from gputui.problem import Place, Problem
-from gputui.profile.anatomy import WARP_SIZE
+from gputui.profile.constants import WARP_SIZE
 from gputui.runtime.errors import CudaError
 
-REFUSED_AT_ONCE = "invalid-launch"
+REFUSED_AT_ONCE = Kind.INVALID_LAUNCH
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ class Overload:
         sizes = range(self.max_threads_per_block, 0, -WARP_SIZE)
         return max(sizes, key=lambda threads: threads * self._blocks_per_sm(threads, dynamic_shared))
 
-    def launch(self, arguments: Sequence[Any], shape: Shape, stream: AnyStream) -> None:
+    def launch(self, arguments: Sequence[Any], shape: LaunchConfig, stream: AnyStream) -> None:
         write_backs: WriteBacks = []
         values = []
         for kind, value in zip(self.argument_types, arguments, strict=True):
@@ -131,7 +132,7 @@ class Overload:
         place = Place(raised.file, raised.line) if raised.file else caller()
         message = f"{self._kernel.name} raised {raised.kind.__name__} in thread {tuple(thread)} of block {tuple(block)}"
         advice = "Check the values that reach this line in that thread."
-        problem = Problem("kernel-exception", message + (detail or "."), advice, (place,) if place else ())
+        problem = Problem(Kind.KERNEL_EXCEPTION, message + (detail or "."), advice, (place,) if place else ())
         return carrying(raised.kind(where + detail, *raised.args[1:]), problem)
 
 

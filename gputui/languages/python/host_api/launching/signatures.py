@@ -5,6 +5,7 @@ from typing import Any
 
 from numba.core import types, typing
 
+from gputui.kinds import Kind
 from gputui.languages.python.host_api.errors import explained
 from gputui.languages.python.host_api.launching.overload import spelling
 from gputui.languages.python.host_api.session import session
@@ -21,7 +22,7 @@ def best_match(function: Callable[..., Any], given: Types, signatures: Sequence[
     if best := context.resolve_overload(function, candidates, given, {}, allow_ambiguous=False):
         return tuple(best.args)
     message = f"No matching definition for argument type(s) {', '.join(map(spelling, given))}"
-    raise explained(TypeError(message), "invalid-launch", f"{function.__name__}: {message}.", ADVICE)
+    raise explained(TypeError(message), Kind.INVALID_LAUNCH, f"{function.__name__}: {message}.", ADVICE)
 
 
 def check_against_signature(name: str, given: Types, declared: Types) -> None:
@@ -29,10 +30,10 @@ def check_against_signature(name: str, given: Types, declared: Types) -> None:
     for number, (actual, formal) in enumerate(zip(given, declared, strict=True), 1):
         message = f"Argument {number} of {name} is {spelling(actual)}, and its signature says {spelling(formal)}."
         if not _can_be_passed(actual, formal):
-            raise explained(TypeError(message), "invalid-launch", message, ADVICE)
+            raise explained(TypeError(message), Kind.INVALID_LAUNCH, message, ADVICE)
         if _is_misread(actual, formal):
             message += " The kernel reads the bytes as they lie, so its results are probably wrong."
-            session.runtime.report(Problem("signature-mismatch", message, ADVICE, here(), "warning"))
+            session.runtime.report(Problem(Kind.SIGNATURE_MISMATCH, message, ADVICE, here(), "warning"))
 
 
 def _can_be_passed(actual: Any, formal: Any) -> bool:

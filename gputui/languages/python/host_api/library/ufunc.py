@@ -8,6 +8,7 @@ import numpy as np
 from numba.core import sigutils, types
 from numba.np.numpy_support import as_dtype
 
+from gputui.kinds import Kind
 from gputui.languages.python.host_api import streams
 from gputui.languages.python.host_api.errors import explained
 from gputui.languages.python.host_api.launching.jit import jit
@@ -115,7 +116,7 @@ class CUDAVectorize(PickledByValue):
         advice = "A GPU ufunc needs exact types. Convert with astype or np.float32(x), or add the signature."
         if not self._loops:
             advice = 'A GPU ufunc needs signatures: @vectorize(["float32(float32)"], target="cuda").'
-        raise explained(TypeError(f"{verdict} {message}"), "typing-error", message, advice)
+        raise explained(TypeError(f"{verdict} {message}"), Kind.TYPING_ERROR, message, advice)
 
 
 def dtype_of(numba_type: Any) -> np.dtype[Any]:

@@ -12,13 +12,14 @@ from numba import config
 from numba.core import types
 from numba.np.numpy_support import from_dtype
 
+from gputui.kinds import Kind
 from gputui.languages.python.host_api import streams
 from gputui.languages.python.host_api.errors import explained, lacking
 from gputui.languages.python.host_api.memory import layout
 from gputui.languages.python.host_api.memory.pointers import Array, MemoryPointer, allocate, copy
 from gputui.languages.python.host_api.session import host_call
 from gputui.languages.python.host_api.streams import AnyStream
-from gputui.profile.value import Direction
+from gputui.profile.profile import Direction
 
 
 class DeviceNDArrayBase:
@@ -237,7 +238,7 @@ class DeviceNDArray(DeviceNDArrayBase):
         parts = key if isinstance(key, tuple) else (key,)
         if not all(isinstance(part, slice | int | np.integer) and not isinstance(part, bool) for part in parts):
             message = "A device array takes only integers and slices as indices."
-            raise explained(TypeError(message), "invalid-call", message, "Call copy_to_host() and index the copy.")
+            raise explained(TypeError(message), Kind.INVALID_CALL, message, "Call copy_to_host() and index the copy.")
         return self._values()[(*parts, ...)]
 
 

@@ -12,7 +12,7 @@ from gputui.languages.python.host_api import costs
 from gputui.languages.python.host_api.errors import invalid_call
 from gputui.languages.python.host_api.session import host_call, session
 from gputui.languages.python.host_api.streams import AnyStream, queue_of
-from gputui.profile.value import Direction
+from gputui.profile.profile import Direction
 
 Array = NDArray[Any]
 

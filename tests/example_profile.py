@@ -1,8 +1,8 @@
 """A small profile, with figures that are easy to work with by hand."""
 
 from gputui.problem import Place, Problem
-from gputui.profile.analysis import Analysis, Counters, Limit, Line, Occupancy
-from gputui.profile.value import Call, Copy, Gpu, Launch, Profile, Setup, Timers
+from gputui.profile.analysis import Analysis, Bottleneck, Counters, Line, Occupancy
+from gputui.profile.profile import Call, Copy, Gpu, Launch, Profile, Setup, Timers
 
 ANALYSIS = Analysis(
     counters=Counters(
@@ -20,13 +20,13 @@ ANALYSIS = Analysis(
         shared_store_bytes=512,
         dram_read_bytes=1_024,
     ),
-    limits={Limit.DRAM: 5},
+    limits={Bottleneck.DRAM: 5},
     occupancy=Occupancy(1, 4, 64, {"warps": 16}),
     achieved_occupancy=0.0625,
     busy_sms=0.1,
     local_bytes=0,
     spilled_bytes=0,
-    lines=(Line(Place("add.py", 3), 1.0, Limit.DRAM, Counters(branches=8)),),
+    lines=(Line(Place("add.py", 3), 1.0, Bottleneck.DRAM, Counters(branches=8)),),
 )
 GPU = Gpu(
     compute_capability=(9, 0), sms=10, mhz=1000, gflops_single=2.0, gflops_double=1.0, dram_rate=9.0, checked=True

@@ -7,7 +7,7 @@ import pytest
 
 pytestmark = pytest.mark.slow
 
-SAMPLES = sorted(path for path in (Path(__file__).parents[2] / "kernels").iterdir() if path.suffix in (".py", ".cu"))
+SAMPLES = sorted(path for path in (Path(__file__).parents[3] / "kernels").iterdir() if path.suffix in (".py", ".cu"))
 REMOVALS = [
     # What to find, what takes its place, and the kind of finding that must follow.
     (r"cuda\.syncthreads\(\)", "pass", "race-shared"),

@@ -3,9 +3,10 @@
 import signal
 
 from gputui import status
+from gputui.kinds import Kind
 from gputui.problem import Place, Problem
 from gputui.worker.messages import Job, StopReason
-from gputui.worker.shortages import memory_advice, memory_cap
+from gputui.worker.resource_errors import memory_advice, memory_cap
 
 STOP_STATUS: dict[StopReason, int] = {"timeout": status.TIMED_OUT, "interrupt": status.INTERRUPTED}
 SIGILL, SIGABRT, SIGFPE, SIGKILL, SIGSEGV, SIGPIPE = 4, 6, 8, 9, 11, 13
@@ -27,10 +28,10 @@ WINDOWS_CAUSES = {
 def stop_problem(reason: StopReason, job: Job, place: Place | None) -> Problem:
     places, where = ((place,), " while it was executing this line") if place else ((), "")
     if reason == "interrupt":
-        return Problem("interrupted", f"The program was interrupted{where}.", "", places, "note")
+        return Problem(Kind.INTERRUPTED, f"The program was interrupted{where}.", "", places, "note")
     advice = "Look for a loop that never ends. If the work is just large, raise --timeout"
     advice += "." if job.on_gpu else " or try prof --sample."
-    return Problem("timeout", f"The program timed out after {job.timeout:g} s{where}.", advice, places)
+    return Problem(Kind.TIMEOUT, f"The program timed out after {job.timeout:g} s{where}.", advice, places)
 
 
 def crash_problem(code: int, place: Place | None) -> Problem | None:
@@ -41,11 +42,11 @@ def crash_problem(code: int, place: Place | None) -> Problem | None:
         return None
     if number == SIGKILL:
         message = "The program was killed from outside. The system does that when memory runs out."
-        return Problem("out-of-memory", message, memory_advice(), places)
+        return Problem(Kind.OUT_OF_MEMORY, message, memory_advice(), places)
     advice = "Check the native code and the pointers that it uses."
     if memory_cap():
         advice += f"\nOr memory ran out. {memory_advice()}"
-    return Problem("crash", f"The program crashed: {cause}.", advice, places)
+    return Problem(Kind.CRASH, f"The program crashed: {cause}.", advice, places)
 
 
 def true_code(code: int, tracebacks: str) -> int:
@@ -56,7 +57,7 @@ def true_code(code: int, tracebacks: str) -> int:
 def false_start(code: int) -> Problem:
     """For a worker that ended before the program began, and gave no reason."""
     message = f"The process that runs programs ended as it started: {_cause_of(code)[0]}."
-    return Problem("cannot-start", message, memory_advice() if memory_cap() else "Try again, or reinstall gputui.")
+    return Problem(Kind.CANNOT_START, message, memory_advice() if memory_cap() else "Try again, or reinstall gputui.")
 
 
 def exit_status(code: int) -> int:

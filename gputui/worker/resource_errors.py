@@ -5,6 +5,7 @@ import mmap
 import sys
 
 from gputui.bugs import bug_problem
+from gputui.kinds import Kind
 from gputui.limits import MIB
 from gputui.problem import Problem
 
@@ -16,9 +17,9 @@ def failure_problem(error: Exception) -> Problem:
     """For an exception in our own code. A lack of memory comes in many guises: a thread, an import, a library."""
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         where = f" that holds {error.filename}" if error.filename else ""
-        return Problem("disk-full", f"The disk{where} is full.", "Make room on it, and run this again.")
+        return Problem(Kind.DISK_FULL, f"The disk{where} is full.", "Make room on it, and run this again.")
     if isinstance(error, MemoryError) or not _has_elbow_room():
-        return Problem("out-of-memory", "There is not enough memory to run this program.", memory_advice())
+        return Problem(Kind.OUT_OF_MEMORY, "There is not enough memory to run this program.", memory_advice())
     return bug_problem(error)
 
 

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 
-from gputui.device.demand import Weight
+from gputui.device.demand import InstructionMix
 from gputui.executor.costing.narrowing import LOW_FROM_LOW
 from gputui.ir.code import FLOAT_BITS, Function, Instruction, Register, Value, as_integer, bits_of
 
-FREE = Weight()
-LOGIC = Weight(integer=1, depth=1)
-CONVERSION = Weight(special=1, depth=4.5)
+FREE = InstructionMix()
+LOGIC = InstructionMix(integer=1, depth=1)
+CONVERSION = InstructionMix(special=1, depth=4.5)
 
 JUMP, DIVERGENT_BRANCH = 0.3, 1.7
 """Most jumps fall through. A branch that may split the warp also sets up the point where its lanes meet again."""
@@ -44,19 +44,19 @@ FUNCTIONS = {
 For float64: those of its own pipe, others and latency."""
 FUNCTION_COSTS = {name: costs for names, costs in FUNCTIONS.items() for name in names.split()}
 H100_ADDITION = 4.3
-APPROXIMATE = Weight(fp32=1.5, special=1, depth=6)
+APPROXIMATE = InstructionMix(fp32=1.5, special=1, depth=6)
 BIT_COUNTS = ("ctpop", "ctlz", "cttz", "bitreverse", "popc", "clz", "ffs", "brev")
 
 DIVISIONS = {
-    (32, "variable"): Weight(integer=9, special=3, other=9, depth=30, multiplies=16),
-    (64, "variable"): Weight(integer=12, special=3, other=12, depth=41, multiplies=16),
-    (32, "constant"): Weight(integer=1.5, other=1.5, depth=4),
-    (64, "constant"): Weight(integer=5, other=11, depth=13, multiplies=28),
+    (32, "variable"): InstructionMix(integer=9, special=3, other=9, depth=30, multiplies=16),
+    (64, "variable"): InstructionMix(integer=12, special=3, other=12, depth=41, multiplies=16),
+    (32, "constant"): InstructionMix(integer=1.5, other=1.5, depth=4),
+    (64, "constant"): InstructionMix(integer=5, other=11, depth=13, multiplies=28),
 }
 """A 64-bit division by a variable takes a short way when both operands fit in 32 bits, as indices do."""
 
 
-class Scales:
+class InstructionCosts:
     """Weighs the instructions of one function."""
 
     def __init__(self, function: Function, uniform: set[Value], half_used: set[Value]) -> None:
@@ -68,7 +68,7 @@ class Scales:
             for operand in instruction.operands:
                 self._users[operand].append(instruction)
 
-    def weigh(self, instruction: Instruction) -> Weight:
+    def weigh(self, instruction: Instruction) -> InstructionMix:
         op, operands = instruction.op, instruction.operands
         if (
             op in ("phi", "trunc", "bitcast", "fneg", "stack")
@@ -77,9 +77,11 @@ class Scales:
         ):
             return FREE
         if op in ("load", "store", "atomicrmw", "ret"):
-            return Weight(other=1)
+            return InstructionMix(other=1)
         if op == "br":
-            return Weight(other=JUMP if not operands else 1 if self._is_uniform(operands[0]) else DIVERGENT_BRANCH)
+            return InstructionMix(
+                other=JUMP if not operands else 1 if self._is_uniform(operands[0]) else DIVERGENT_BRANCH
+            )
         if op == "call":
             return _call(instruction)
         if op in ("fptosi", "fptoui", "sitofp", "uitofp", "fpext", "fptrunc"):
@@ -126,80 +128,88 @@ class Scales:
             return 1
         return 2 if bits_of(instruction.operands[-1 if instruction.op == "select" else 0].type) > 32 else 1
 
-    def _integer(self, instruction: Instruction) -> Weight:
+    def _integer(self, instruction: Instruction) -> InstructionMix:
         op, operands, words = instruction.op, instruction.operands, self._words(instruction)
         if op in ("sdiv", "udiv", "srem", "urem"):
             return self._division(instruction)
         if op == "index" and words == 2:
             steps: float = 1 if self._is_narrow(operands[1]) or operands[1].type != "i64" else 2
-            return Weight(integer=steps - 1, other=1, depth=steps, multiplies=2 * (steps == 1))
+            return InstructionMix(integer=steps - 1, other=1, depth=steps, multiplies=2 * (steps == 1))
         if op == "mul":
             steps = 1 if words == 1 else 4 - sum(map(self._is_narrow, operands)) * 1.5
-            return Weight(other=steps, depth=min(steps, 3), multiplies=2 * steps + 2 * (words - 1))
+            return InstructionMix(other=steps, depth=min(steps, 3), multiplies=2 * steps + 2 * (words - 1))
         if op == "add" and words == 1 and "mul" in map(self._op_of, operands):
-            return Weight(other=1, depth=1, multiplies=2)
+            return InstructionMix(other=1, depth=1, multiplies=2)
         if op in ("add", "sub", "offset", "shl", "index"):
-            return Weight(integer=words * ADDS_ON_INTEGER_PIPE, other=words * (1 - ADDS_ON_INTEGER_PIPE), depth=words)
+            return InstructionMix(
+                integer=words * ADDS_ON_INTEGER_PIPE, other=words * (1 - ADDS_ON_INTEGER_PIPE), depth=words
+            )
         if op in ("lshr", "ashr") and all(user.op == "trunc" for user in self._users[instruction.results[0]]):
             return LOGIC
         if op in ("and", "or", "icmp") and words == 2 and self._needs_one_word(instruction):
             return LOGIC
-        return Weight(integer=words, depth=words if op == "icmp" else 1)
+        return InstructionMix(integer=words, depth=words if op == "icmp" else 1)
 
     def _needs_one_word(self, instruction: Instruction) -> bool:
         if instruction.op == "icmp":
             return all(map(self._is_narrow, instruction.operands))
         return as_integer(instruction.operands[1]) is not None
 
-    def _division(self, instruction: Instruction) -> Weight:
+    def _division(self, instruction: Instruction) -> InstructionMix:
         words, divisor = self._words(instruction), as_integer(instruction.operands[1])
         if divisor is not None and divisor.bit_count() == 1:
-            return Weight(integer=2 * words, other=words, depth=3)
+            return InstructionMix(integer=2 * words, other=words, depth=3)
         weight = DIVISIONS[32 * words, "variable" if divisor is None else "constant"]
         return weight._replace(other=weight.other + words * instruction.op.endswith("rem"))
 
 
-def _scaled(weight: Weight, factor: float) -> Weight:
+def _scaled(weight: InstructionMix, factor: float) -> InstructionMix:
     return weight._replace(integer=weight.integer * factor, other=weight.other * factor)
 
 
-def _real(instruction: Instruction) -> Weight:
+def _real(instruction: Instruction) -> InstructionMix:
     name = instruction.op
     if name in FUNCTION_COSTS:
         reciprocal = getattr(instruction.operands[0], "text", "").startswith("1.000000e+00")
         return _function("rcp" if reciprocal and name == "fdiv" else name, instruction)
     if instruction.operands[0].type == "double":
-        return Weight(fp64=1, depth=2)
-    return LOGIC if name == "fcmp" else Weight(fp32=1, depth=1)
+        return InstructionMix(fp64=1, depth=2)
+    return LOGIC if name == "fcmp" else InstructionMix(fp32=1, depth=1)
 
 
-def _call(instruction: Instruction) -> Weight:
+def _call(instruction: Instruction) -> InstructionMix:
     callee = instruction.detail
     if ".sreg." in callee:
-        return Weight(other=1, depth=5 if re.search(r"\.(tid|ctaid|laneid)", callee) else 1)
+        return InstructionMix(other=1, depth=5 if re.search(r"\.(tid|ctaid|laneid)", callee) else 1)
     if callee.startswith(("llvm.nvvm.", "gputui.", "vprintf")) or "pure" not in instruction.flags:
-        return Weight(other=1, depth=6 if re.search("shfl|match", callee) else 3)
+        return InstructionMix(other=1, depth=6 if re.search("shfl|match", callee) else 3)
     name = re.sub(r"^(__nv_|llvm\.)|\..*|_r[nzud]$", "", callee)
     real = instruction.operands[0].type in FLOAT_BITS
     if name.removesuffix("ll") in BIT_COUNTS or re.search(r"[a-z]2[a-z]", name):
         return CONVERSION
     if not real:
         words = 2 if bits_of(instruction.operands[0].type) > 32 else 1
-        return Weight(integer=words * words, depth=words)
+        return InstructionMix(integer=words * words, depth=words)
     name = name.removesuffix("f") if callee.startswith("__nv_") and instruction.operands[0].type == "float" else name
     if name.startswith("fast_"):
         return APPROXIMATE
     if name in ("fabs", "canonicalize"):
         return FREE
     if re.fullmatch(r"[fd]?(ma|add|sub|mul|muladd)|fmaf|is", name):
-        return Weight(fp64=1, depth=2) if instruction.operands[0].type == "double" else Weight(fp32=1, depth=1)
+        return (
+            InstructionMix(fp64=1, depth=2)
+            if instruction.operands[0].type == "double"
+            else InstructionMix(fp32=1, depth=1)
+        )
     return _function(name if name in FUNCTION_COSTS else re.sub("^[fd]", "", name).replace("div", "fdiv"), instruction)
 
 
-def _function(name: str, instruction: Instruction) -> Weight:
+def _function(name: str, instruction: Instruction) -> InstructionMix:
     single, double = FUNCTION_COSTS.get(name, FUNCTION_COSTS["erfc"])
     if instruction.operands[0].type == "double":
-        return Weight(fp64=double[0], other=double[1], special=1, depth=double[2] / H100_ADDITION)
+        return InstructionMix(fp64=double[0], other=double[1], special=1, depth=double[2] / H100_ADDITION)
     if "approximate" in instruction.flags and single[0] > 1:
         return APPROXIMATE
-    return Weight(fp32=single[0] * 0.7, other=single[0] * 0.3, special=single[1], depth=single[2] / H100_ADDITION)
+    return InstructionMix(
+        fp32=single[0] * 0.7, other=single[0] * 0.3, special=single[1], depth=single[2] / H100_ADDITION
+    )

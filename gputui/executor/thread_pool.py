@@ -5,6 +5,7 @@ import queue
 import threading
 
 from gputui.executor.jit import support
+from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 STACK_BYTES = 160 << 20
@@ -20,7 +21,7 @@ def start(workers: list[int]) -> list[threading.Lock]:
         pass
     if not _threads:
         message = "This computer has too little memory left to run a kernel."
-        raise Refusal(Problem("out-of-memory", message, "Use smaller arrays, or raise the limit on memory."))
+        raise Refusal(Problem(Kind.OUT_OF_MEMORY, message, "Use smaller arrays, or raise the limit on memory."))
     locks = [threading.Lock() for _ in workers]
     for worker, lock in zip(workers, locks, strict=True):
         lock.acquire()

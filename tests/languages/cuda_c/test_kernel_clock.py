@@ -16,7 +16,7 @@ def launches(gputui, tmp_path, program):
 
 
 def test_the_slowest_block_accounts_for_the_kernels_time(gputui, tmp_path):
-    done, rows = launches(gputui, tmp_path, Path(__file__).parents[1] / "recorded/cuda/cube_sums_clock.cu")
+    done, rows = launches(gputui, tmp_path, Path(__file__).parents[2] / "recorded/cuda/cube_sums_clock.cu")
     slowest = [int(cycles) for cycles in re.findall(r"slowest block (\d+) cycles", done.stderr)]
     for cycles, row in zip(slowest, (rows[2], rows[5]), strict=True):
         assert 0.5 < cycles / CYCLES_PER_NS / row["ns"] <= 1

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gputui.device.catalog import load_device
 from gputui.files.source import Source
-from gputui.profile.analysis import Limit
+from gputui.profile.analysis import Bottleneck
 from gputui.profile.bottlenecks import EXPLANATIONS
 from gputui.reports.advice import advice_lines, advise
 from gputui.reports.listing import line_costs, listing_lines
@@ -132,7 +132,7 @@ def test_the_default_is_the_three_largest_gains(profile):
 
 
 def test_every_limit_is_explained():
-    assert set(EXPLANATIONS) == set(Limit)
+    assert set(EXPLANATIONS) == set(Bottleneck)
 
 
 def test_the_listing_shows_lanes_sectors_and_conflicts(profile):

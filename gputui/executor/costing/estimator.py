@@ -14,7 +14,7 @@ from gputui.executor.costing.examples import lanes_by_line, requests_by_line
 from gputui.executor.costing.tally import Amounts, Tally, Totals
 from gputui.executor.kernel import place_of
 from gputui.executor.plan import Counts, Plan
-from gputui.profile.analysis import Analysis, Counters, Limit, Line
+from gputui.profile.analysis import Analysis, Bottleneck, Counters, Line
 from gputui.profile.bottlenecks import parts_of_time
 
 UNEVEN = 1.1
@@ -43,7 +43,7 @@ class Verdict(NamedTuple):
     """For each basic block, the cycles at which the warps' own clocks would add up to `ns`."""
 
 
-class Analyst:
+class TimeEstimator:
     def __init__(self, device: Device, caches: Caches) -> None:
         self._device = device
         self._caches = caches
@@ -90,11 +90,11 @@ class Analyst:
         blocks = _blocks(plan, observed, correction)
         prints = whole["device_prints"]
         stalls = {
-            Limit.ATOMICS: observed.atomic_ns * scale,
-            Limit.MIGRATION: observed.migration_ns,
-            Limit.PRINTF: device.stalls.first_printf * bool(prints) + device.stalls.printf * prints,
+            Bottleneck.ATOMICS: observed.atomic_ns * scale,
+            Bottleneck.MIGRATION: observed.migration_ns,
+            Bottleneck.PRINTF: device.stalls.first_printf * bool(prints) + device.stalls.printf * prints,
         }
-        limits = model.limits(device, {part: whole[part] for part in Limit}, blocks, stalls)
+        limits = model.limits(device, {part: whole[part] for part in Bottleneck}, blocks, stalls)
         ns = model.duration(device, limits)
 
         waves = -(-plan.blocks // plan.resident)
@@ -111,7 +111,9 @@ class Analyst:
             spilled_bytes=4 * max(0, kernel.wanted_registers - plan.registers),
             lines=_lines(plan, totals, whole, parts_of_time(limits)),
         )
-        pace = max(1, (ns - device.launch_floor - stalls[Limit.MIGRATION]) / max(1, limits.get(Limit.LATENCY, 0)))
+        pace = max(
+            1, (ns - device.launch_floor - stalls[Bottleneck.MIGRATION]) / max(1, limits.get(Bottleneck.LATENCY, 0))
+        )
         return Verdict(ns, analysis, np.ceil(totals.cycles * pace))
 
 
@@ -128,7 +130,11 @@ def _blocks(plan: Plan, observed: Observed, correction: float) -> model.Blocks:
     )
 
 
-CAUSES = {Limit.ATOMICS: "global_atomic_sectors", Limit.PRINTF: "device_prints", Limit.MIGRATION: Limit.L1}
+CAUSES = {
+    Bottleneck.ATOMICS: "global_atomic_sectors",
+    Bottleneck.PRINTF: "device_prints",
+    Bottleneck.MIGRATION: Bottleneck.L1,
+}
 """What tells the lines behind a limit that is worked out for the launch as a whole."""
 
 
@@ -139,7 +145,7 @@ def _lines(plan: Plan, totals: Totals, whole: Counter[str], parts: Demand) -> tu
     for location, amounts in totals.by_line.items():
         if place := place_of(location):
             owed = {part: parts[part] * amounts[cause] / whole[cause] for part, cause in causes.items()}
-            limit = max(owed, key=owed.__getitem__, default=Limit.ISSUE)
+            limit = max(owed, key=owed.__getitem__, default=Bottleneck.ISSUE)
             share, examples = round(sum(owed.values()) / explained, 4), requests.get(location, ())
             lines.append(Line(place, share, limit, _counters(amounts), lanes.get(location, 0), examples))
     return tuple(sorted(lines, key=lambda line: line.place))

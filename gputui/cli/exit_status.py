@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from gputui.cli import streams
 from gputui.cli.commands import read_command
+from gputui.kinds import Kind
 from gputui.status import BAD_INPUT, OUR_BUG
 
 
@@ -34,15 +35,15 @@ def _explain(error: Exception) -> int:
 
     from gputui.cli.terminal import Terminal
     from gputui.problem import Problem, Refusal
-    from gputui.worker.shortages import failure_problem
+    from gputui.worker.resource_errors import failure_problem
 
     match error:
         case Refusal():
             problem = error.problem
         case OSError(strerror=str(cause)):
             message = f"The system refused{f' {error.filename}' if error.filename else ''}: {cause}."
-            problem = Problem("system-error", message, "Correct that, and try again.")
+            problem = Problem(Kind.SYSTEM_ERROR, message, "Correct that, and try again.")
         case _:
             problem = failure_problem(error)
     Terminal().show_problem(problem)
-    return OUR_BUG if problem.kind == "internal-error" else BAD_INPUT
+    return OUR_BUG if problem.kind == Kind.INTERNAL_ERROR else BAD_INPUT
