@@ -32,19 +32,19 @@ def list_lines(devices: Mapping[str, Device]) -> list[str]:
 
 
 def _cells(name: str, device: Device) -> Cells:
-    peaks = device.summary()
+    peaks, capability = device.summary(), device.compute_capability
     return (
         (name, device.name),
-        (f"{generation_of(device)} {dotted(device.compute_capability)}", "checked" if device.checked else "unchecked"),
+        (f"{generation_of(capability)} {dotted(capability)}", "checked" if device.checked else "unchecked"),
         (str(device.sms), f"{device.mhz}MHz"),
         (f"{device.memory.size >> 20}MiB", f"{peaks.dram_rate:.1f}GB/s"),
-        (f"{peaks.gflops_single:,.0f}", f"{peaks.gflops_double:,.0f}" if FLOAT64.is_on(device) else "none"),
+        (f"{peaks.gflops_single:,.0f}", f"{peaks.gflops_double:,.0f}" if device.has(FLOAT64) else "none"),
     )
 
 
 def query_lines(device: Device) -> list[str]:
     rows = (f"  {label + ':':{LABEL_WIDTH}}{value}" for label, value in (properties(device) | peaks(device)).items())
-    lacks = [f"    {each.name} (from {dotted(each.since)})" for each in FEATURES if not each.is_on(device)]
+    lacks = [f"    {each.name} (from {dotted(each.since)})" for each in FEATURES if not device.has(each)]
     trust = "checked against" if device.checked else "not checked against"
     return [
         f'Device 0: "{device.name}"',
@@ -58,8 +58,9 @@ def query_lines(device: Device) -> list[str]:
 def properties(device: Device) -> dict[str, str]:
     """Under deviceQuery's labels, where it has one."""
     limits, memory, cores = device.limits, device.memory, round(device.pipes.fp32)
+    capability = device.compute_capability
     return {
-        "CUDA Capability Major/Minor version number": f"{dotted(device.compute_capability)} ({generation_of(device)})",
+        "CUDA Capability Major/Minor version number": f"{dotted(capability)} ({generation_of(capability)})",
         "Total amount of global memory": f"{memory.size >> 20} MBytes ({memory.size} bytes)",
         f"({device.sms:03}) Multiprocessors, ({cores:03}) CUDA Cores/MP": f"{device.sms * cores} CUDA Cores",
         "GPU Max Clock rate": f"{device.mhz} MHz ({device.mhz / 1000:.2f} GHz)",
@@ -87,7 +88,7 @@ def peaks(device: Device) -> dict[str, str]:
     gpu = device.summary()
     return {
         "Peak float32": f"{gpu.gflops_single:,.1f} GFLOP/s",
-        "Peak float64": f"{gpu.gflops_double:,.1f} GFLOP/s" if FLOAT64.is_on(device) else "none",
+        "Peak float64": f"{gpu.gflops_double:,.1f} GFLOP/s" if device.has(FLOAT64) else "none",
         "Peak memory bandwidth": f"{gpu.dram_rate:,.1f} GB/s",
         "float32 operations per byte at both peaks": f"{gpu.gflops_single / gpu.dram_rate:.1f}",
         "Pinned copies to and from the device": f"{device.to_device.rate:g} and {device.to_host.rate:g} GB/s",

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from gputui.device.spec import Device
-
 
 class Feature(NamedTuple):
     name: str
@@ -11,9 +9,6 @@ class Feature(NamedTuple):
     """The first compute capability that has it."""
     instead: str = ""
     """What programs did without it."""
-
-    def is_on(self, device: Device) -> bool:
-        return device.compute_capability >= self.since
 
 
 ATOMICS = Feature("atomics", (1, 1), "Combine each block's results in a second kernel.")
@@ -49,8 +44,8 @@ GENERATIONS = {
 }
 
 
-def generation_of(device: Device) -> str:
-    return GENERATIONS[max(first for first in GENERATIONS if first <= device.compute_capability)]
+def generation_of(compute_capability: tuple[int, int]) -> str:
+    return GENERATIONS[max(first for first in GENERATIONS if first <= compute_capability)]
 
 
 def dotted(compute_capability: tuple[int, int]) -> str:

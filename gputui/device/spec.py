@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from gputui.device.features import Feature
 from gputui.profile.profile import Gpu
 
 Count = Annotated[int, Meta(gt=0, lt=2**48)]
@@ -165,6 +166,9 @@ class Device(Section, frozen=True):
     to_device: Link
     to_host: Link
     host: Host
+
+    def has(self, feature: Feature) -> bool:
+        return self.compute_capability >= feature.since
 
     def summary(self) -> Gpu:
         fused = 2 * self.sms * self.mhz / 1000  # A multiply-add counts as two operations.

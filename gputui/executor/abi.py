@@ -1,47 +1,34 @@
 """The structs and enums of native/machine.h, read from it so that the two sides cannot drift apart."""
 
 import ctypes
-import re
+from collections.abc import Iterator
+from ctypes import c_uint8, c_uint16, c_uint32, c_uint64
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
-HEADER = (Path(__file__).with_name("native") / "machine.h").read_text(encoding="utf-8")
-STRUCT = re.compile(r"^struct (\w+) \{$(.*?)^\};", re.MULTILINE | re.DOTALL)
-FIELD = re.compile(r"^ +(\w+)(\*?) (\w+)(?:\[(\d+)\])?;", re.MULTILINE)
-ENUM = re.compile(r"^enum (\w+) \{([^}]*)\};", re.MULTILINE)
-CONSTANT = re.compile(r"^constexpr \w+ (\w+) = (\d+);", re.MULTILINE)
+from gputui.executor.c_header import CHeader
+
+_TEXT = (Path(__file__).with_name("native") / "machine.h").read_text(encoding="utf-8")
+_SCALARS = {"u64": c_uint64, "u32": c_uint32, "Mask": c_uint32, "u16": c_uint16, "u8": c_uint8}
+_HEADER = CHeader(_TEXT, _SCALARS)
 
 
-def _structs() -> dict[str, Any]:
-    types: dict[str, Any] = {
-        "u64": ctypes.c_uint64,
-        "u32": ctypes.c_uint32,
-        "Mask": ctypes.c_uint32,
-        "u16": ctypes.c_uint16,
-        "u8": ctypes.c_uint8,
-    }
-    for name, body in STRUCT.findall(HEADER):
-        fields = []
-        for type_name, pointer, field, length in FIELD.findall(body):
-            element = types["u64" if pointer else type_name]
-            fields.append((field, element * int(length) if length else element))
-        types[name] = type(name, (ctypes.Structure,), {"_fields_": fields})
-    return types
+def _structs(names: str) -> Iterator[Any]:
+    return map(_HEADER.c_type, names.split())
 
 
-_STRUCTS = _structs()
-_ENUMS: dict[str, Any] = {name: IntEnum(name, members, start=0) for name, members in ENUM.findall(HEADER)}
+def _enums(names: str) -> Iterator[Any]:
+    return (IntEnum(name, _HEADER.enums[name]) for name in names.split())
 
-Launch, Worker, Block, Warp = (_STRUCTS[name] for name in ("Launch", "Worker", "Block", "Warp"))
-Site, Traffic, Habit, Visits = (_STRUCTS[name] for name in ("Site", "Traffic", "Habit", "Visits"))
-Region, Touch, Trace = (_STRUCTS[name] for name in ("Region", "Touch", "Trace"))
-Way, Cache, Misses, Example = (_STRUCTS[name] for name in ("Way", "Cache", "Misses", "Example"))
-Shadow, Conflict, Finding, Checker = (_STRUCTS[name] for name in ("Shadow", "Conflict", "Finding", "Checker"))
-Mode, Trait, Scope = (_ENUMS[name] for name in ("Mode", "Trait", "Scope"))
-Space, Access, FaultKind = (_ENUMS[name] for name in ("Space", "Access", "FaultKind"))
-Atomic, Shuffle = _ENUMS["Atomic"], _ENUMS["Shuffle"]
-WAYS = int(dict(CONSTANT.findall(HEADER))["WAYS"])
+
+Launch, Worker, Block, Warp, Region = _structs("Launch Worker Block Warp Region")
+Site, Traffic, AccessPatternCache, Visits, Example = _structs("Site Traffic AccessPatternCache Visits Example")
+CacheAccess, Trace, Way, Cache, Misses = _structs("CacheAccess Trace Way Cache Misses")
+Shadow, Conflict, Finding, Checker = _structs("Shadow Conflict Finding Checker")
+Space, Access, FaultKind, Atomic, Shuffle = _enums("Space Access FaultKind Atomic Shuffle")
+Mode, Trait, Scope = _enums("Mode Trait Scope")
+WAYS = _HEADER.enums["CacheSet"]["WAYS"]
 
 
 def words(struct: Any) -> int:

@@ -4,7 +4,7 @@ from gputui import limits
 from gputui.device.spec import Device
 from gputui.executor.kernel import place_of
 from gputui.ir.code import Program
-from gputui.ir.size import inlined_size
+from gputui.ir.text import ModuleText
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
@@ -12,9 +12,9 @@ PARAMETER_BYTES = 32_764
 TOO_LONG = "Use loops in place of repeated calls or unrolling, or split the kernel."
 
 
-def admit_text(ir: str, symbol: str, name: str) -> None:
+def admit_text(text: ModuleText, symbol: str, name: str) -> None:
     """Comes before inlining, which can double a kernel at each level of calls."""
-    if (size := inlined_size(ir, symbol)) > limits.UNOPTIMISED_INSTRUCTIONS:
+    if (size := text.inlined_size(symbol)) > limits.UNOPTIMISED_INSTRUCTIONS:
         limit = f"gputui's limit is {limits.UNOPTIMISED_INSTRUCTIONS:,}"
         message = f"With its calls inlined, {name} has {size:,} instructions before optimisation, and {limit}."
         raise Refusal(Problem(Kind.KERNEL_TOO_LARGE, message, TOO_LONG))

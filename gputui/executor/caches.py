@@ -17,7 +17,7 @@ Table = NDArray[np.uint64]
 WAVE_SHIFT = 40
 SAMPLED_LINES = 2048
 """About how many of the L2's lines are followed."""
-L1_TOUCHES, L2_TOUCHES = 1 << 17, 1 << 19
+L1_ACCESSES, L2_ACCESSES = 1 << 17, 1 << 19
 SMALLEST_CARVE_OUT = 8 << 10
 
 
@@ -26,12 +26,12 @@ class Cache:
         self.ways = np.zeros((max(1, round(lines / abi.WAYS)) * abi.WAYS, abi.words(abi.Way)), np.uint64)
         self._native = abi.Cache(self.ways.ctypes.data, len(self.ways) // abi.WAYS, fill)
 
-    def replay(self, sites: Table, touches: Table) -> Table:
+    def replay(self, sites: Table, accesses: Table) -> Table:
         """Returns a row of `Misses` for each site."""
         misses = np.zeros((len(sites), abi.words(abi.Misses)), np.uint64)
-        if len(touches):
-            pointers = (each.ctypes.data for each in (sites, touches))
-            _replay()(ctypes.addressof(self._native), *pointers, len(touches), misses.ctypes.data)
+        if len(accesses):
+            pointers = (each.ctypes.data for each in (sites, accesses))
+            _replay()(ctypes.addressof(self._native), *pointers, len(accesses), misses.ctypes.data)
         return misses
 
 
@@ -39,7 +39,9 @@ class Traces:
     """One worker's room for its samples. Pages that are never written cost nothing."""
 
     def __init__(self) -> None:
-        self.l1, self.l2 = (np.empty((size, abi.words(abi.Touch)), np.uint64) for size in (L1_TOUCHES, L2_TOUCHES))
+        self.l1, self.l2 = (
+            np.empty((size, abi.words(abi.CacheAccess)), np.uint64) for size in (L1_ACCESSES, L2_ACCESSES)
+        )
 
 
 class Caches:
@@ -57,17 +59,17 @@ class Caches:
         memory = self._device.memory
         carved = memory.l1_holds_shared * max(SMALLEST_CARVE_OUT, 1 << (shared_in_use - 1).bit_length())
         size = memory.l1_size - min(carved, self._device.limits.shared_per_sm)
-        touches = [self.traces(n).l1[: worker.l1.size] for n, worker in enumerate(workers) if memory.l1_size]
+        accesses = [self.traces(n).l1[: worker.l1.size] for n, worker in enumerate(workers) if memory.l1_size]
         fill = LINE_BYTES if self._device.compute_capability[0] == 2 else SECTOR_BYTES
-        return Cache(size / LINE_BYTES, fill).replay(sites, np.concatenate(touches) if touches else sites[:0])
+        return Cache(size / LINE_BYTES, fill).replay(sites, np.concatenate(accesses) if accesses else sites[:0])
 
     def l2_misses(self, sites: Table, workers: Sequence[Any]) -> Table:
         parts = [self.traces(number).l2[: worker.l2.size] for number, worker in enumerate(workers)]
-        touches = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        if len(touches) >= L2_TOUCHES:  # Keeps the waves that no worker can have cut short, however many there are.
-            waves = touches[:, 0] >> WAVE_SHIFT
-            touches = touches[waves < np.partition(waves, L2_TOUCHES - 1)[L2_TOUCHES - 1]]
-        return self.l2.replay(sites, touches)
+        accesses = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        if len(accesses) >= L2_ACCESSES:  # Keeps the waves that no worker can have cut short, however many there are.
+            waves = accesses[:, 0] >> WAVE_SHIFT
+            accesses = accesses[waves < np.partition(waves, L2_ACCESSES - 1)[L2_ACCESSES - 1]]
+        return self.l2.replay(sites, accesses)
 
     def written(self, physical: int, size: int, from_host: bool) -> None:
         """A copy or a memset leaves its last part in the L2."""
@@ -77,9 +79,9 @@ class Caches:
         self.l2.ways[(held >= first) & (held < end - kept)] = 0
         lines = np.arange(max(first, end - kept), end, dtype=np.uint64)
         lines = lines[(lines % 2**25 * 0x9E3779B1) % 2**32 < self.sampled_below]
-        touches = np.zeros((len(lines), abi.words(abi.Touch)), np.uint64)
-        touches[:, 2], touches[:, 3] = lines, 2**32 - 1
-        self.l2.replay(np.array([[abi.Access.STORE, 4, 1, 4, 0]], np.uint64), touches)
+        accesses = np.zeros((len(lines), abi.words(abi.CacheAccess)), np.uint64)
+        accesses[:, 2], accesses[:, 3] = lines, 2**32 - 1
+        self.l2.replay(np.array([[abi.Access.STORE, 4, 1, 4, 0]], np.uint64), accesses)
 
 
 @cache

@@ -60,7 +60,7 @@ class Executor:
         self._report = report
         self._cycle = 0
         self._running: tuple[Kernel, Plan] | None = None
-        self._analyst = TimeEstimator(device, self.caches)
+        self._estimator = TimeEstimator(device, self.caches)
         self._plan = lru_cache(maxsize=64)(self._make_plan)
 
     def executing(self) -> Place | None:
@@ -68,8 +68,8 @@ class Executor:
         if (running := self._running) is None:
             return None
         kernel, plan = running
-        seat = min(plan.seats, key=lambda seat: seat.worker.finished)
-        return place_of(kernel.widened.blocks[seat.worker.executing].instructions[-1].location)
+        each = min(plan.buffers, key=lambda each: each.worker.finished)
+        return place_of(kernel.widened.blocks[each.worker.executing].instructions[-1].location)
 
     def run(self, kernel: Kernel, shape: LaunchConfig, parameters: bytes, sample: bool = False) -> Outcome:
         plan = self._plan(kernel, shape, sample)
@@ -78,7 +78,7 @@ class Executor:
             self._rehearse(plan, parameters)
         self._run_to_the_end(plan, parameters, self.checker.begin(kernel, shape, parameters) if self.checker else 0)
         findings, footprint = self.checker.end() if self.checker else ([], {})
-        ns, analysis, _ = self._analyst.verdict(plan, self._migrate(on_host))
+        ns, analysis, _ = self._estimator.estimate(plan, self._migrate(on_host))
         if kernel.reads_clock:  # What the kernel saw is then the truth, however long it chose to spin.
             seen = (int(plan.slot_clocks.max()) - self._cycle) * 1000 / self._device.mhz
             ns = self._device.launch_floor + seen + analysis.limits.get(Bottleneck.MIGRATION, 0)
@@ -112,7 +112,7 @@ class Executor:
 
     def _make_plan(self, kernel: Kernel, shape: LaunchConfig, sample: bool) -> Plan:
         plan = Plan(kernel, shape, self._device, self.caches, self._cores, sample)
-        plan.cycles[:] = self._analyst.tally(kernel, plan.registers).guessed_cycles
+        plan.cycles[:] = self._estimator.tally(kernel, plan.registers).guessed_cycles
         plan.launch.print = self.prints.callback_address
         return plan
 
@@ -120,7 +120,7 @@ class Executor:
         """A kernel's clock must tick at the pace of the whole launch, so the launch is run once and then undone."""
         with self._undone():
             self._run_to_the_end(plan, parameters)
-            plan.cycles[:] = self._analyst.verdict(plan, 0).paced_cycles
+            plan.cycles[:] = self._estimator.estimate(plan, 0).paced_cycles
 
     def _migrate(self, on_host: list[Allocation]) -> float:
         if not self._memory.managed:
@@ -136,7 +136,7 @@ class Executor:
             plan.launch.next_block, plan.launch.last_turn = blocks.start, blocks.stop
         kernel, began, reported = plan.kernel, time.monotonic(), False
         self._running = kernel, plan
-        unfinished = thread_pool.start([seat.address for seat in plan.seats])
+        unfinished = thread_pool.start([each.address for each in plan.buffers])
         try:
             for lock in unfinished:
                 while not lock.acquire(timeout=REPORT_SECONDS):
@@ -145,9 +145,9 @@ class Executor:
                         self._report(kernel.name, done, plan.running, seconds, self.executing())
         except BaseException:
             # The workers must let go of memory that the program may free next.
-            for seat in plan.seats:
-                seat.worker.halted = True
-            while not all(seat.worker.finished for seat in plan.seats):
+            for each in plan.buffers:
+                each.worker.halted = True
+            while not all(each.worker.finished for each in plan.buffers):
                 time.sleep(0.001)
             raise
         finally:

@@ -17,7 +17,7 @@ VERBS = {abi.Access.LOAD: "read", abi.Access.STORE: "wrote", abi.Access.ATOMIC: 
 class Wording(NamedTuple):
     kind: Kind
     error: str
-    deed: str
+    description: str
     advice: str
 
 
@@ -82,7 +82,7 @@ def explain(worker: Any, kernel: Kernel, shape: LaunchConfig, memory: Memory) ->
     place = place_of(instruction.location)
     problem = Problem(
         wording.kind,
-        f"In {kernel.name}, {who(fault, shape)} {wording.deed}.",
+        f"In {kernel.name}, {who(fault, shape)} {wording.description}.",
         wording.advice,
         (place,) if place else (),
     )
@@ -98,43 +98,57 @@ def _text(memory: Memory, address: int) -> str:
 def bad_access(fault: Any, kernel: Kernel, shape: LaunchConfig, memory: Memory) -> Wording:
     site, address = kernel.widened.sites[fault.site], fault.values[0]
     size = site.width * site.parts
-    deed = f"{VERBS[site.access]} {size} byte{'s' * (size > 1)}"
+    description = f"{VERBS[site.access]} {size} byte{'s' * (size > 1)}"
     if fault.kind == abi.FaultKind.MISALIGNED:
         advice = "A value must lie at a multiple of its size. Check the offset of a pointer that was cast or viewed."
         return Wording(
-            Kind.MISALIGNED, "cudaErrorMisalignedAddress", f"{deed} at the misaligned address {address:#x}", advice
+            Kind.MISALIGNED,
+            "cudaErrorMisalignedAddress",
+            f"{description} at the misaligned address {address:#x}",
+            advice,
         )
     if fault.kind == abi.FaultKind.READ_ONLY:
         return Wording(
-            Kind.WRITE_TO_CONSTANT, ILLEGAL_ADDRESS, f"{deed} of constant memory", "Only the host can write there."
+            Kind.WRITE_TO_CONSTANT,
+            ILLEGAL_ADDRESS,
+            f"{description} of constant memory",
+            "Only the host can write there.",
         )
 
     for array in kernel.layout.with_dynamic(shape.dynamic_shared):
         if abs(address - array.address) < SPACING // 2:
             what = f"{array.space} array {array.name}" if array.name.isidentifier() else array.name
-            return _overrun(deed, address - array.address, array.size, what, size)
+            return _overrun(description, address - array.address, array.size, what, size)
     if allocation := memory.nearest(address, within=SPACING // 2 if address in DEVICE_WINDOW else 4096):
         what = allocation.name or "the array" + (
             f" allocated on line {allocation.place.line}" if allocation.place else ""
         )
-        return _overrun(deed, address - allocation.address, allocation.size, what, size)
+        return _overrun(description, address - allocation.address, allocation.size, what, size)
     if address < 4096:
         return Wording(
-            Kind.OUT_OF_BOUNDS, ILLEGAL_ADDRESS, f"{deed} through a null pointer", "Allocate it on the device first."
+            Kind.OUT_OF_BOUNDS,
+            ILLEGAL_ADDRESS,
+            f"{description} through a null pointer",
+            "Allocate it on the device first.",
         )
     if memory.was_freed(address):
         advice = "Free memory only after the last launch that uses it."
-        return Wording(Kind.USE_AFTER_FREE, ILLEGAL_ADDRESS, f"{deed} of memory that was already freed", advice)
+        return Wording(Kind.USE_AFTER_FREE, ILLEGAL_ADDRESS, f"{description} of memory that was already freed", advice)
     if SHARED_WINDOW - (1 << 40) <= address < DEVICE_WINDOW.stop:
-        return Wording(Kind.OUT_OF_BOUNDS, ILLEGAL_ADDRESS, f"{deed} at {address:#x}, far outside every array", GUARD)
+        return Wording(
+            Kind.OUT_OF_BOUNDS, ILLEGAL_ADDRESS, f"{description} at {address:#x}, far outside every array", GUARD
+        )
     advice = "If that is a host pointer, copy the data to the device and pass the device's. Otherwise check the index."
     return Wording(
-        Kind.HOST_POINTER_ON_DEVICE, ILLEGAL_ADDRESS, f"{deed} at {address:#x}, which is not device memory", advice
+        Kind.HOST_POINTER_ON_DEVICE,
+        ILLEGAL_ADDRESS,
+        f"{description} at {address:#x}, which is not device memory",
+        advice,
     )
 
 
-def _overrun(deed: str, offset: int, extent: int, what: str, size: int) -> Wording:
+def _overrun(description: str, offset: int, extent: int, what: str, size: int) -> Wording:
     where = f"at offset {offset:,} of {what}, which holds {extent:,} bytes"
     if offset % size == 0 and extent % size == 0:
         where += f" (element {offset // size:,} of {extent // size:,})"
-    return Wording(Kind.OUT_OF_BOUNDS, ILLEGAL_ADDRESS, f"{deed} {where}", GUARD)
+    return Wording(Kind.OUT_OF_BOUNDS, ILLEGAL_ADDRESS, f"{description} {where}", GUARD)

@@ -8,12 +8,12 @@ from gputui.device.occupancy import round_up
 from gputui.device.spec import Device
 from gputui.executor import abi, traits
 from gputui.executor.codegen.control import ENTRY, widen
-from gputui.executor.codegen.intrinsics import CLOCK
 from gputui.executor.jit import Library, host_machine, machine_code
 from gputui.executor.layout import Layout
 from gputui.ir.code import Block, Location, Program, Register, bits_of
 from gputui.ir.flow import Loop
 from gputui.ir.liveness import live_words
+from gputui.ir.operations import CLOCKS, Op
 from gputui.problem import Place
 from gputui.profile.constants import WARP_SIZE, warps_in
 from gputui.profile.profile import Dim3
@@ -66,10 +66,10 @@ class Kernel:
         self.dynamic_shared_opt_in = 0
         """These three are the program's to set; 0 means not set."""
 
-        callees = {instruction.detail for instruction in program.instructions()}
+        ops = {instruction.op for instruction in program.instructions()}
         self.loops_are_unrolled = options.unroll_at_run_time
-        self.syncs_grid = "gputui.grid_sync" in callees
-        self.reads_clock = any(map(CLOCK.match, callees))
+        self.syncs_grid = Op.GRID_BARRIER in ops
+        self.reads_clock = not ops.isdisjoint(CLOCKS)
         self.spaces = traits.spaces(program)
         self.runs_in_order = traits.blocks_interact(program, self.spaces)
         self.uniform = traits.uniform_values(program, self.spaces)

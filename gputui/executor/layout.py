@@ -10,6 +10,7 @@ from gputui.executor import abi
 from gputui.executor.memory import LOCAL_WINDOW, PARAMETER_WINDOW, SHARED_WINDOW, SPACING
 from gputui.ir.code import PARAMETERS, Program, Variable
 from gputui.ir.layout import aligned
+from gputui.ir.operations import Op
 
 STACK = "<stack>"
 STACK_BYTES = 16384
@@ -18,7 +19,7 @@ DYNAMIC_ALIGN = 16
 
 
 @dataclass(frozen=True)
-class Array:
+class PlacedArray:
     name: str
     space: str
     address: int
@@ -38,10 +39,10 @@ def source_name(symbol: str) -> str:
 class Layout:
     def __init__(self, program: Program) -> None:
         variables = dict(program.variables)
-        if any(instruction.op == "stack" for instruction in program.instructions()):
+        if any(instruction.op is Op.STACK for instruction in program.instructions()):
             variables[STACK] = Variable("the call stack", "local", STACK_BYTES, DYNAMIC_ALIGN)
         self.addresses = {PARAMETERS: PARAMETER_WINDOW}
-        self.arrays: list[Array] = []
+        self.arrays: list[PlacedArray] = []
         self.static_shared = self._place(variables, "shared", SHARED_WINDOW)
         self.dynamic_offset = aligned(self.static_shared, DYNAMIC_ALIGN)
         self._dynamic = LOCAL_WINDOW - SPACING + self.dynamic_offset
@@ -56,13 +57,13 @@ class Layout:
                 offset = aligned(end, variable.align)
                 self.addresses[symbol] = window + (len(self.arrays) + 1) * SPACING + offset
                 self.arrays.append(
-                    Array(source_name(variable.name), space, self.addresses[symbol], offset, variable.size)
+                    PlacedArray(source_name(variable.name), space, self.addresses[symbol], offset, variable.size)
                 )
                 end = offset + variable.size
         return end
 
-    def with_dynamic(self, size: int) -> list[Array]:
-        dynamic = Array("dynamic shared memory", "shared", self._dynamic, self.dynamic_offset, size)
+    def with_dynamic(self, size: int) -> list[PlacedArray]:
+        dynamic = PlacedArray("dynamic shared memory", "shared", self._dynamic, self.dynamic_offset, size)
         return sorted([*self.arrays, dynamic], key=lambda array: array.address)
 
     def regions(self, dynamic_shared: int, parameters: NDArray[np.uint8]) -> NDArray[np.uint64]:

@@ -15,10 +15,12 @@ from gputui.executor.memory import FUNCTION_WINDOW, Allocation, Bytes, Memory
 from gputui.folders import PACKAGE
 from gputui.ir.code import Constant, Symbol, Unsupported, Variable, integer
 from gputui.ir.optimise import optimise
-from gputui.ir.reader import ModuleText
+from gputui.ir.reader import Reader
 from gputui.ir.rewrite import rewrite
 from gputui.ir.syntax import encode
+from gputui.ir.text import ModuleText
 from gputui.ir.variables import with_assignments
+from gputui.ir.verifier import verify
 from gputui.kinds import Kind
 from gputui.problem import Place, Problem, Refusal
 
@@ -46,7 +48,7 @@ class Module:
     """Its device variables are shared by all its kernels, and are allocated when first needed."""
 
     def __init__(self, ir: str, device: Device, memory: Memory, options: Compilation) -> None:
-        self._ir = with_assignments(ir) if options.stepping else ir
+        self._text = ModuleText(with_assignments(ir) if options.stepping else ir)
         self._device = device
         self._memory = memory
         self._options = options
@@ -55,17 +57,19 @@ class Module:
 
     def kernel(self, symbol: str, name: str, signature: str) -> Kernel:
         options = self._options
-        admit_text(self._ir, symbol, name)
-        text = ModuleText(optimise(self._ir, symbol, options.debug_build, options.unroll_at_run_time), is_library)
+        admit_text(self._text, symbol, name)
+        optimised = optimise(self._text.slice(symbol), symbol, options.debug_build, options.unroll_at_run_time)
+        reader = Reader(ModuleText(optimised), is_library)
         with _refusing():
-            program = text.program(symbol)
+            program = reader.program(symbol)
             for function in program.functions():
                 rewrite(function, program.variables, options.debug_build)
+                verify(function)
             admit_program(program, name, self._device)
             layout = Layout(program)
             named = (operand for instruction in program.instructions() for operand in instruction.operands)
             used = dict.fromkeys([*(each.name for each in named if isinstance(each, Symbol)), *program.callees])
-            addresses = {each: self._address(each, text) for each in used if each not in layout.addresses}
+            addresses = {each: self._address(each, reader) for each in used if each not in layout.addresses}
             return Kernel(name, signature, program, layout, addresses | layout.addresses, self._device, options)
 
     def variable(self, name: str) -> Allocation:
@@ -87,22 +91,22 @@ class Module:
                 self._fill(allocation, variable, self._unoptimised)
 
     @cached_property
-    def _unoptimised(self) -> ModuleText:
-        return ModuleText(self._ir, is_library)
+    def _unoptimised(self) -> Reader:
+        return Reader(self._text, is_library)
 
-    def _address(self, name: str, text: ModuleText) -> int:
-        if name not in self._variables and (variable := text.variable(name)):
+    def _address(self, name: str, reader: Reader) -> int:
+        if name not in self._variables and (variable := reader.variable(name)):
             kind = "constant" if variable.space == "constant" else "variable"
             self._variables[name] = self._memory.allocate(variable.size, kind, name=name)
-            self._fill(self._variables[name], variable, text)
+            self._fill(self._variables[name], variable, reader)
         if name in self._variables:
             return self._variables[name].address
         return self._functions.setdefault(name, FUNCTION_WINDOW + 16 * len(self._functions))
 
-    def _fill(self, allocation: Allocation, variable: Variable, text: ModuleText) -> None:
+    def _fill(self, allocation: Allocation, variable: Variable, reader: Reader) -> None:
         for offset, value in variable.contents.items():
             if isinstance(value, Symbol):
-                value = integer(self._address(value.name, text) + value.offset, value.type)
+                value = integer(self._address(value.name, reader) + value.offset, value.type)
             data = encode(value) if isinstance(value, Constant) else value
             assert isinstance(data, bytes)
             allocation.data[offset : offset + len(data)] = np.frombuffer(data, np.uint8)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gputui.device.occupancy import occupancy
 from gputui.device.spec import Device
 from gputui.executor import abi
-from gputui.executor.caches import L1_TOUCHES, L2_TOUCHES, Caches
+from gputui.executor.caches import L1_ACCESSES, L2_ACCESSES, Caches
 from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.profile.constants import warps_in
 
@@ -43,13 +43,13 @@ class WorkerBuffers:
 
     def __init__(self, kernel: Kernel, launch: Any, l1: Any, l2: Any) -> None:
         self.counts = Counts(kernel)
-        self._habits = _apart(len(kernel.sites) * abi.words(abi.Habit))
+        self._patterns = _apart(len(kernel.sites) * abi.words(abi.AccessPatternCache))
         self._spare_masks = _apart(len(kernel.widened.blocks))
         fresh = abi.Worker(
             launch=ctypes.addressof(launch),
             visits=self.counts.visits.ctypes.data,
             traffic=self.counts.traffic.ctypes.data,
-            habits=self._habits.ctypes.data,
+            patterns=self._patterns.ctypes.data,
             spare_masks=self._spare_masks.ctypes.data,
             l1=l1,
             l2=l2,
@@ -60,7 +60,7 @@ class WorkerBuffers:
 
     def clear(self) -> None:
         self.counts.all.fill(0)
-        self._habits.fill(0)
+        self._patterns.fill(0)
         ctypes.memmove(self.address, self._fresh, len(self._fresh))
 
 
@@ -122,15 +122,15 @@ class Plan:
         # Each warp may note only its share of a trace, so the samples do not depend on which worker ran it.
         in_a_wave = min(self.running, self.resident) * warps_in(threads)
         watched = -(-min(self.running, self.resident) // device.sms) * warps_in(threads) * min(waves, 2)
-        self.seats = []
+        self.buffers = []
         for traces in map(caches.traces, range(workers)):
-            l1 = abi.Trace(traces.l1.ctypes.data, 0, L1_TOUCHES, L1_TOUCHES // watched)
-            l2 = abi.Trace(traces.l2.ctypes.data, 0, L2_TOUCHES, (L2_TOUCHES - 1) // in_a_wave)
-            self.seats.append(WorkerBuffers(kernel, self.launch, l1, l2))
-        self.workers = [seat.worker for seat in self.seats]
+            l1 = abi.Trace(traces.l1.ctypes.data, 0, L1_ACCESSES, L1_ACCESSES // watched)
+            l2 = abi.Trace(traces.l2.ctypes.data, 0, L2_ACCESSES, (L2_ACCESSES - 1) // in_a_wave)
+            self.buffers.append(WorkerBuffers(kernel, self.launch, l1, l2))
+        self.workers = [each.worker for each in self.buffers]
 
     def counts(self) -> NDArray[np.int64]:
-        return sum((seat.counts.all for seat in self.seats[1:]), self.seats[0].counts.all)
+        return sum((each.counts.all for each in self.buffers[1:]), self.buffers[0].counts.all)
 
     def prepare(self, parameters: bytes, regions: NDArray[np.uint64], first_cycle: int, checker: int) -> None:
         launch = self.launch
@@ -142,6 +142,6 @@ class Plan:
         launch.last_turn = self.running
         for table in (self.queues, self.examples, self.example_masks):
             table.fill(0)
-        for seat in self.seats:
-            seat.clear()
-            seat.worker.checker = checker
+        for each in self.buffers:
+            each.clear()
+            each.worker.checker = checker

@@ -9,6 +9,7 @@ from gputui.executor import abi, traits
 from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.executor.memory import host_bytes
 from gputui.ir.code import Instruction, Symbol
+from gputui.ir.operations import Assignment
 from gputui.problem import Place
 from gputui.profile.constants import WARP_SIZE
 from gputui.profile.stepping import Number, Seek, SharedArray, Step, Steps, WarpState
@@ -79,9 +80,9 @@ class WarpTracer:
             self._cut_short = abi.Worker.from_address(warp.worker).halted = True
 
     def _assign(self, instruction: Instruction, mask: int, values: int) -> None:
-        _, _, kind, name = instruction.detail.split(".", 3)
-        numbers = host_bytes(values, 8 * WARP_SIZE).view(VALUE_TYPES[kind[0]])
-        new = (numbers != 0 if kind[0] == "b" else numbers).tolist()
+        name, kind = instruction.variant_as(Assignment)
+        numbers = host_bytes(values, 8 * WARP_SIZE).view(VALUE_TYPES[kind])
+        new = (numbers != 0 if kind == "b" else numbers).tolist()
         old = self._variables.get(name, (None,) * WARP_SIZE)
         merged = tuple(new[lane] if mask >> lane & 1 else old[lane] for lane in range(WARP_SIZE))
         if merged != old:

@@ -17,7 +17,7 @@ _threads: list[threading.Thread] = []
 
 def start(workers: list[int]) -> list[threading.Lock]:
     """Takes the addresses of native `Worker`s. Each lock is held until its worker has finished."""
-    while len(_threads) < len(workers) and _hire():
+    while len(_threads) < len(workers) and _add_thread():
         pass
     if not _threads:
         message = "This computer has too little memory left to run a kernel."
@@ -29,7 +29,7 @@ def start(workers: list[int]) -> list[threading.Lock]:
     return locks
 
 
-def _hire() -> bool:
+def _add_thread() -> bool:
     """False where memory is capped. Fewer threads then do the same work, one worker after another."""
     thread = threading.Thread(target=_serve, name="gputui executor", daemon=True)
     usual = threading.stack_size(STACK_BYTES)

@@ -1,16 +1,14 @@
 """What can be told about a kernel's use of memory without running it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from gputui.ir.code import PARAMETERS, Block, Instruction, Parameter, Program, Register, Symbol, Value, as_integer
 from gputui.ir.flow import Loop, flatten
+from gputui.ir.operations import ACCESSES, CLOCKS, Atomic, Op
 
-ORDERING_CALLS = re.compile(r"llvm\.nvvm\.membar\.(gl|sys)|gputui\.grid_sync|vprintf|.*\.sreg\.(clock|globaltimer)")
-PER_LANE_CALLS = re.compile(r".*\.(tid|laneid|lanemask|shfl|match)\b|(?!llvm\.|__nv_|gputui\.)")
-COMBINING = ("add", "sub", "and", "or", "xor", "min", "max", "umin", "umax")
-ADDRESS_SOURCES = {"index": slice(1), "offset": slice(1), "phi": slice(None), "select": slice(1, None)}
+COMBINING = {Atomic[name] for name in ("ADD", "SUB", "AND", "OR", "XOR", "MIN", "MAX", "UMIN", "UMAX")}
+ADDRESS_SOURCES = {Op.INDEX: slice(1), Op.OFFSET: slice(1), Op.PHI: slice(None), Op.SELECT: slice(1, None)}
 
 
 def spaces(program: Program) -> dict[Instruction, str]:
@@ -21,7 +19,7 @@ def spaces(program: Program) -> dict[Instruction, str]:
     for function in program.functions():
         definitions = function.definitions()
         for instruction in function.instructions():
-            if instruction.op in ("load", "store", "atomicrmw"):
+            if instruction.op in ACCESSES:
                 sources = roots(instruction.operands[0], definitions)
                 kinds = {named.get(root.name, "global") if isinstance(root, Symbol) else "global" for root in sources}
                 found[instruction] = kinds.pop() if len(kinds) == 1 else "global"
@@ -29,7 +27,7 @@ def spaces(program: Program) -> dict[Instruction, str]:
 
 
 def roots(
-    address: Value, definitions: dict[Value, Instruction], through: dict[str, slice] = ADDRESS_SOURCES
+    address: Value, definitions: dict[Value, Instruction], through: dict[Op, slice] = ADDRESS_SOURCES
 ) -> Iterator[Value]:
     seen, unvisited = {address}, [address]
     while unvisited:
@@ -49,7 +47,7 @@ def unaliased_loads(program: Program) -> set[Instruction]:
     return {
         each
         for each in program.kernel.instructions()
-        if each.op == "load"
+        if each.op is Op.LOAD
         and all(
             isinstance(root, Parameter) and root.offset in program.restricted
             for root in roots(each.operands[0], definitions)
@@ -70,8 +68,7 @@ def uniform_values(program: Program, space_of: dict[Instruction, str]) -> set[Va
     for each in program.kernel.instructions():
         for operand in each.operands:
             users[operand].append(each)
-        per_lane = each.op == "atomicrmw" or space_of.get(each) == "local"
-        if per_lane or (each.op == "call" and PER_LANE_CALLS.match(each.detail)):
+        if each.op.spec.varies_by == "lane" or space_of.get(each) == "local":
             varying.append(each)
     while varying:
         for result in uniform.intersection(varying.pop().results):
@@ -82,10 +79,14 @@ def uniform_values(program: Program, space_of: dict[Instruction, str]) -> set[Va
 
 def combines(instruction: Instruction, space_of: dict[Instruction, str], uniform: set[Value]) -> bool:
     """Whether the compiler turns a warp's atomics on one address into one. It does so for integers alone."""
-    if instruction.op != "atomicrmw" or instruction.detail not in COMBINING:
+    if instruction.variant not in COMBINING:
         return False
     address, value = instruction.operands
-    if space_of[instruction] == "shared" and (instruction.detail, value.type, as_integer(value)) == ("add", "i32", 1):
+    if space_of[instruction] == "shared" and (instruction.variant, value.type, as_integer(value)) == (
+        Atomic.ADD,
+        "i32",
+        1,
+    ):
         return True
     same_address, same_value = (not isinstance(each, Register) or each in uniform for each in (address, value))
     return same_address and (same_value or value.type == "i32")
@@ -96,8 +97,8 @@ def clock_spins(nodes: list[Block | Loop]) -> set[Loop]:
     found = set()
     for loop in _loops(nodes):
         inside = [each for block in flatten(loop.body) for each in block.instructions]
-        effects = [each for each in inside if each.op != "br" and (each.has_effect or each.op == "load")]
-        if effects and all(".sreg." in each.detail for each in effects) and _steers(list(effects), set(inside)):
+        effects = [each for each in inside if each.op is not Op.BR and (each.has_effect or each.op is Op.LOAD)]
+        if effects and all(each.op in CLOCKS for each in effects) and _steers(list(effects), set(inside)):
             found.add(loop)
     return found
 
@@ -105,13 +106,13 @@ def clock_spins(nodes: list[Block | Loop]) -> set[Loop]:
 def blocks_interact(program: Program, space_of: dict[Instruction, str]) -> bool:
     """Whether the order in which blocks run could show in a correct kernel's results."""
     return any(
-        (_polls(instruction) and space_of.get(instruction) == "global") or ORDERING_CALLS.match(instruction.detail)
+        (_polls(instruction) and space_of.get(instruction) == "global") or instruction.op.spec.orders_blocks
         for instruction in program.instructions()
     )
 
 
 def _polls(instruction: Instruction) -> bool:
-    return instruction.op == "atomicrmw" or "volatile" in instruction.flags
+    return instruction.op is Op.ATOMIC or instruction.is_volatile
 
 
 def polling_loops(nodes: list[Block | Loop]) -> set[Loop]:
@@ -120,8 +121,8 @@ def polling_loops(nodes: list[Block | Loop]) -> set[Loop]:
     for loop in _loops(nodes):
         blocks = list(flatten(loop.body))
         inside = {instruction for block in blocks for instruction in block.instructions}
-        fenced = any(re.search("membar|nanosleep", instruction.detail) for instruction in inside)
-        fresh = [each for each in inside if _polls(each) or (fenced and each.op == "load")]
+        fenced = any(instruction.op in (Op.BLOCK_FENCE, Op.FENCE, Op.SLEEP) for instruction in inside)
+        fresh = [each for each in inside if _polls(each) or (fenced and each.op is Op.LOAD)]
         closed = {label for block in blocks for label in block.successors} <= {block.label for block in blocks}
         if closed or _steers(fresh, inside):
             found.add(loop)
@@ -139,7 +140,7 @@ def _steers(sources: list[Instruction], inside: set[Instruction]) -> bool:
         fed = {user for result in sources.pop().results for user in users[result]} - reached
         reached |= fed
         sources += fed
-    return any(instruction.op == "br" for instruction in reached)
+    return any(instruction.op is Op.BR for instruction in reached)
 
 
 def _loops(nodes: list[Block | Loop]) -> Iterator[Loop]:

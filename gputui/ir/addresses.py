@@ -16,6 +16,7 @@ from gputui.ir.code import (
     bytes_of,
     integer,
 )
+from gputui.ir.operations import Modifier, Op
 from gputui.ir.scalarise import WIDEST_ACCESS
 
 LONGEST_OFFSET = 1 << 23
@@ -54,30 +55,30 @@ class Addresses:
         return self._bases.setdefault(base, len(self._bases))
 
     def _derive(self, instruction: Instruction) -> tuple[int, int] | None:
-        op, operands = "add" if "disjoint" in instruction.flags else instruction.op, instruction.operands
-        if op not in ("offset", "add", "index", "mul", "shl", "sext", "zext") or bits_of(operands[0].type) < 32:
+        op, operands = Op.ADD if Modifier.DISJOINT in instruction.modifiers else instruction.op, instruction.operands
+        if op not in (Op.OFFSET, Op.ADD, Op.INDEX, Op.MUL, Op.SHL, Op.SEXT, Op.ZEXT) or bits_of(operands[0].type) < 32:
             return None  # Narrower values wrap round in correct programs.
         (left, offset), *rest = map(self.split, operands)
         amount = as_integer(operands[-1])
-        if op in ("sext", "zext"):
+        if op in (Op.SEXT, Op.ZEXT):
             return self._number((op, left)), offset
-        if op in ("offset", "add"):
-            return left if amount is not None else self._number(("add", left, rest[0][0])), offset + rest[0][1]
-        if amount is None or (op == "index" and bits_of(operands[1].type) < 32):
+        if op in (Op.OFFSET, Op.ADD):
+            return left if amount is not None else self._number((Op.ADD, left, rest[0][0])), offset + rest[0][1]
+        if amount is None or (op is Op.INDEX and bits_of(operands[1].type) < 32):
             return None
-        if op == "index":
+        if op is Op.INDEX:
             return self._number((op, left, rest[0][0], amount)), offset + rest[0][1] * amount
-        return self._number((op, left, amount)), offset * amount if op == "mul" else offset << amount % 64
+        return self._number((op, left, amount)), offset * amount if op is Op.MUL else offset << amount % 64
 
     def _known_factor(self, instruction: Instruction) -> int:
         op, factors = instruction.op, [self.alignment(operand) for operand in instruction.operands]
-        if op == "index":
+        if op is Op.INDEX:
             return min(factors[0], factors[1] * factors[2])
-        if op == "shl":
+        if op is Op.SHL:
             return min(WIDEST_ACCESS, factors[0] << (as_integer(instruction.operands[1]) or 0) % 64)
-        if op == "mul":
+        if op is Op.MUL:
             return min(WIDEST_ACCESS, factors[0] * factors[1])
-        return min(factors) if op in ("offset", "add", "or", "sext", "zext") else 1
+        return min(factors) if op in (Op.OFFSET, Op.ADD, Op.OR, Op.SEXT, Op.ZEXT) else 1
 
 
 def _lowest_bit(value: int) -> int:
@@ -88,18 +89,18 @@ def share_bases(block: Block, addresses: Addresses) -> None:
     """Computes each address that can be as an earlier one plus a constant, which a load or store adds for nothing."""
     earlier: dict[int, tuple[Register, int]] = {}
     for instruction in block.instructions:
-        if instruction.op == "index":
+        if instruction.op is Op.INDEX:
             base, offset = addresses.split(instruction.results[0])
             first, first_offset = earlier.setdefault(base, (instruction.results[0], offset))
             if first != instruction.results[0] and abs(offset - first_offset) < LONGEST_OFFSET:
-                instruction.op, instruction.operands = "offset", (first, integer(offset - first_offset))
+                instruction.op, instruction.operands = Op.OFFSET, (first, integer(offset - first_offset))
 
 
 def widen_accesses(block: Block, addresses: Addresses) -> None:
     """Joins neighbouring loads, or stores, into one of 8 or 16 bytes where the first is aligned to that size."""
     runs: list[list[Instruction]] = [[]]
     for instruction in block.instructions:
-        plain = instruction.op in ("load", "store") and "volatile" not in instruction.flags
+        plain = instruction.op in (Op.LOAD, Op.STORE) and not instruction.is_volatile
         if instruction.has_effect or plain:
             if runs[-1] and not (plain and instruction.op == runs[-1][0].op):
                 runs.append([])
@@ -108,7 +109,7 @@ def widen_accesses(block: Block, addresses: Addresses) -> None:
     for run in runs:
         places = {instruction: addresses.split(instruction.operands[0]) for instruction in run}
         at = {place: instruction for instruction, place in places.items()}
-        if run and run[0].op == "store" and len(at) < len(run):
+        if run and run[0].op is Op.STORE and len(at) < len(run):
             continue
         for first, (base, offset) in places.items():
             moved_values = first.results or first.operands[1:]
@@ -134,7 +135,7 @@ def _moves_one(access: Instruction, width: int) -> bool:
 def _join(block: Block, members: list[Instruction]) -> None:
     """A joined load stands where the earliest stood, and a joined store where the latest did."""
     first, instructions = members[0], block.instructions
-    anchor = (min if first.op == "load" else max)(members, key=instructions.index)
+    anchor = (min if first.op is Op.LOAD else max)(members, key=instructions.index)
     address = Register("i64", f"<wide {id(first)}>")
     back = integer(-members.index(anchor) * bytes_of((first.results or first.operands[1:])[0].type))
     joined = replace(
@@ -144,7 +145,7 @@ def _join(block: Block, members: list[Instruction]) -> None:
     )
     position = instructions.index(anchor)
     instructions[position:position] = [
-        Instruction("offset", (address,), (anchor.operands[0], back), first.location),
+        Instruction(Op.OFFSET, (address,), (anchor.operands[0], back), first.location),
         joined,
     ]
     block.instructions = [instruction for instruction in instructions if instruction not in members]

@@ -1,16 +1,13 @@
 """A kernel as plain data: blocks of instructions on scalars.
 
-Aggregates and vectors are split into their elements, and a pointer is an `i64`. Operations keep LLVM's names, except:
-
-    copy(value)                    index(base, i, scale)    base + i * scale
-    fma(a, b, c)                   offset(base, bytes)      base + a constant
-    stack(size)                    a local array of a called function
-    load(address), store(address, values...)                several values are adjacent in memory
+Aggregates and vectors are split into their elements, and a pointer is an `i64`.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
+
+from gputui.ir.operations import Modifier, Op, Variant
 
 PARAMETERS = "<parameters>"
 """The symbol of the launch's parameter block."""
@@ -58,28 +55,34 @@ class Parameter:
 
 
 Value = Register | Constant | Symbol | Parameter
+V = TypeVar("V", bound=Variant)
 
 
 @dataclass(eq=False, slots=True)
 class Instruction:
-    op: str
+    op: Op
     results: tuple[Register, ...]
     operands: tuple[Value, ...]
     location: Location | None = None
-    detail: str = ""
-    """A comparison's predicate, an atomic's operation or a call's callee (empty if its first operand is)."""
+    variant: Variant | None = None
     labels: tuple[str, ...] = ()
     """A branch's targets, or where each of a phi's operands comes from."""
-    flags: frozenset[str] = frozenset()
+    modifiers: Modifier = Modifier.NONE
     align: int = 1
     in_texture_unit: bool = False
     """Part of a texture fetch, which the hardware does in one instruction."""
 
     @property
+    def is_volatile(self) -> bool:
+        return Modifier.VOLATILE in self.modifiers
+
+    @property
     def has_effect(self) -> bool:
-        return self.op in ("store", "atomicrmw", "cmpxchg", "fence", "br", "ret") or (
-            "pure" not in self.flags if self.op == "call" else "volatile" in self.flags
-        )
+        return self.op.spec.effect or self.is_volatile
+
+    def variant_as(self, kind: type[V]) -> V:
+        assert isinstance(self.variant, kind)
+        return self.variant
 
 
 @dataclass(eq=False, slots=True)
@@ -93,7 +96,7 @@ class Block:
 
     @property
     def phis(self) -> list[Instruction]:
-        return [instruction for instruction in self.instructions if instruction.op == "phi"]
+        return [instruction for instruction in self.instructions if instruction.op is Op.PHI]
 
 
 @dataclass(eq=False, slots=True)

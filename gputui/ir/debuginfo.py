@@ -7,15 +7,14 @@ from collections.abc import Callable
 from gputui.ir.code import Location
 from gputui.ir.syntax import name_of
 
-NODE = re.compile(r"^(!\d+) = (.*)$", re.MULTILINE)
 FIELD = re.compile(r'(\w+): ("[^"]*"|[^,)]+)')
 ATTACHMENT = re.compile(r"!dbg (!\d+)")
 TEXTURE_FETCH = re.compile(r'name: "tex[12]D(fetch)?<')
 
 
 class DebugInfo:
-    def __init__(self, text: str, is_library: Callable[[str], bool]) -> None:
-        self._nodes = dict(NODE.findall(text))
+    def __init__(self, nodes: dict[str, str], is_library: Callable[[str], bool]) -> None:
+        self._nodes = nodes
         self._fetches = {node for node, body in self._nodes.items() if TEXTURE_FETCH.search(body)}
         self._is_library = is_library
         self._locations: dict[str, Location | None] = {}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from gputui.ir.code import Block, Function, Instruction
+from gputui.ir.operations import Op
 
 
 @dataclass(eq=False, slots=True)
@@ -77,7 +78,7 @@ def split_before(function: Function, starts_block: Callable[[Instruction], bool]
         for instruction in whole.instructions:
             if starts_block(instruction):
                 label = f"{whole.label}<{len(blocks)}>"
-                blocks[-1].instructions.append(Instruction("br", (), (), instruction.location, labels=(label,)))
+                blocks[-1].instructions.append(Instruction(Op.BR, (), (), instruction.location, labels=(label,)))
                 blocks.append(Block(label))
             blocks[-1].instructions.append(instruction)
         last_piece[whole.label] = blocks[-1].label

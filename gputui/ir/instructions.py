@@ -1,30 +1,41 @@
 """Reads one LLVM instruction into scalar ones."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from functools import reduce
+from operator import or_
+from typing import Any
 
-from gputui.ir.code import Constant, Register, Symbol, Unsupported, Value, Variable, as_integer, bits_of, integer
+from gputui.ir.code import Register, Symbol, Unsupported, Value, Variable, as_integer, bits_of, integer
+from gputui.ir.intrinsics import HINTS, INTRINSICS, without_suffixes
 from gputui.ir.layout import Array, Struct, Type, leaf_range, leaves, size_of
+from gputui.ir.operations import Assignment, Atomic, Modifier, Op, Predicate
 from gputui.ir.scalarise import Builder
 from gputui.ir.syntax import Cursor, name_of, registers, zero
 
 ALIGN = re.compile(r"align (\d+)")
 LATER_PIECE_OF_A_COPY = re.compile(r"(copyload = load i\d+,|@llvm\.memcpy).*\.sroa_idx")
-KEPT_FLAGS = {"contract": "contract", "afn": "approximate", "arcp": "approximate", "disjoint": "disjoint"}
-KEPT_FLAGS |= {"volatile": "volatile", "atomic": "volatile"}
-HINTS = ("llvm.lifetime.", "llvm.assume", "llvm.dbg.", "llvm.experimental.noalias", "llvm.invariant.", "llvm.stack")
-PURE_CALLS = re.compile(
-    r"__nv_|gputui\.(sreg|opaque)|llvm\.nvvm\.read\.ptx\.sreg\.(?!clock|global)|llvm\.(?!nvvm|trap)"
-)
+MODIFIERS = {
+    "contract": Modifier.CONTRACT,
+    "afn": Modifier.APPROXIMATE,
+    "arcp": Modifier.APPROXIMATE,
+    "fast": Modifier.CONTRACT | Modifier.APPROXIMATE,
+    "disjoint": Modifier.DISJOINT,
+    "volatile": Modifier.VOLATILE,
+    "atomic": Modifier.VOLATILE,
+}
 
 
 class InstructionReader:
     """Each `_read_*` method takes the rest of its line from `_cursor` and adds to `builder`."""
 
-    def __init__(self, named_type: Callable[[str], Type], local_variables: dict[str, Variable] | None) -> None:
+    def __init__(
+        self, named_type: Callable[[str], Type], functions: Container[str], local_variables: dict[str, Variable] | None
+    ) -> None:
         """Local arrays go into `local_variables`, or on the stack if it is None."""
         self.builder = Builder()
         self._named_type = named_type
+        self._functions = functions
         self._locals = local_variables
 
     def read(self, line: str) -> None:
@@ -42,16 +53,14 @@ class InstructionReader:
 
     def local_array(self, name: str, size: int, align: int) -> Value:
         if self._locals is None:
-            return self.builder.compute("stack", "i64", integer(size))
+            return self.builder.compute(Op.STACK, "i64", integer(size))
         self._locals[f"%{name}"] = Variable(name, "local", size, align)
         return Symbol("i64", f"%{name}")
 
-    def _flags(self) -> frozenset[str]:
+    def _modifiers(self) -> Modifier:
         words = self._cursor.words()
         self._last_word = words[-1] if words else ""
-        if "fast" in words:
-            words += ["contract", "afn"]
-        return frozenset(KEPT_FLAGS[word] for word in words if word in KEPT_FLAGS)
+        return reduce(or_, (MODIFIERS[word] for word in words if word in MODIFIERS), Modifier.NONE)
 
     def _results(self, type_: Type) -> tuple[Register, ...]:
         return registers(self._name, type_)
@@ -64,19 +73,20 @@ class InstructionReader:
         return self._cursor.operand()
 
     def _read_arithmetic(self) -> None:
-        flags, type_ = self._flags(), self._cursor.type()
+        modifiers, type_ = self._modifiers(), self._cursor.type()
         columns = [self._cursor.value(type_)]
         if self._op not in ("fneg", "freeze"):
             self._cursor.expect(",")
             columns.append(self._cursor.value(type_))
-        detail = ""
+        op, predicate = Op.COPY if self._op == "freeze" else Op[self._op.upper()], None
         if self._op in ("icmp", "fcmp"):
-            detail, type_ = self._last_word, Array("i1", type_.length) if isinstance(type_, Array) else "i1"
+            predicate = Predicate(self._last_word)
+            type_ = Array("i1", type_.length) if isinstance(type_, Array) else "i1"
         for result, *operands in zip(self._results(type_), *columns, strict=True):
-            self.builder.add("copy" if self._op == "freeze" else self._op, [result], operands, detail).flags = flags
+            self.builder.add(op, [result], operands, predicate).modifiers = modifiers
 
     def _read_cast(self) -> None:
-        self._flags()
+        self._modifiers()
         values = self._cursor.operand()
         self._cursor.expect("to")
         results = self._results(self._cursor.type())
@@ -86,19 +96,21 @@ class InstructionReader:
             self.builder.copy(results, [self.builder.resize(value, results[0].type) for value in values])
         else:
             for result, value in zip(results, values, strict=True):
-                self.builder.add(self._op, [result], [value])
+                self.builder.add(Op[self._op.upper()], [result], [value])
 
     def _read_select(self) -> None:
-        self._flags()
+        self._modifiers()
         conditions = self._cursor.operand()
         self._cursor.expect(",")
         type_ = self._cursor.type()
         chosen, otherwise = self._cursor.value(type_), self._next_operand()
         for index, result in enumerate(self._results(type_)):
-            self.builder.add("select", [result], [conditions[index % len(conditions)], chosen[index], otherwise[index]])
+            self.builder.add(
+                Op.SELECT, [result], [conditions[index % len(conditions)], chosen[index], otherwise[index]]
+            )
 
     def _read_phi(self) -> None:
-        self._flags()
+        self._modifiers()
         cursor, type_ = self._cursor, self._cursor.type()
         incoming = {}
         while cursor.accept("["):
@@ -106,7 +118,7 @@ class InstructionReader:
             incoming[label] = values
             cursor.accept(",")
         for result, *operands in zip(self._results(type_), *incoming.values(), strict=True):
-            self.builder.add("phi", [result], operands).labels = tuple(incoming)
+            self.builder.add(Op.PHI, [result], operands).labels = tuple(incoming)
 
     def _read_member(self) -> None:
         """`extractvalue`, `insertvalue` and their twins for vectors."""
@@ -137,11 +149,11 @@ class InstructionReader:
     def _read_address(self) -> None:
         address, terms, constant = self._cursor.address_terms()
         for index, scale in terms:
-            address = self.builder.compute("index", "i64", address, index, integer(scale))
+            address = self.builder.compute(Op.INDEX, "i64", address, index, integer(scale))
         self.builder.copy(self._results("i64"), [self.builder.offset(address, constant)])
 
     def _read_alloca(self) -> None:
-        self._flags()
+        self._modifiers()
         size = size_of(self._cursor.type())
         count: int | None = 1
         if self._cursor.accept(",") and self._cursor.peek() != "align":
@@ -151,19 +163,21 @@ class InstructionReader:
         self.builder.copy(self._results("i64"), [self.local_array(self._name, size * count, self._align())])
 
     def _read_load(self) -> None:
-        flags, type_ = self._flags(), self._cursor.type()
+        modifiers, type_ = self._modifiers(), self._cursor.type()
         (address,) = self._next_operand()
-        values = [self.builder.load(scalar, address, offset, self._align(), flags) for offset, scalar in leaves(type_)]
+        values = [
+            self.builder.load(scalar, address, offset, self._align(), modifiers) for offset, scalar in leaves(type_)
+        ]
         self.builder.copy(self._results(type_), values)
 
     def _read_store(self) -> None:
-        flags, type_ = self._flags(), self._cursor.type()
+        modifiers, type_ = self._modifiers(), self._cursor.type()
         values, (address,) = self._cursor.value(type_), self._next_operand()
         for (offset, _), value in zip(leaves(type_), values, strict=True):
-            self.builder.store(value, address, offset, self._align(), flags)
+            self.builder.store(value, address, offset, self._align(), modifiers)
 
     def _read_atomic(self) -> None:
-        self._flags()
+        self._modifiers()
         operands = [self._cursor.scalar(), *self._next_operand()]
         type_: Type = operands[1].type
         if len(operands) > 2:
@@ -172,52 +186,61 @@ class InstructionReader:
             operands += self._next_operand()
             type_ = Struct((type_, "i1"))
         old, *swapped = self._results(type_)
-        operation = "cas" if swapped else self._last_word
-        self.builder.add("atomicrmw", [old], operands, operation).align = bits_of(old.type) // 8
+        operation = Atomic.CAS if swapped else Atomic.__members__.get(self._last_word.upper())
+        if operation is None or bits_of(old.type) > 64:
+            raise Unsupported(f"the atomic operation `{operation or self._last_word}` on {old.type}")
+        self.builder.add(Op.ATOMIC, [old], operands, operation).align = bits_of(old.type) // 8
         if swapped:
-            self.builder.add("icmp", swapped, [old, operands[1]], "eq")
+            self.builder.add(Op.ICMP, swapped, [old, operands[1]], Predicate.EQ)
 
     def _read_fence(self) -> None:
-        self.builder.add("call", [], [], "llvm.nvvm.membar.cta" if '"block"' in self._line else "llvm.nvvm.membar.gl")
+        self.builder.add(Op.BLOCK_FENCE if '"block"' in self._line else Op.FENCE, [], [])
 
     def _read_branch(self) -> None:
         operands = [] if self._cursor.peek() == "label" else [self._cursor.scalar()]
         labels = tuple(name_of(label) for label in re.findall(r'label (%"[^"]*"|%[-\w.$]+)', self._line))
-        self.builder.add("br", [], operands).labels = labels
+        self.builder.add(Op.BR, [], operands).labels = labels
 
     def _read_return(self) -> None:
         self.builder.add(
-            "ret", [], () if self._op == "unreachable" or self._cursor.accept("void") else self._cursor.operand()
+            Op.RET, [], () if self._op == "unreachable" or self._cursor.accept("void") else self._cursor.operand()
         )
 
     def _read_call(self) -> None:
         cursor = self._cursor
-        flags, type_ = self._flags(), cursor.type()
+        modifiers, type_ = self._modifiers(), cursor.type()
         if cursor.peek() == "(":
             cursor.skip()
         if cursor.peek() == "asm":
             raise Unsupported("inline PTX")
         (target,) = cursor.value("i64")
-        callee = target.name if isinstance(target, Symbol) else ""
-        if callee.startswith(HINTS):
-            self.builder.copy(self._results(type_), [zero(scalar) for _, scalar in leaves(type_)])
-            return
-        cursor.expect("(")
-        operands = [value for _ in cursor.items(")") for value in cursor.operand()]
         results = self._results(type_)
-        if callee.startswith(("llvm.memcpy.", "llvm.memmove.", "llvm.memset.")):
-            aligns = ALIGN.findall(self._line)
-            pointers = 1 if callee.startswith("llvm.memset.") else 2
-            self.builder.move_bytes(
-                operands[0], operands[1], operands[2], self._align() if len(aligns) >= pointers else 1
-            )
-        elif callee.startswith("llvm.is.constant"):
-            self.builder.copy(results, [Constant("i1", "0")])
-        elif callee.startswith(("llvm.expect", "gputui.opaque")):
-            self.builder.copy(results, operands[:1])
+        if not isinstance(target, Symbol) or target.name in self._functions:
+            self.builder.add(Op.CALL, results, [target, *(value for values in self._arguments() for value in values)])
+        elif (name := without_suffixes(target.name)) in HINTS:
+            self.builder.copy(results, [zero(result.type) for result in results])
+        elif name is None:
+            raise Unsupported(f"calling `{target.name}` from a kernel")
         else:
-            call = self.builder.add("call", results, operands if callee else [target, *operands], callee)
-            call.flags = flags | {"pure"} if PURE_CALLS.match(callee) else flags
+            self._add_intrinsic(name, target.name, results, modifiers)
+
+    def _arguments(self) -> list[tuple[Value, ...]]:
+        self._cursor.expect("(")
+        return [self._cursor.operand() for _ in self._cursor.items(")")]
+
+    def _add_intrinsic(self, name: str, callee: str, results: tuple[Register, ...], modifiers: Modifier) -> None:
+        (op, variant), arguments = INTRINSICS[name], self._arguments()
+        if any(len(values) != 1 for values in arguments):
+            raise Unsupported(f"`{name}` on a vector type")
+        operands = [value for (value,) in arguments]
+        if op in (Op.MEMMOVE, Op.MEMSET):
+            is_aligned = len(ALIGN.findall(self._line)) >= (1 if op is Op.MEMSET else 2)
+            self.builder.move_bytes(operands[0], operands[1], operands[2], self._align() if is_aligned else 1)
+            return
+        if op is Op.ASSIGNMENT:
+            suffixes: Any = callee.removeprefix(f"{name}.").split(".", 2)
+            variant = Assignment(name=suffixes[2], kind=suffixes[0])
+        self.builder.add(op, results, operands[: op.spec.operands], variant).modifiers = modifiers
 
 
 READERS: dict[str, Callable[[InstructionReader], None]] = {

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from gputui.ir.code import Block, Function, Register, Value
+from gputui.ir.operations import Op
 
 
 def live_words(function: Function, words_of: Callable[[Register], int]) -> dict[Block, int]:
@@ -10,7 +11,7 @@ def live_words(function: Function, words_of: Callable[[Register], int]) -> dict[
     by_label = {block.label: block for block in function.blocks}
     bases: dict[Value, Value] = {}
     for each in function.instructions():
-        if each.op == "offset":
+        if each.op is Op.OFFSET:
             bases[each.results[0]] = bases.get(each.operands[0], each.operands[0])
 
     def held(values: Iterable[Value]) -> set[Register]:
@@ -28,7 +29,7 @@ def live_words(function: Function, words_of: Callable[[Register], int]) -> dict[
             for instruction in reversed(block.instructions):
                 peaks[block] = max(peaks[block], words)
                 born = live.intersection(instruction.results)
-                needed = held(() if instruction.op == "phi" else instruction.operands) - live
+                needed = held(() if instruction.op is Op.PHI else instruction.operands) - live
                 words += sum(map(words_of, needed)) - sum(map(words_of, born))
                 live -= born
                 live |= needed

@@ -6,11 +6,11 @@ from functools import cache
 import llvmlite.binding as llvm
 
 from gputui.ir.hints import with_global_parameters, with_hidden_divisors
+from gputui.ir.text import CALL_THROUGH_POINTER
 
 TRIPLE = "nvptx64-nvidia-cuda"
 AGAINST_INLINING = re.compile(r"^(?:define|attributes) .*\b(?:noinline|optnone)\b.*$", re.MULTILINE)
 MUTABLE_GLOBAL = re.compile(r"^@\S+ = (?!.*addrspace\(3\))[^\"{\[]*\bglobal\b")
-CALL_THROUGH_POINTER = re.compile(r"\bcall [^@\n]*%[-\w.$]+\(")
 ADDRESS_TAKEN = re.compile(r"\bptr (?:noundef )?@([-\w.$]++)(?!\()")
 SCALAR_IN_MEMORY = re.compile(r"= alloca i64,")
 """Numba reaches a loop's counter through a pointer, which would make every turn a trip to local memory."""

@@ -21,12 +21,10 @@ from gputui.ir.code import (
 from gputui.ir.debuginfo import DebugInfo
 from gputui.ir.instructions import ALIGN, InstructionReader
 from gputui.ir.layout import Type, align_of, aligned, leaves, size_of
+from gputui.ir.operations import Op
 from gputui.ir.syntax import Cursor, name_of, registers
+from gputui.ir.text import NAME, ModuleText
 
-NAME = r'(?:"[^"]*"|[-\w.$]+)'
-NAMED_TYPE = re.compile(rf"^(%{NAME}) = type (.*)$", re.MULTILINE)
-GLOBAL = re.compile(rf"^(@{NAME}) = (.*)$", re.MULTILINE)
-DEFINITION = re.compile(rf"^define ([^@\n]*(@{NAME}).*)\n((?:.*\n)*?)}}$", re.MULTILINE)
 LABEL = re.compile(rf"({NAME}):")
 SOURCE_NAME = re.compile(r"(?:arg\.)?([^\W\d]\w*)")
 SPACES: dict[str, Literal["shared", "constant"]] = {"3": "shared", "4": "constant"}
@@ -42,16 +40,11 @@ class Formal(NamedTuple):
     restricted: bool
 
 
-class ModuleText:
-    def __init__(self, text: str, is_library: Callable[[str], bool]) -> None:
-        types = dict(NAMED_TYPE.findall(text))
-        self._named_type: Callable[[str], Type] = cache(lambda name: self._cursor(types[name]).type())
-        self._globals = {name_of(name): rest for name, rest in GLOBAL.findall(text)}
-        self._definitions = {name_of(name): (header, body) for header, name, body in DEFINITION.findall(text)}
-        self._debug = DebugInfo(text, is_library)
-
-    def defines(self, function: str) -> bool:
-        return function in self._definitions
+class Reader:
+    def __init__(self, text: ModuleText, is_library: Callable[[str], bool]) -> None:
+        self._named_type: Callable[[str], Type] = cache(lambda name: self._cursor(text.types[name]).type())
+        self._globals, self._definitions = text.variables, text.functions
+        self._debug = DebugInfo(text.nodes, is_library)
 
     def variable(self, name: str) -> Variable | None:
         if name not in self._globals:
@@ -83,7 +76,9 @@ class ModuleText:
         named = ((start, SOURCE_NAME.match(each.name)) for each, (start, _) in formals if each.type == "i64")
         program.pointer_names = {start: name[1] for start, name in named if name}
         unread = _names_in(program.kernel)
-        if any(instruction.op == "call" and not instruction.detail for instruction in program.kernel.instructions()):
+        if any(
+            each.op is Op.CALL and not isinstance(each.operands[0], Symbol) for each in program.kernel.instructions()
+        ):
             unread += self._definitions.keys() - {kernel}  # A pointer from elsewhere could lead to any of them.
         while unread:
             name = unread.pop()
@@ -92,7 +87,7 @@ class ModuleText:
             if variable := self.variable(name):
                 variables[name] = variable
                 unread += [value.name for value in variable.contents.values() if isinstance(value, Symbol)]
-            elif self.defines(name):
+            elif name in self._definitions:
                 program.callees[name] = self._function(name, None)
                 unread += _names_in(program.callees[name])
         return program
@@ -101,7 +96,7 @@ class ModuleText:
         return Cursor(line, self._named_type)
 
     def _signature(self, name: str) -> tuple[Type, list[Formal]]:
-        cursor = self._cursor(self._definitions[name][0])
+        cursor = self._cursor(self._definitions[name].header)
         _, returns, _, _ = cursor.words(), cursor.type(), cursor.take(), cursor.take()
         formals = []
         for _ in cursor.items(")"):
@@ -115,7 +110,7 @@ class ModuleText:
     def _function(self, name: str, kernel_variables: dict[str, Variable] | None) -> Function:
         header, body = self._definitions[name]
         returns, formals = self._signature(name)
-        reader = InstructionReader(self._named_type, kernel_variables)
+        reader = InstructionReader(self._named_type, self._definitions, kernel_variables)
         builder = reader.builder
         builder.location = self._debug.location(header)
         lines = [line for line in body.splitlines() if line and not line.lstrip().startswith(("#dbg", ";"))]
@@ -156,8 +151,4 @@ def _label(line: str) -> str:
 
 
 def _names_in(function: Function) -> list[str]:
-    names = []
-    for instruction in function.instructions():
-        names += [operand.name for operand in instruction.operands if isinstance(operand, Symbol)]
-        names += [instruction.detail] if instruction.op == "call" else []
-    return names
+    return [value.name for each in function.instructions() for value in each.operands if isinstance(value, Symbol)]

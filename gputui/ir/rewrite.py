@@ -14,6 +14,7 @@ from gputui.ir.code import (
     Variable,
     as_integer,
 )
+from gputui.ir.operations import Modifier, Op
 from gputui.ir.syntax import moved
 
 Definitions = dict[Value, Instruction]
@@ -52,20 +53,20 @@ def fold_copies(function: Function) -> None:
 
 def _folded(instruction: Instruction) -> Value | None:
     op, operands = instruction.op, instruction.operands
-    if op == "copy":
+    if op is Op.COPY:
         return operands[0]
-    if op == "select" and isinstance(operands[0], Constant):
+    if op is Op.SELECT and isinstance(operands[0], Constant):
         return operands[1 if as_integer(operands[0]) else 2]
-    if op == "offset" and isinstance(operands[0], Symbol | Constant):
+    if op is Op.OFFSET and isinstance(operands[0], Symbol | Constant):
         return moved(operands[0], as_integer(operands[1]) or 0)
-    if op == "load" and len(instruction.results) == 1 and isinstance(source := operands[0], Symbol):
+    if op is Op.LOAD and len(instruction.results) == 1 and isinstance(source := operands[0], Symbol):
         return Parameter(instruction.results[0].type, source.offset) if source.name == PARAMETERS else None
     return None
 
 
 def remove_dead(function: Function, keep_loads: bool) -> None:
     definitions = function.definitions()
-    unvisited = [each for each in function.instructions() if each.has_effect or (keep_loads and each.op == "load")]
+    unvisited = [each for each in function.instructions() if each.has_effect or (keep_loads and each.op is Op.LOAD)]
     live = set(unvisited)
     while unvisited:
         for operand in unvisited.pop().operands:
@@ -77,19 +78,20 @@ def remove_dead(function: Function, keep_loads: bool) -> None:
 
 
 def fuse_multiply_adds(function: Function) -> None:
-    """`flags` of the `fma` say which of the product and the addend is negated, which costs a GPU nothing."""
+    """The modifiers of the `fma` say which of the product and the addend is negated, which costs a GPU nothing."""
     uses = Counter(operand for instruction in function.instructions() for operand in instruction.operands)
     for block in function.blocks:
         products: Definitions = {}
         for instruction in block.instructions:
-            if "contract" not in instruction.flags:
+            if Modifier.CONTRACT not in instruction.modifiers:
                 continue
-            if instruction.op == "fmul":
+            if instruction.op is Op.FMUL:
                 products[instruction.results[0]] = instruction
             sides = [side for side, operand in enumerate(instruction.operands) if operand in products]
-            if instruction.op in ("fadd", "fsub") and sides:
+            if instruction.op in (Op.FADD, Op.FSUB) and sides:
                 side = min(sides, key=lambda side: uses[instruction.operands[side]])
-                negated = {("negate addend", "negate product")[side]} if instruction.op == "fsub" else set()
+                negated = (Modifier.NEGATE_ADDEND, Modifier.NEGATE_PRODUCT)[side]
                 factors = products[instruction.operands[side]].operands
-                instruction.op, instruction.flags = "fma", frozenset(negated)
+                instruction.modifiers = negated if instruction.op is Op.FSUB else Modifier.NONE
+                instruction.op = Op.FMA
                 instruction.operands = (*factors, instruction.operands[1 - side])

@@ -15,6 +15,7 @@ from gputui.ir.code import (
     bytes_of,
     integer,
 )
+from gputui.ir.operations import Modifier, Op, Variant
 
 WIDEST_ACCESS = 16
 LONGEST_UNROLLED_COPY = 256
@@ -27,8 +28,10 @@ class Builder:
         self.in_texture_unit = self.may_be_padding = False
         self._numbers = itertools.count()
 
-    def add(self, op: str, results: Sequence[Register], operands: Sequence[Value], detail: str = "") -> Instruction:
-        instruction = Instruction(op, tuple(results), tuple(operands), self.location, detail)
+    def add(
+        self, op: Op, results: Sequence[Register], operands: Sequence[Value], variant: Variant | None = None
+    ) -> Instruction:
+        instruction = Instruction(op, tuple(results), tuple(operands), self.location, variant)
         instruction.in_texture_unit = self.in_texture_unit
         self.blocks[-1].instructions.append(instruction)
         return instruction
@@ -36,20 +39,20 @@ class Builder:
     def fresh(self, type_: str) -> Register:
         return Register(type_, f"<{next(self._numbers)}>")
 
-    def compute(self, op: str, type_: str, *operands: Value) -> Register:
+    def compute(self, op: Op, type_: str, *operands: Value) -> Register:
         return self.add(op, [self.fresh(type_)], operands).results[0]
 
     def copy(self, results: Sequence[Register], values: Sequence[Value]) -> None:
         for result, value in zip(results, values, strict=True):
-            self.add("copy", [result], [value])
+            self.add(Op.COPY, [result], [value])
 
     def resize(self, value: Value, type_: str) -> Value:
         if value.type == type_:
             return value
-        return self.compute("zext" if bits_of(type_) > bits_of(value.type) else "trunc", type_, value)
+        return self.compute(Op.ZEXT if bits_of(type_) > bits_of(value.type) else Op.TRUNC, type_, value)
 
     def offset(self, base: Value, constant: int) -> Value:
-        return self.compute("offset", "i64", base, integer(constant)) if constant else base
+        return self.compute(Op.OFFSET, "i64", base, integer(constant)) if constant else base
 
     def reinterpret(self, values: Sequence[Value], types: Sequence[str]) -> list[Value]:
         """The same bits, divided differently."""
@@ -59,57 +62,57 @@ class Builder:
         joined: Value | None = None
         for index, value in enumerate(values):
             part = self.resize(self._bitcast(value, f"i{bits_of(value.type)}"), whole)
-            shifted = self._shift("shl", part, index * bits_of(value.type))
-            joined = self.compute("or", whole, joined, shifted) if joined else shifted
+            shifted = self._shift(Op.SHL, part, index * bits_of(value.type))
+            joined = self.compute(Op.OR, whole, joined, shifted) if joined else shifted
         assert joined
-        pieces = (self._shift("lshr", joined, index * bits_of(type_)) for index, type_ in enumerate(types))
+        pieces = (self._shift(Op.LSHR, joined, index * bits_of(type_)) for index, type_ in enumerate(types))
         return [
             self._bitcast(self.resize(piece, f"i{bits_of(type_)}"), type_)
             for piece, type_ in zip(pieces, types, strict=True)
         ]
 
-    def load(self, type_: str, address: Value, offset: int, align: int, flags: frozenset[str]) -> Value:
+    def load(self, type_: str, address: Value, offset: int, align: int, modifiers: Modifier) -> Value:
         parts = [self.fresh(part) for part in _memory_parts(type_)]
-        flags |= {"may be padding"} if offset or self.may_be_padding else set()
-        self._access(self.add("load", parts, [self.offset(address, offset)]), offset, align, flags)
+        if offset or self.may_be_padding:
+            modifiers |= Modifier.MAY_BE_PADDING
+        self._access(self.add(Op.LOAD, parts, [self.offset(address, offset)]), offset, align, modifiers)
         if parts[0].type == type_:
             return parts[0]
         return self.resize(self.reinterpret(parts, [f"i{8 * bytes_of(type_)}"])[0], type_)
 
-    def store(self, value: Value, address: Value, offset: int, align: int, flags: frozenset[str]) -> None:
+    def store(self, value: Value, address: Value, offset: int, align: int, modifiers: Modifier) -> None:
         types = _memory_parts(value.type)
         parts = [value]
         if types != [value.type]:
             parts = self.reinterpret([self.resize(value, f"i{8 * bytes_of(value.type)}")], types)
-        self._access(self.add("store", [], [self.offset(address, offset), *parts]), offset, align, flags)
+        self._access(self.add(Op.STORE, [], [self.offset(address, offset), *parts]), offset, align, modifiers)
 
     def move_bytes(self, target: Value, source: Value, size: Value, align: int) -> None:
         """`memmove`, or `memset` where `source` is a byte."""
         count, fills = as_integer(size), source.type == "i8"
         if count is None or count > LONGEST_UNROLLED_COPY:
-            callee = "gputui.memset" if fills else "gputui.memmove"
-            self.add("call", [], [target, source, self.resize(size, "i64")], callee).align = align
+            self.add(Op.MEMSET if fills else Op.MEMMOVE, [], [target, source, self.resize(size, "i64")]).align = align
             return
         width = min(align, count & -count or 1, 4)
         word, offsets = f"i{8 * width}", range(0, count, width)
         if fills:
-            repeated = self.compute("mul", word, self.resize(source, word), integer(int("01" * width, 16), word))
+            repeated = self.compute(Op.MUL, word, self.resize(source, word), integer(int("01" * width, 16), word))
             values: list[Value] = [repeated] * len(offsets)
         else:
-            values = [self.load(word, source, offset, align, frozenset()) for offset in offsets]
+            values = [self.load(word, source, offset, align, Modifier.NONE) for offset in offsets]
         for offset, value in zip(offsets, values, strict=True):
-            self.store(value, target, offset, align, frozenset())
+            self.store(value, target, offset, align, Modifier.NONE)
 
     def _bitcast(self, value: Value, type_: str) -> Value:
-        return value if value.type == type_ else self.compute("bitcast", type_, value)
+        return value if value.type == type_ else self.compute(Op.BITCAST, type_, value)
 
-    def _shift(self, op: str, value: Value, bits: int) -> Value:
+    def _shift(self, op: Op, value: Value, bits: int) -> Value:
         return self.compute(op, value.type, value, integer(bits, value.type)) if bits else value
 
     @staticmethod
-    def _access(instruction: Instruction, offset: int, align: int, flags: frozenset[str]) -> None:
+    def _access(instruction: Instruction, offset: int, align: int, modifiers: Modifier) -> None:
         instruction.align = min(align, offset & -offset or align, WIDEST_ACCESS)
-        instruction.flags = flags
+        instruction.modifiers = modifiers
 
 
 def _memory_parts(type_: str) -> list[str]:

@@ -5,6 +5,7 @@ import re
 from gputui.ir.debuginfo import DebugInfo
 from gputui.ir.hints import NAME
 from gputui.ir.syntax import name_of
+from gputui.ir.text import ModuleText
 
 FUNCTION = re.compile(r"^define .*?^\}", re.MULTILINE | re.DOTALL)
 DECLARATION = re.compile(rf"#dbg_declare\(ptr ({NAME}), (!\d+),")
@@ -13,7 +14,7 @@ KINDS = {"DW_ATE_float": "f", "DW_ATE_boolean": "b", "DW_ATE_unsigned": "u", "DW
 
 
 def with_assignments(text: str) -> str:
-    debug, declarations = DebugInfo(text, lambda file: False), set()
+    debug, declarations = DebugInfo(ModuleText(text).nodes, lambda file: False), set()
 
     def kind_of(node: str) -> str | None:
         """None unless the type is a number's."""
@@ -33,7 +34,7 @@ def with_assignments(text: str) -> str:
             variable = variables.get(slot, {})
             if "name" not in variable or not (kind := kind_of(variable.get("type", ""))):
                 return store[0]
-            callee = f'@"gputui.variable.{kind}{type_}.{name_of(variable["name"])}"'
+            callee = f'@"gputui.variable.{kind}.{type_}.{name_of(variable["name"])}"'
             declarations.add(f"\ndeclare void {callee}({type_}) nounwind")
             return f"{store[0]}\n  call void {callee}({type_} {value}){location}"
 

@@ -1,6 +1,5 @@
 """Notes on what a program uses that its device lacked. It runs all the same, so that devices can be compared."""
 
-import re
 from collections.abc import Iterator
 
 from gputui.device import features
@@ -8,24 +7,18 @@ from gputui.device.features import FEATURES, Feature, dotted
 from gputui.device.spec import Device
 from gputui.executor.kernel import Kernel, place_of
 from gputui.ir.code import Instruction, bits_of
+from gputui.ir.operations import Atomic, Op
 from gputui.kinds import Kind
 from gputui.problem import Place, Problem
 
-CALLS = {
-    re.compile(r"vprintf"): features.PRINTF,
-    re.compile(r"llvm\.nvvm\.shfl\."): features.SHUFFLES,
-    re.compile(r"llvm\.nvvm\.vote\."): features.VOTES,
-    re.compile(r"llvm\.nvvm\.match\."): features.MATCHES,
-    re.compile(r"gputui\.grid_sync"): features.GRID_BARRIERS,
-}
 FLOAT_ATOMICS = {"float": features.FLOAT32_ATOMICS, "double": features.FLOAT64_ATOMICS}
 FLOAT_TYPES = {"half": features.FLOAT16, "double": features.FLOAT64}
-ARITHMETIC = ("fadd", "fsub", "fmul", "fdiv", "frem", "fma", "fcmp", "call")
+ARITHMETIC = (Op.FADD, Op.FSUB, Op.FMUL, Op.FDIV, Op.FREM, Op.FMA, Op.FCMP, Op.RSQRT, Op.LLVM, Op.LIBDEVICE)
 
 
 def kernel_notes(device: Device, kernel: Kernel) -> list[Problem]:
     """One for each lacking feature, with the lines that use it."""
-    lacking = {feature for feature in FEATURES if not feature.is_on(device)}
+    lacking = {feature for feature in FEATURES if not device.has(feature)}
     uses: dict[Feature, set[Place | None]] = {}
     for instruction in kernel.program.instructions() if lacking else ():
         if feature := next(filter(lacking.__contains__, _needs(instruction, kernel)), None):
@@ -43,15 +36,15 @@ def lack_note(device: Device, feature: Feature, *places: Place | None) -> Proble
 
 def _needs(instruction: Instruction, kernel: Kernel) -> Iterator[Feature]:
     """The most basic first."""
-    if instruction.op == "atomicrmw":
+    if instruction.op.spec.needs:
+        yield instruction.op.spec.needs
+    if instruction.op is Op.ATOMIC:
         scalar = instruction.operands[1].type
-        yield features.ATOMICS
         if kernel.spaces[instruction] == "shared":
             yield features.SHARED_ATOMICS
-        if instruction.detail in ("fadd", "fsub") and scalar in FLOAT_ATOMICS:
+        if instruction.variant in (Atomic.FADD, Atomic.FSUB) and scalar in FLOAT_ATOMICS:
             yield FLOAT_ATOMICS[scalar]
         if bits_of(scalar) == 64:
             yield features.WIDE_ATOMICS
     elif instruction.op in ARITHMETIC and not instruction.in_texture_unit:
-        yield from (feature for callee, feature in CALLS.items() if callee.match(instruction.detail))
         yield from (FLOAT_TYPES[each.type] for each in instruction.operands if each.type in FLOAT_TYPES)

@@ -36,7 +36,7 @@ class Heap:
     def allocate(self, size: int, kind: str = "device") -> Allocation:
         """`kind` is `device`, `pinned` or `managed`."""
         device, host, costs = self._device, self._host, self._host.costs
-        if kind == "managed" and not MANAGED_MEMORY.is_on(device):
+        if kind == "managed" and not device.has(MANAGED_MEMORY):
             self._findings.add(lack_note(device, MANAGED_MEMORY, host.place))
         if kind == "device" and size > (free := device.memory.size - self.used_bytes):
             raise self._out_of_memory(f"{size:,} bytes do not fit in the {free:,} that the {device.name} has free")

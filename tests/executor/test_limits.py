@@ -7,7 +7,7 @@ import pytest
 
 from gputui import limits
 from gputui.executor import thread_pool
-from gputui.ir.size import inlined_size
+from gputui.ir.text import ModuleText
 from gputui.problem import Refusal
 from gputui.runtime.errors import CudaError
 
@@ -39,7 +39,7 @@ def result_of(gpu, text, x=3):
 
 @pytest.mark.parametrize("levels", [0, 3, 2000])
 def test_a_kernels_size_is_known_without_inlining(levels):
-    assert inlined_size(doubling(levels), "k") == 4 + 2 * 2**levels + 3 * (2**levels - 1)
+    assert ModuleText(doubling(levels)).inlined_size("k") == 4 + 2 * 2**levels + 3 * (2**levels - 1)
 
 
 def test_calls_that_multiply_are_refused_before_they_are_inlined(gpu):

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gputui.ir.code import Unsupported
-from gputui.ir.reader import ModuleText
-from gputui.ir.size import inlined_size
+from gputui.ir.reader import Reader
 from gputui.ir.syntax import encode
+from gputui.ir.text import ModuleText
 
 LAYOUT = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
@@ -23,7 +23,7 @@ def printed(text):
 
 
 def read(module):
-    return ModuleText(str(module), lambda file: False)
+    return Reader(ModuleText(str(module)), lambda file: False)
 
 
 def escaped(name):
@@ -111,7 +111,7 @@ def test_functions_registers_and_labels_may_have_any_name(function, register, la
     store = second.instructions[0]
     assert first.successors == (second.label,) == ("b" + label,)
     assert (store.operands[0].name, store.align) == ("v" + register, 4)
-    assert inlined_size(str(module), function) == 3
+    assert ModuleText(str(module)).inlined_size(function) == 3
 
 
 SAMPLE = """

@@ -71,7 +71,7 @@ class Checker:
         """Returns the address of the native `Checker` for one launch."""
         notes, allocations = self._notes(kernel), self._memory.allocations()
         block_bits = max(5, (prod(shape.block) - 1).bit_length())
-        self._scene = LaunchContext(kernel, shape, parameters, self._memory, self._device, notes.lines, block_bits)
+        self._context = LaunchContext(kernel, shape, parameters, self._memory, self._device, notes.lines, block_bits)
         writable = self._writable(kernel, notes, parameters)
         self._marks = {each: np.zeros(each.size, np.uint8) for each in allocations if self.exact_footprints}
         self._shadows = (abi.Shadow * len(allocations))()
@@ -97,13 +97,13 @@ class Checker:
         footprints = {}
         for allocation, shadow in zip(self._memory.allocations(), self._shadows, strict=True):
             if any(shadow.high):
-                footprints[allocation] = _footprint(shadow, self._marks.get(allocation), self._scene.kernel)
+                footprints[allocation] = _footprint(shadow, self._marks.get(allocation), self._context.kernel)
             flags, access = self._written.get(allocation), abi.Access.STORE
             if flags is not None and shadow.high[access] - shadow.low[access] == allocation.size and flags.all():
                 self._written[allocation] = None
         self._marks = {}
         peeks = set(np.flatnonzero(self._peek_lines[1:]).tolist())
-        return problems(self._findings[: self._native.finding_count], self._scene, peeks), footprints
+        return problems(self._findings[: self._native.finding_count], self._context, peeks), footprints
 
     def _writable(self, kernel: Kernel, notes: Notes, parameters: bytes) -> set[Allocation | None] | None:
         if None in notes.written:
@@ -132,8 +132,8 @@ class Checker:
 
     def _keep_text(self, warp: int, lane: int, template: int, arguments: int) -> int:
         text = format_text(self._prints.reader(warp, lane), template, arguments)
-        self._scene.texts.append(text.decode(errors="replace"))
-        return len(self._scene.texts) - 1
+        self._context.texts.append(text.decode(errors="replace"))
+        return len(self._context.texts) - 1
 
 
 def _address(array: Bytes | None) -> int:

@@ -48,26 +48,28 @@ class LaunchContext:
         return "global", f"element {(address - start) // width:,} of {name}"
 
 
-class Words(NamedTuple):
+class Message(NamedTuple):
     kind: Kind
-    deed: str
+    description: str
     advice: str
     severity: Severity = "error"
     other_place: Location | None = None
 
 
-def problems(findings: Sequence[Any], scene: LaunchContext, peek_lines: set[int]) -> list[Problem]:
+def problems(findings: Sequence[Any], context: LaunchContext, peek_lines: set[int]) -> list[Problem]:
     """One for each kind and set of lines. `peek_lines` read an address only to decide on an atomic."""
     merged: dict[object, Problem] = {}
     worded = [
-        (each, WORDERS[each.fault.kind](each, scene)) for each in findings if not _excused(each, scene, peek_lines)
+        (each, DESCRIBERS[each.fault.kind](each, context))
+        for each in findings
+        if not _excused(each, context, peek_lines)
     ]
     for finding, words in sorted(
         worded, key=lambda pair: (pair[1].severity, pair[0].fault.kind != FaultKind.BAD_INDEX)
     ):
-        own = scene.kernel.widened.sites[finding.fault.site].instruction.location
+        own = context.kernel.widened.sites[finding.fault.site].instruction.location
         places = tuple(sorted({place for each in (own, words.other_place) if (place := place_of(each))}))
-        message = f"In {scene.kernel.name}, {who(finding.fault, scene.shape)} {words.deed}."
+        message = f"In {context.kernel.name}, {who(finding.fault, context.shape)} {words.description}."
         first = merged.setdefault(
             (words.kind, places), Problem(words.kind, message, words.advice, places, words.severity, 0)
         )
@@ -102,105 +104,111 @@ def _conflict(finding: Any) -> Any:
     return abi.Conflict.from_buffer_copy(finding.variety.to_bytes(8, "little"))
 
 
-def _excused(finding: Any, scene: LaunchContext, peek_lines: set[int]) -> bool:
+def _excused(finding: Any, context: LaunchContext, peek_lines: set[int]) -> bool:
     if finding.fault.kind != FaultKind.RACE:
         return False
-    conflict, site = _conflict(finding), scene.kernel.widened.sites[finding.fault.site]
+    conflict, site = _conflict(finding), context.kernel.widened.sites[finding.fault.site]
     if conflict.same_warp and conflict.mode == conflict.other_mode == Mode.VOLATILE:
-        return scene.device.compute_capability < (7, 0)  # Until Volta a warp did run in lockstep.
+        return context.device.compute_capability < (7, 0)  # Until Volta a warp did run in lockstep.
     if site.access == abi.Access.LOAD:
         return conflict.other_mode == Mode.INDIVISIBLE and site.instruction.location in (
-            scene.lines[n] for n in peek_lines
+            context.lines[n] for n in peek_lines
         )
     return conflict.mode == Mode.INDIVISIBLE and not conflict.other_wrote and conflict.other_line in peek_lines
 
 
-def _race(finding: Any, scene: LaunchContext) -> Words:
+def _race(finding: Any, context: LaunchContext) -> Message:
     fault, conflict = finding.fault, _conflict(finding)
-    site, other_place = scene.kernel.widened.sites[fault.site], scene.lines[conflict.other_line]
-    space, element = scene.element(fault.values[0], site.width)
-    block, thread = divmod(fault.values[1], 1 << scene.block_bits)
-    other = f"thread {coordinates(thread, scene.shape.block)} of "
-    other += "the same block" if block == fault.block else f"block {coordinates(block, scene.shape.grid)}"
+    site, other_place = context.kernel.widened.sites[fault.site], context.lines[conflict.other_line]
+    space, element = context.element(fault.values[0], site.width)
+    block, thread = divmod(fault.values[1], 1 << context.block_bits)
+    other = f"thread {coordinates(thread, context.shape.block)} of "
+    other += "the same block" if block == fault.block else f"block {coordinates(block, context.shape.grid)}"
     verb = "read" if not conflict.other_wrote else "updated" if conflict.other_mode == Mode.INDIVISIBLE else "wrote"
     here, there = (f" on line {each.line}" if each else "" for each in (site.instruction.location, other_place))
-    deed = f"{VERBS[site.access]} {element}{here}, and {other} {verb} it{there}"
+    description = f"{VERBS[site.access]} {element}{here}, and {other} {verb} it{there}"
     kind = Kind.RACE_SHARED if space == "shared" else Kind.RACE_GLOBAL
     if conflict.unfenced:
         advice = "Call threadfence() before releasing the lock, so that the next holder sees what this one did."
-        return Words(kind, f"{deed}, under a lock that has no fence", advice, "warning", other_place)
+        return Message(kind, f"{description}, under a lock that has no fence", advice, "warning", other_place)
     if conflict.same_value or Mode.HARMLESS in (conflict.mode, conflict.other_mode):
         advice = "That is harmless only while the order does not matter. An atomic would make it certain."
-        return Words(
-            kind, f"{deed}, with nothing to order them; the writes agree on the value", advice, "warning", other_place
+        return Message(
+            kind,
+            f"{description}, with nothing to order them; the writes agree on the value",
+            advice,
+            "warning",
+            other_place,
         )
-    deed += ". Nothing orders the two, so the result depends on which comes first"
-    return Words(kind, deed, _cure(finding, conflict, scene, block == fault.block), "error", other_place)
+    description += ". Nothing orders the two, so the result depends on which comes first"
+    return Message(kind, description, _remedy(finding, conflict, context, block == fault.block), "error", other_place)
 
 
-def _cure(finding: Any, conflict: Any, scene: LaunchContext, same_block: bool) -> str:
-    site = scene.kernel.widened.sites[finding.fault.site]
+def _remedy(finding: Any, conflict: Any, context: LaunchContext, same_block: bool) -> str:
+    site = context.kernel.widened.sites[finding.fault.site]
     if conflict.same_warp and conflict.mode == Mode.VOLATILE:
         return "Since Volta a warp's lanes need not keep in step, volatile or not. Add syncwarp(), or use shuffles."
-    if scene.lines[conflict.other_line] == site.instruction.location:
+    if context.lines[conflict.other_line] == site.instruction.location:
         return "To add to one element, use an atomic. Otherwise give each its own, or read, synchronise, then write."
-    if same_block and scene.element(finding.fault.values[0], 1)[0] == "shared":
+    if same_block and context.element(finding.fault.values[0], 1)[0] == "shared":
         within_a_warp = " Within one warp, syncwarp() is enough." * conflict.same_warp
         return f"Put a syncthreads() between the two, where every thread of the block reaches it.{within_a_warp}"
-    if scene.kernel.has_atomics:
+    if context.kernel.has_atomics:
         return "Split the work into two launches. If an atomic says that data is ready, call threadfence() first."
     return (
         "Write to a second array, or split the work into two launches. syncthreads() orders only one block's threads."
     )
 
 
-def _uninitialised(finding: Any, scene: LaunchContext) -> Words:
-    site = scene.kernel.widened.sites[finding.fault.site]
-    space, element = scene.element(finding.fault.values[0], site.width)
+def _uninitialised(finding: Any, context: LaunchContext) -> Message:
+    site = context.kernel.widened.sites[finding.fault.site]
+    space, element = context.element(finding.fault.values[0], site.width)
     advice = {
         "shared": "Shared memory starts out full of leftovers. Fill every element used, then call syncthreads().",
         "global": "New device memory is often zero, but only by luck. Copy data in or clear it before the launch.",
     }
-    return Words(
+    return Message(
         Kind.UNINITIALIZED_SHARED if space == "shared" else Kind.UNINITIALIZED_GLOBAL,
         f"{VERBS[site.access]} {element}, which nothing has written",
         advice[space],
     )
 
 
-def _bad_access(finding: Any, scene: LaunchContext) -> Words:
-    wording = bad_access(finding.fault, scene.kernel, scene.shape, scene.memory)
-    return Words(wording.kind, wording.deed, wording.advice)
+def _bad_access(finding: Any, context: LaunchContext) -> Message:
+    wording = bad_access(finding.fault, context.kernel, context.shape, context.memory)
+    return Message(wording.kind, wording.description, wording.advice)
 
 
-def _bad_index(finding: Any, scene: LaunchContext) -> Words:
-    return Words(Kind.OUT_OF_BOUNDS, f"used a bad index: {scene.texts[finding.fault.values[0]]}", GUARD)
+def _bad_index(finding: Any, context: LaunchContext) -> Message:
+    return Message(Kind.OUT_OF_BOUNDS, f"used a bad index: {context.texts[finding.fault.values[0]]}", GUARD)
 
 
-def _missed_barrier(finding: Any, scene: LaunchContext) -> Words:
-    deed = f"never reached this barrier, where {finding.fault.values[0]} of {prod(scene.shape.block)} threads waited"
+def _missed_barrier(finding: Any, context: LaunchContext) -> Message:
+    description = (
+        f"never reached this barrier, where {finding.fault.values[0]} of {prod(context.shape.block)} threads waited"
+    )
     why = "Newer GPUs let threads that have exited off, but CUDA does not promise it, and their work is left undone."
-    return Words(Kind.BARRIER_DIVERGENCE, deed, f"{why} {SAME_BARRIER}")
+    return Message(Kind.BARRIER_DIVERGENCE, description, f"{why} {SAME_BARRIER}")
 
 
-def _two_barriers(finding: Any, scene: LaunchContext) -> Words:
-    other = scene.kernel.widened.sites[finding.variety].instruction.location
-    deed = (
+def _two_barriers(finding: Any, context: LaunchContext) -> Message:
+    other = context.kernel.widened.sites[finding.variety].instruction.location
+    description = (
         "waited at one barrier while others of its block waited at another, which can hang or let them pass too early"
     )
-    return Words(Kind.BARRIER_DIVERGENCE, deed, SAME_BARRIER, other_place=other)
+    return Message(Kind.BARRIER_DIVERGENCE, description, SAME_BARRIER, other_place=other)
 
 
-def _missed_grid_barrier(finding: Any, scene: LaunchContext) -> Words:
-    blocks = f"{finding.fault.values[0]} of {prod(scene.shape.grid)} blocks"
-    deed = f"waited at a grid barrier that only {blocks} reached, which hangs a GPU"
-    return Words(Kind.BARRIER_DIVERGENCE, deed, SAME_BARRIER)
+def _missed_grid_barrier(finding: Any, context: LaunchContext) -> Message:
+    blocks = f"{finding.fault.values[0]} of {prod(context.shape.grid)} blocks"
+    description = f"waited at a grid barrier that only {blocks} reached, which hangs a GPU"
+    return Message(Kind.BARRIER_DIVERGENCE, description, SAME_BARRIER)
 
 
-def _wrong_mask(finding: Any, scene: LaunchContext) -> Words:
+def _wrong_mask(finding: Any, context: LaunchContext) -> Message:
     fault = finding.fault
     mask, lane = f"the mask {fault.values[0]:#010x}", fault.values[1]
-    deed = {
+    description = {
         FaultKind.NOT_IN_MASK: f"gave {mask}, which leaves out its own lane, {fault.thread % 32}",
         FaultKind.MISSING_LANE: f"gave {mask}, but lane {lane} does not come to this call",
         FaultKind.ABSENT_SOURCE: (
@@ -211,10 +219,10 @@ def _wrong_mask(finding: Any, scene: LaunchContext) -> Words:
         "Let the whole warp make the call, with a neutral value in idle lanes, or get the mask from ballot_sync first."
     )
     outside_the_mask = fault.kind == FaultKind.ABSENT_SOURCE and not finding.variety  # Often the value is never used.
-    return Words(Kind.WARP_MASK, deed, advice, "warning" if outside_the_mask else "error")
+    return Message(Kind.WARP_MASK, description, advice, "warning" if outside_the_mask else "error")
 
 
-WORDERS: dict[int, Callable[[Any, LaunchContext], Words]] = {
+DESCRIBERS: dict[int, Callable[[Any, LaunchContext], Message]] = {
     **dict.fromkeys((FaultKind.WILD_ADDRESS, FaultKind.MISALIGNED, FaultKind.READ_ONLY), _bad_access),
     **dict.fromkeys((FaultKind.NOT_IN_MASK, FaultKind.MISSING_LANE, FaultKind.ABSENT_SOURCE), _wrong_mask),
     FaultKind.BAD_INDEX: _bad_index,

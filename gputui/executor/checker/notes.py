@@ -8,10 +8,11 @@ from gputui.executor import abi, traits
 from gputui.executor.kernel import Kernel
 from gputui.ir.code import Instruction, Location, Parameter, Register, Symbol, Value
 from gputui.ir.flow import flatten
+from gputui.ir.operations import Atomic, Modifier, Op
 
 MOST_LINES = 1024
 """A record has ten bits for its line."""
-POINTER_ARITHMETIC = traits.ADDRESS_SOURCES | {"add": slice(None), "sub": slice(1), "and": slice(1)}
+POINTER_ARITHMETIC = traits.ADDRESS_SOURCES | {Op.ADD: slice(None), Op.SUB: slice(1), Op.AND: slice(1)}
 
 
 class Notes:
@@ -21,7 +22,7 @@ class Notes:
         self._definitions: dict[Value, Instruction] = {result: each for each in instructions for result in each.results}
         self._used = {operand for each in instructions for operand in each.operands}
         polled = (block for loop in kernel.widened.frame.polling for block in flatten(loop.body))
-        self._has_signals = any("volatile" in each.flags for block in polled for each in block.instructions)
+        self._has_signals = any(each.is_volatile for block in polled for each in block.instructions)
 
         sites = [site.instruction for site in kernel.widened.sites]
         self.lines: list[Location | None] = list(dict.fromkeys(each.location for each in sites))[: MOST_LINES - 1]
@@ -35,17 +36,17 @@ class Notes:
         """The parameters and variables through which it writes. None stands for a pointer that it loaded."""
 
     def _traits(self, instruction: Instruction) -> Iterator[int]:
-        op, volatile = instruction.op, "volatile" in instruction.flags
+        op, volatile = instruction.op, instruction.is_volatile
         holds = {
             abi.Trait.IS_VOLATILE: volatile,
             abi.Trait.IS_SIGNAL: volatile and self._has_signals,
-            abi.Trait.STORES_CONSTANT: op == "store" and all(map(self._is_same_for_all, instruction.operands[1:])),
-            abi.Trait.ACQUIRES: (volatile or op == "atomicrmw") and not self._used.isdisjoint(instruction.results),
-            abi.Trait.EXCHANGES: instruction.detail == "xchg",
-            abi.Trait.READS_BLINDLY: op == "call"
-            or "may be padding" in instruction.flags
-            or ((op == "load" or instruction.detail == "xchg") and self._used.isdisjoint(instruction.results)),
-            abi.Trait.SYNCS_LANES: "bar.warp.sync" in instruction.detail,
+            abi.Trait.STORES_CONSTANT: op is Op.STORE and all(map(self._is_same_for_all, instruction.operands[1:])),
+            abi.Trait.ACQUIRES: (volatile or op is Op.ATOMIC) and not self._used.isdisjoint(instruction.results),
+            abi.Trait.EXCHANGES: instruction.variant is Atomic.XCHG,
+            abi.Trait.READS_BLINDLY: op is Op.MEMMOVE
+            or Modifier.MAY_BE_PADDING in instruction.modifiers
+            or ((op is Op.LOAD or instruction.variant is Atomic.XCHG) and self._used.isdisjoint(instruction.results)),
+            abi.Trait.SYNCS_LANES: op is Op.WARP_BARRIER,
         }
         return (trait for trait, held in holds.items() if held)
 
@@ -54,7 +55,7 @@ class Notes:
         if not isinstance(value, Register):
             return True
         made_by = self._definitions.get(value)
-        if not depth or not made_by or made_by.op in ("load", "call", "phi", "atomicrmw", "stack"):
+        if not depth or not made_by or made_by.op.spec.varies_by != "operands":
             return False
         return all(self._is_same_for_all(operand, depth - 1) for operand in made_by.operands)
 
@@ -62,5 +63,7 @@ class Notes:
         for root in traits.roots(address, self._definitions, POINTER_ARITHMETIC):
             if isinstance(root, Parameter | Symbol):
                 yield root
-            elif isinstance(root, Register) and (root not in self._definitions or self._definitions[root].op == "load"):
+            elif isinstance(root, Register) and (
+                root not in self._definitions or self._definitions[root].op is Op.LOAD
+            ):
                 yield None

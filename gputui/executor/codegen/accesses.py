@@ -4,7 +4,8 @@ from gputui.executor import abi
 from gputui.executor.codegen.arithmetic import Widener
 from gputui.executor.codegen.emitter import WARP, Code, Emitter, vector, word
 from gputui.executor.layout import STACK
-from gputui.ir.code import Instruction, Unsupported, as_integer, bytes_of
+from gputui.ir.code import Instruction, as_integer, bytes_of
+from gputui.ir.operations import Atomic, Op
 from gputui.profile.constants import WARP_SIZE
 
 STACK_ALIGN = 16
@@ -26,22 +27,20 @@ def _store(e: Emitter, instruction: Instruction) -> list[Code]:
 
 
 def _atomic(e: Emitter, instruction: Instruction) -> list[Code]:
-    type_, name = instruction.results[0].type, instruction.detail.upper()
-    if name not in abi.Atomic.__members__ or bytes_of(type_) > 8:
-        raise Unsupported(f"the atomic operation `{instruction.detail}` on {type_}", instruction.location)
+    type_, operation = instruction.results[0].type, abi.Atomic[instruction.variant_as(Atomic).name]
     address, *operands = e.values(instruction)
     slots = [e.spill(slot, e.to_words(operand, "i64")) for slot, operand in enumerate(operands, 1)]
     site = e.site(instruction, abi.Access.ATOMIC, bytes_of(type_))
-    e.native("atomic", WARP, site, e.spill(0, address), e.mask, word(abi.Atomic[name]), slots[0], slots[-1])
+    e.native("atomic", WARP, site, e.spill(0, address), e.mask, word(operation), slots[0], slots[-1])
     return [e.from_words(e.load(vector("i64"), slots[0]), type_)]
 
 
-def move_bytes(e: Emitter, instruction: Instruction) -> list[Code]:
+def _move_bytes(e: Emitter, instruction: Instruction) -> list[Code]:
     in_words = instruction.align >= 4 and (as_integer(instruction.operands[2]) or 1) % 4 == 0
     site = e.site(instruction, abi.Access.LOAD, 4 if in_words else 1)
     e.site(instruction, abi.Access.STORE, 4 if in_words else 1)
     slots = [e.spill(slot, e.resize(value, "i64")) for slot, value in enumerate(e.values(instruction))]
-    e.native("move", WARP, site, *slots, e.mask, word(instruction.detail.endswith("memset")))
+    e.native("move", WARP, site, *slots, e.mask, word(instruction.op is Op.MEMSET))
     return []
 
 
@@ -52,4 +51,11 @@ def _stack(e: Emitter, instruction: Instruction) -> list[Code]:
     return [e.binary("add", top, e.unit.addresses[STACK] + offset)]
 
 
-ACCESSES: dict[str, Widener] = {"load": _load, "store": _store, "atomicrmw": _atomic, "stack": _stack}
+WIDENERS: dict[Op, Widener] = {
+    Op.LOAD: _load,
+    Op.STORE: _store,
+    Op.ATOMIC: _atomic,
+    Op.STACK: _stack,
+    Op.MEMMOVE: _move_bytes,
+    Op.MEMSET: _move_bytes,
+}

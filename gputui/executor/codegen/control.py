@@ -10,15 +10,15 @@ from dataclasses import dataclass
 
 from gputui.device.spec import Device
 from gputui.executor import abi
-from gputui.executor.codegen.accesses import ACCESSES
-from gputui.executor.codegen.arithmetic import ARITHMETIC, pure_call
+from gputui.executor.codegen import accesses, arithmetic, intrinsics
 from gputui.executor.codegen.emitter import WARP, Code, Emitter, Site, Unit, splat, word
-from gputui.executor.codegen.frame import Frame
-from gputui.executor.codegen.intrinsics import BARRIER, CLOCK, WARP_OPERATION, gate, idle, intrinsic_for
-from gputui.ir.code import Block, Function, Instruction, Location, Program, Unsupported
+from gputui.executor.codegen.frame import FrameLayout
+from gputui.ir.code import Block, Function, Instruction, Location, Program, Symbol, Unsupported
 from gputui.ir.flow import Loop, split_before
+from gputui.ir.operations import CLOCKS, Op
 
 ENTRY = "function0"
+WIDENERS = arithmetic.WIDENERS | accesses.WIDENERS | intrinsics.WIDENERS
 SPIN_PRECISION = 9
 POINTERS = (
     ("worker", abi.Warp),
@@ -37,15 +37,19 @@ class Widened:
     blocks: list[Block]
     """In the order of their `Visits`."""
     sites: list[Site]
-    frame: Frame
+    frame: FrameLayout
 
 
 def widen(program: Program, addresses: dict[str, int], device: Device, stepping: bool) -> Widened:
     functions = {function.name: function for function in program.functions()}
     for function in functions.values():
-        split_before(function, lambda instruction: _waits(instruction) or bool(CLOCK.match(instruction.detail)))
+        split_before(function, lambda instruction: _waits(instruction) or instruction.op in CLOCKS)
     unit = Unit(
-        device, addresses, functions, {name: Frame(function, _waits) for name, function in functions.items()}, stepping
+        device,
+        addresses,
+        functions,
+        {name: FrameLayout(function, _waits) for name, function in functions.items()},
+        stepping,
     )
     blocks = [block for function in functions.values() for block in function.blocks]
     numbers = {block: number for number, block in enumerate(blocks)}
@@ -56,7 +60,7 @@ def widen(program: Program, addresses: dict[str, int], device: Device, stepping:
 
 
 def _waits(instruction: Instruction) -> bool:
-    return bool(BARRIER.match(instruction.detail) or WARP_OPERATION.match(instruction.detail))
+    return instruction.op.spec.waits_for is not None
 
 
 class Sweep:
@@ -106,7 +110,7 @@ class Sweep:
         self._go_on_if(pending, after)
         if began:  # Turns grow longer as the wait goes on, so that spinning for seconds takes a few thousand of them.
             waited = e.binary("sub", e.load("i64", e.field(abi.Warp, "cycles")), began)
-            idle(e, e.binary("lshr", waited, SPIN_PRECISION))
+            intrinsics.idle(e, e.binary("lshr", waited, SPIN_PRECISION))
         if self._is_kernel and loop in e.frame.polling:  # A called function cannot be left and resumed.
             self._go_on_if(e.native("polls_on", WARP, pending, returns="i32"), after)
         halted = e.let("i64", f"load volatile i64, {e.field(abi.Worker, 'halted')}")
@@ -117,14 +121,14 @@ class Sweep:
         e.mask = pending = e.load("i32", self._pending(block.label))
         self._go_on_if(pending, after)
         if self._is_kernel and _waits(first):
-            e.mask = gate(e, first, pending)
+            e.mask = intrinsics.gate(e, first, pending)
             self._go_on_if(e.mask, after)
-        elif BARRIER.match(first.detail):
+        elif first.op.spec.waits_for in ("block", "grid"):
             raise Unsupported("a barrier in a function that is recursive or called through a pointer", first.location)
         e.store(e.binary("xor", pending, e.mask), self._pending(block.label))
         self._count(block)
 
-        *body, last = (instruction for instruction in block.instructions if instruction.op != "phi")
+        *body, last = (instruction for instruction in block.instructions if instruction.op is not Op.PHI)
         self._line = None
         for instruction in body:
             self._mark_line(instruction)
@@ -132,7 +136,7 @@ class Sweep:
                 e.define(register, value)
         if last.operands or (last.labels and last.labels[0] in self._gated):
             self._mark_line(last)
-        if last.op == "br":
+        if last.op is Op.BR:
             self._branch(block, last)
         else:
             self._return(last)
@@ -157,16 +161,7 @@ class Sweep:
         e.increase(e.field(abi.Warp, "cycles"), e.load("i64", e.at(Code("ptr", "%cycles"), 8 * number)))
 
     def _widen(self, instruction: Instruction) -> list[Code]:
-        callee = instruction.detail
-        if instruction.op != "call":
-            return (ARITHMETIC.get(instruction.op) or ACCESSES[instruction.op])(self._e, instruction)
-        if not callee or callee in self._e.unit.functions:
-            return self._call(instruction)
-        if widener := intrinsic_for(callee):
-            return widener(self._e, instruction)
-        if "pure" in instruction.flags:
-            return pure_call(self._e, instruction)
-        raise Unsupported(f"calling `{callee}` from a kernel", instruction.location)
+        return self._call(instruction) if instruction.op is Op.CALL else WIDENERS[instruction.op](self._e, instruction)
 
     def _branch(self, block: Block, branch: Instruction) -> None:
         e, masks = self._e, [self._e.mask]
@@ -200,11 +195,10 @@ class Sweep:
 
     def _call(self, call: Instruction) -> list[Code]:
         """A call through a pointer goes to each function that fits, with the lanes that point to it."""
-        e, arguments = self._e, self._e.values(call)
+        e, (pointers, *arguments) = self._e, self._e.values(call)
         results = [splat(result.type, "poison") for result in call.results]
-        if call.detail:
-            return self._call_with(e.unit.functions[call.detail], arguments, e.mask, results)
-        pointers, *arguments = arguments
+        if isinstance(target := call.operands[0], Symbol):
+            return self._call_with(e.unit.functions[target.name], arguments, e.mask, results)
         signature, left = ([value.element for value in arguments], [each.type for each in call.results]), e.mask
         for callee in list(e.unit.functions.values())[1:]:
             if ([parameter.type for parameter in callee.parameters], list(callee.returns)) == signature:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gputui.device.spec import Device
 from gputui.executor import abi
-from gputui.executor.codegen.frame import Frame
+from gputui.executor.codegen.frame import FrameLayout
 from gputui.executor.jit import support
 from gputui.ir.code import Constant, Function, Instruction, Parameter, Register, Symbol, Value, bits_of, bytes_of
 from gputui.profile.constants import WARP_SIZE
@@ -60,7 +60,7 @@ class Unit:
     device: Device
     addresses: dict[str, int]
     functions: dict[str, Function]
-    frames: dict[str, Frame]
+    frames: dict[str, FrameLayout]
     stepping: bool
     sites: list[Site] = field(default_factory=list)
     definitions: dict[str, str] = field(default_factory=dict)
@@ -70,7 +70,7 @@ class Unit:
 
 
 class Emitter:
-    def __init__(self, unit: Unit, frame: Frame) -> None:
+    def __init__(self, unit: Unit, frame: FrameLayout) -> None:
         self.unit = unit
         self.frame = frame
         self.lines: list[str] = []

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from gputui.executor.traits import clock_spins, polling_loops
 from gputui.ir.code import Block, Function, Instruction, Register, Value, bits_of, bytes_of
 from gputui.ir.flow import Loop, flatten, schedule
+from gputui.ir.operations import Op
 from gputui.profile.constants import WARP_SIZE
 
 
-class Frame:
+class FrameLayout:
     def __init__(self, function: Function, waits: Callable[[Instruction], bool]) -> None:
         self.nodes = schedule(function)
         self.polling = polling_loops(self.nodes)
@@ -20,13 +21,13 @@ class Frame:
 
         self._users: defaultdict[Value, set[Block]] = defaultdict(set)
         for block in function.blocks:
-            used = [operand for each in block.instructions if each.op != "phi" for operand in each.operands]
+            used = [operand for each in block.instructions if each.op is not Op.PHI for operand in each.operands]
             for value in used + [value for target in block.successors for _, value in self.moves(block, target)]:
                 self._users[value].add(block)
         kept = [*function.parameters, *self.returns]
         for block in function.blocks:
             for each in block.instructions:
-                kept += [result for result in each.results if each.op == "phi" or self._users[result] - {block}]
+                kept += [result for result in each.results if each.op is Op.PHI or self._users[result] - {block}]
 
         self.slots: dict[Register, int] = {}
         self.size = 4 * len(function.blocks)
@@ -53,7 +54,7 @@ class Frame:
             return True
         inside = set(flatten(nodes))
         for block in blocks:
-            computed = (result for each in block.instructions if each.op != "phi" for result in each.results)
+            computed = (result for each in block.instructions if each.op is not Op.PHI for result in each.results)
             self.unshared |= {result for result in computed if self._users[result] <= inside}
         if loop and [block for block in inside if loop.header.label in block.successors] == nodes[-1:]:
             phis = (phi.results[0] for phi in loop.header.phis)

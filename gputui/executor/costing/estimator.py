@@ -36,7 +36,7 @@ class Observed(NamedTuple):
     migration_ns: float
 
 
-class Verdict(NamedTuple):
+class TimeEstimate(NamedTuple):
     ns: float
     analysis: Analysis
     paced_cycles: Any
@@ -51,7 +51,7 @@ class TimeEstimator:
         self._l1 = lru_cache(maxsize=256)(self._replay_l1)
         self._verdict = lru_cache(maxsize=256)(self._judge)
 
-    def verdict(self, plan: Plan, migration_ns: float) -> Verdict:
+    def estimate(self, plan: Plan, migration_ns: float) -> TimeEstimate:
         workers, counts = plan.workers, plan.counts().tobytes()
         memory = self._device.memory
         slices, floats = plan.queues.max(axis=1).tolist() if plan.queues.size else (0, 0)
@@ -74,7 +74,7 @@ class TimeEstimator:
         blocks = min(plan.occupancy.blocks_per_sm, -(-plan.blocks // self._device.sms))
         return self._caches.l1_misses(plan.kernel.sites, plan.workers, blocks * plan.shared_size).tobytes()
 
-    def _judge(self, plan: Plan, observed: Observed, used_cycles: bytes) -> Verdict:
+    def _judge(self, plan: Plan, observed: Observed, used_cycles: bytes) -> TimeEstimate:
         device, kernel, scale = self._device, plan.kernel, plan.blocks / plan.running
         counts = Counts(kernel, np.rint(np.frombuffer(observed.counts, np.int64) * scale).astype(np.int64))
         l1, l2 = (np.frombuffer(each, np.uint64).reshape(-1, 8) for each in (observed.l1, observed.l2))
@@ -114,7 +114,7 @@ class TimeEstimator:
         pace = max(
             1, (ns - device.launch_floor - stalls[Bottleneck.MIGRATION]) / max(1, limits.get(Bottleneck.LATENCY, 0))
         )
-        return Verdict(ns, analysis, np.ceil(totals.cycles * pace))
+        return TimeEstimate(ns, analysis, np.ceil(totals.cycles * pace))
 
 
 def _blocks(plan: Plan, observed: Observed, correction: float) -> model.Blocks:

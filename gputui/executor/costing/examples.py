@@ -6,6 +6,7 @@ from typing import Any
 from gputui.executor import abi
 from gputui.executor.plan import Plan
 from gputui.ir.code import Location
+from gputui.ir.operations import Op
 from gputui.profile.analysis import Request
 from gputui.profile.constants import LINE_BYTES
 
@@ -20,7 +21,7 @@ def lanes_by_line(plan: Plan) -> dict[Location | None, int]:
     lanes: dict[Location | None, int] = {}
     for block, *masks in zip(plan.kernel.widened.blocks, middle, first, strict=True):
         if mask := masks[0] or masks[1]:
-            for location in {each.location for each in block.instructions if each.op != "phi"}:
+            for location in {each.location for each in block.instructions if each.op is not Op.PHI}:
                 lanes[location] = min(lanes.get(location, mask), mask, key=int.bit_count)
     return lanes
 

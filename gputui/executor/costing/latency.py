@@ -1,11 +1,11 @@
 """How long one warp takes over a basic block, with no other warp to wait for."""
 
-import re
 from collections.abc import Mapping
 
 from gputui.device.demand import InstructionMix, issue_cycles
 from gputui.device.spec import Device
 from gputui.ir.code import Block, Instruction, Value
+from gputui.ir.operations import TERMINATORS, Op
 
 LOADS_IN_FLIGHT = 16
 """About as many as the compiler finds registers for."""
@@ -13,7 +13,6 @@ BRANCHING_DEPTH = 12
 """A division or a longer function has branches inside, so the warp does nothing else meanwhile."""
 TURNS_IN_FLIGHT = 2
 """Numba's short loops are unrolled by four, but a chain of tests on the counter spaces their loads out."""
-FENCE = re.compile(r"llvm\.nvvm\.membar\.(gl|sys)")
 
 
 class Schedule:
@@ -23,14 +22,14 @@ class Schedule:
         self,
         block: Block,
         device: Device,
-        weights: Mapping[Instruction, InstructionMix],
+        mixes: Mapping[Instruction, InstructionMix],
         spaces: Mapping[Instruction, str],
         unaliased: set[Instruction],
     ) -> None:
-        self._instructions = [each for each in block.instructions if each.op != "phi"]
-        self._latencies = [_latency(each, weights[each], device) for each in self._instructions]
+        self._instructions = [each for each in block.instructions if each.op is not Op.PHI]
+        self._latencies = [_latency(each, mixes[each], device) for each in self._instructions]
         self._issue = [
-            max(issue_cycles(device, weights[each]), latency * (weights[each].depth >= BRANCHING_DEPTH))
+            max(issue_cycles(device, mixes[each]), latency * (mixes[each].depth >= BRANCHING_DEPTH))
             for each, latency in zip(self._instructions, self._latencies, strict=True)
         ]
         self.accesses = [each for each in self._instructions if each in spaces and each.results]
@@ -51,11 +50,11 @@ class Schedule:
                 if len(loads.setdefault(space, [])) >= LOADS_IN_FLIGHT:
                     needs.append(loads[space][-LOADS_IN_FLIGHT])
                 follows = [last_write[space]] if space in last_write and each not in unaliased else []
-                if each.op == "load":
+                if each.op is Op.LOAD:
                     loads[space].append(number)
                 else:
                     last_write[space] = number
-            elif each.op == "call" and each.has_effect and not each.results:
+            elif each.has_effect and not each.results and each.op not in TERMINATORS:
                 follows, barrier = list(last_write.values()), [number]
             self._needs.append(needs)
             self._follows.append(follows)
@@ -84,19 +83,17 @@ def only_streams_in(block: Block) -> bool:
         return False
     loaded: set[Value] = set()
     for each in block.instructions * 2:  # The second pass follows values into the next turn.
-        if (depends := not loaded.isdisjoint(each.operands)) and each.op in ("load", "br"):
+        if (depends := not loaded.isdisjoint(each.operands)) and each.op in (Op.LOAD, Op.BR):
             return False
-        if depends or each.op == "load":
+        if depends or each.op is Op.LOAD:
             loaded.update(each.results)
     return True
 
 
-def _latency(instruction: Instruction, weight: InstructionMix, device: Device) -> float:
+def _latency(instruction: Instruction, mix: InstructionMix, device: Device) -> float:
     latency = device.latency
-    if instruction.op == "br":
+    if instruction.op is Op.BR:
         return latency.branch if instruction.operands and not instruction.in_texture_unit else 0
-    if instruction.detail == "gputui.grid_sync":
-        return latency.grid_barrier
-    if "barrier.cta" in instruction.detail:
-        return latency.barrier
-    return latency.dram if FENCE.match(instruction.detail) else weight.depth * latency.arithmetic
+    fixed = {Op.GRID_BARRIER: latency.grid_barrier, Op.FENCE: latency.dram}
+    fixed |= dict.fromkeys((Op.BARRIER, Op.BARRIER_VOTE), latency.barrier)
+    return fixed.get(instruction.op, mix.depth * latency.arithmetic)

@@ -6,8 +6,9 @@ Numba indexes in 64 bits, while an address in shared, local or constant memory h
 from collections.abc import Iterator, Mapping
 
 from gputui.ir.code import Function, Instruction, Value, bits_of
+from gputui.ir.operations import Op
 
-LOW_FROM_LOW = ("add", "sub", "mul", "shl", "and", "or", "xor", "select", "phi", "index", "offset")
+LOW_FROM_LOW = (Op.ADD, Op.SUB, Op.MUL, Op.SHL, Op.AND, Op.OR, Op.XOR, Op.SELECT, Op.PHI, Op.INDEX, Op.OFFSET)
 """The lower half of the result depends on the operands' lower halves alone."""
 
 
@@ -27,7 +28,7 @@ def half_used(function: Function, space_of: Mapping[Instruction, str]) -> set[Va
 def _needed_whole(instruction: Instruction, space_of: Mapping[Instruction, str]) -> Iterator[Value]:
     if instruction in space_of:
         yield from instruction.operands[space_of[instruction] != "global" :]
-    elif instruction.op == "trunc":
+    elif instruction.op is Op.TRUNC:
         yield from instruction.operands if bits_of(instruction.results[0].type) > 32 else ()
     elif instruction.op not in LOW_FROM_LOW:
         yield from instruction.operands

@@ -25,13 +25,12 @@ from gputui.executor.costing.narrowing import half_used
 from gputui.executor.kernel import Kernel
 from gputui.executor.plan import Counts
 from gputui.ir.code import Block, Instruction, Location
+from gputui.ir.operations import DIVISIONS, Atomic, Op
 from gputui.profile.analysis import Bottleneck
 from gputui.profile.constants import SECTOR_BYTES, WARP_SIZE
 
 Amounts = defaultdict[str, float]
 """Keyed by the names of `Counters` and by `Bottleneck`s."""
-ON_THE_BANKS = ("shfl", "match", "barrier")
-"""Calls that take a pass through shared memory's crossbar."""
 
 
 @dataclass
@@ -45,14 +44,14 @@ class Tally:
     def __init__(self, kernel: Kernel, device: Device, registers: int) -> None:
         self._kernel = kernel
         self._device = device
-        self._weights: dict[Instruction, InstructionMix] = {}
+        self._mixes: dict[Instruction, InstructionMix] = {}
         for function in kernel.program.functions():
-            scales = InstructionCosts(function, kernel.uniform, half_used(function, kernel.spaces))
-            self._weights |= {each: scales.weigh(each) for each in function.instructions()}
-        self._weights |= dict.fromkeys(kernel.free_operands, InstructionMix())
+            costs = InstructionCosts(function, kernel.uniform, half_used(function, kernel.spaces))
+            self._mixes |= {each: costs.mix_of(each) for each in function.instructions()}
+        self._mixes |= dict.fromkeys(kernel.free_operands, InstructionMix())
         blocks, unaliased = kernel.widened.blocks, traits.unaliased_loads(kernel.program)
         spaces = {each: space for each, space in kernel.spaces.items() if each not in kernel.free_operands}
-        self._schedules = [Schedule(block, device, self._weights, spaces, unaliased) for block in blocks]
+        self._schedules = [Schedule(block, device, self._mixes, spaces, unaliased) for block in blocks]
         streaming = [] if kernel.loops_are_unrolled else filter(only_streams_in, blocks)
         self._overlapped = {each for block in streaming for each in block.instructions}
         self._spills = [max(0, kernel.registers_in(block) - registers) for block in blocks]
@@ -99,16 +98,17 @@ class Tally:
             lambda: (Counter(), Counter())
         )
         for each in block.instructions:
-            weight, (per_warp, per_lane) = self._weights[each], costs[each.location]
-            per_warp.update(instruction_demand(self._device, weight) | {"warp_instructions": weight.instructions})
-            per_warp.update({"depth": weight.depth, "branches": each.op == "br" and bool(each.operands)})
-            per_warp.update({"integer_divisions": each.op in ("sdiv", "udiv", "srem", "urem") and weight.special > 0})
-            per_warp.update({"barriers": "barrier.cta" in each.detail, "shuffles": ".shfl." in each.detail})
-            if any(word in each.detail for word in ON_THE_BANKS):
+            mix, (per_warp, per_lane) = self._mixes[each], costs[each.location]
+            per_warp.update(instruction_demand(self._device, mix) | {"warp_instructions": mix.instructions})
+            per_warp.update({"depth": mix.depth, "branches": each.op is Op.BR and bool(each.operands)})
+            per_warp.update({"integer_divisions": each.op in DIVISIONS and mix.special > 0})
+            if each.op.spec.counter:
+                per_warp[each.op.spec.counter] += 1
+            if each.op.spec.uses_banks:
                 per_warp.update({Bottleneck.L1: self._device.memory.pass_cycles})
-            per_lane.update({"thread_instructions": weight.instructions, "device_prints": each.detail == "vprintf"})
-            flops = 2 if each.op == "fma" else 1
-            per_lane.update({"flops_single": flops * weight.fp32, "flops_double": flops * weight.fp64})
+            per_lane.update({"thread_instructions": mix.instructions, "device_prints": each.op is Op.PRINT})
+            flops = 2 if each.op is Op.FMA else 1
+            per_lane.update({"flops_single": flops * mix.fp32, "flops_double": flops * mix.fp64})
         return {location: (+per_warp, +per_lane) for location, (per_warp, per_lane) in costs.items()}
 
     def _requests(self, counts: Counts, l1: list[list[int]], l2: list[list[int]]) -> Iterator[tuple[Site, Requests]]:
@@ -120,13 +120,13 @@ class Tally:
             requests = Requests(*names, count, lanes * site.width * site.parts, sectors, lines, passes)
             requests.retries = site.access == abi.Access.ATOMIC and self._lacks_shared_atomic(site.instruction)
             if sectors:
-                _pass_through_l1(requests, abi.Misses(*l1[number]), "volatile" in site.instruction.flags)
+                _pass_through_l1(requests, abi.Misses(*l1[number]), site.instruction.is_volatile)
             if space == abi.Space.GLOBAL:
                 _pass_through_l2(requests, abi.Misses(*l2[number]) if memory.l2_size else None)
             yield site, requests
 
     def _lacks_shared_atomic(self, atomic: Instruction) -> bool:
-        native = atomic.results[0].type == "i32" or atomic.detail in ("cas", "xchg")
+        native = atomic.results[0].type == "i32" or atomic.variant in (Atomic.CAS, Atomic.XCHG)
         return not native or self._device.compute_capability < (5, 0)
 
     def _add_requests(self, amounts: Amounts, requests: Requests) -> None:

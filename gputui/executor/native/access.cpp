@@ -3,21 +3,21 @@
 
 template <class T> using Eight = T __attribute__((ext_vector_type(8)));
 
-template <class T> INLINE Eight<T> eight_lanes(const u8* start, const Habit& habit, u32 lane) {
-    const u8* at = start + habit.host_offsets[lane];
-    return habit.shape == EIGHTS_ALIKE ? Eight<T>(read<T>(at)) : read<Eight<T>>(at);
+template <class T> INLINE Eight<T> eight_lanes(const u8* start, const AccessPatternCache& pattern, u32 lane) {
+    const u8* at = start + pattern.host_offsets[lane];
+    return pattern.lanes == EIGHTS_ALIKE ? Eight<T>(read<T>(at)) : read<Eight<T>>(at);
 }
 
-template <class T> INLINE Lanes<T> gather(const u8* start, const Habit& habit) {
-    if (habit.shape == CONTIGUOUS) return read<Lanes<T>>(start);
+template <class T> INLINE Lanes<T> gather(const u8* start, const AccessPatternCache& pattern) {
+    if (pattern.lanes == CONTIGUOUS) return read<Lanes<T>>(start);
     Lanes<T> values;
-    if (habit.shape == SCATTERED) {
+    if (pattern.lanes == SCATTERED) {
 #pragma unroll
-        for (u32 lane = 0; lane < WARP; lane++) values[lane] = read<T>(start + habit.host_offsets[lane]);
+        for (u32 lane = 0; lane < WARP; lane++) values[lane] = read<T>(start + pattern.host_offsets[lane]);
         return values;
     }
 #pragma unroll
-    for (u32 lane = 0; lane < WARP; lane += 8) write((T*)&values + lane, eight_lanes<T>(start, habit, lane));
+    for (u32 lane = 0; lane < WARP; lane += 8) write((T*)&values + lane, eight_lanes<T>(start, pattern, lane));
     return values;
 }
 
@@ -26,11 +26,11 @@ template <class T> INLINE void load(Warp* warp, u32 site, const u64* addresses, 
     if (warp->worker->checker)
         if (Mask sound = inspect(warp, site, addresses, mask, nullptr); sound != mask)
             __builtin_memset(values, 0, parts * sizeof(Lanes<T>)), mask = sound;
-    EACH_ROUTE(start, habit, warp, site, addresses, mask) {
+    EACH_ROUTE(start, pattern, warp, site, addresses, mask) {
         for (u64 part = 0; part < parts; part++, start += sizeof(T)) {
             T* out = values + part * WARP;
-            if (habit.mask == mask) write(out, gather<T>(start, habit));
-            else EACH_LANE(lane, habit.mask) out[lane] = read<T>(start + habit.host_offsets[lane]);
+            if (pattern.mask == mask) write(out, gather<T>(start, pattern));
+            else EACH_LANE(lane, pattern.mask) out[lane] = read<T>(start + pattern.host_offsets[lane]);
         }
     }
 }
@@ -39,11 +39,11 @@ template <class T> INLINE void store(Warp* warp, u32 site, const u64* addresses,
     u64 parts = warp->worker->launch->sites[site].parts;
     warp->worker->changes++;
     if (warp->worker->checker) mask = inspect(warp, site, addresses, mask, values);
-    EACH_ROUTE(start, habit, warp, site, addresses, mask) {
+    EACH_ROUTE(start, pattern, warp, site, addresses, mask) {
         for (u64 part = 0; part < parts; part++, start += sizeof(T)) {
             const T* in = values + part * WARP;
-            if (habit.shape == CONTIGUOUS && habit.mask == ALL) write(start, read<Lanes<T>>(in));
-            else EACH_LANE(lane, habit.mask) write(start + habit.host_offsets[lane], in[lane]);
+            if (pattern.lanes == CONTIGUOUS && pattern.mask == ALL) write(start, read<Lanes<T>>(in));
+            else EACH_LANE(lane, pattern.mask) write(start + pattern.host_offsets[lane], in[lane]);
         }
     }
 }

@@ -45,12 +45,12 @@ template <class T> INLINE u64 apply(Worker* worker, u8* cell, u32 operation, u64
 }
 
 // A slice of the L2 takes one turn for each lane that wants the same word, and serves a sector's words together.
-OUT_OF_LINE void queue(const Launch* launch, const Site& site, const Habit& habit, const u64* lane_addresses, bool real) {
+OUT_OF_LINE void queue(const Launch* launch, const Site& site, const AccessPatternCache& pattern, const u64* lane_addresses, bool real) {
     constexpr u32 SLICE_BITS = 9;
-    Lanes<u64> addresses = read<Lanes<u64>>(lane_addresses) + (habit.region.physical - habit.region.address);
+    Lanes<u64> addresses = read<Lanes<u64>>(lane_addresses) + (pattern.region.physical - pattern.region.address);
     auto place = [&](u64 key) { return (key * 0x9E3779B97F4A7C15ull >> 32) & (launch->queue_count - 1); };
     Lanes<u32> low = convert<u32>(addresses);
-    for (Mask left = habit.mask; left;) {
+    for (Mask left = pattern.mask; left;) {
         u64 address = addresses[first(left)];
         Mask members = where((low ^ u32(address)) < SECTOR) & left;
         left &= ~members;
@@ -66,11 +66,11 @@ EXPORT void gputui_atomic(Warp* warp, u32 site, const u64* addresses, Mask mask,
     Worker* worker = warp->worker;
     u64 width = worker->launch->sites[site].width;
     if (worker->checker) mask = inspect(warp, site, addresses, mask, nullptr);
-    EACH_ROUTE(start, habit, warp, site, addresses, mask) {
-        if (habit.region.space <= MAPPED)
-            queue(worker->launch, worker->launch->sites[site], habit, addresses, operation >= FADD && operation <= FMIN);
-        EACH_LANE(lane, habit.mask) {
-            u8* cell = start + habit.host_offsets[lane];
+    EACH_ROUTE(start, pattern, warp, site, addresses, mask) {
+        if (pattern.region.space <= MAPPED)
+            queue(worker->launch, worker->launch->sites[site], pattern, addresses, operation >= FADD && operation <= FMIN);
+        EACH_LANE(lane, pattern.mask) {
+            u8* cell = start + pattern.host_offsets[lane];
             u64 value = values[lane], replacement = replacements[lane];
             values[lane] = width == 4   ? apply<u32>(worker, cell, operation, value, replacement)
                            : width == 8 ? apply<u64>(worker, cell, operation, value, replacement)

@@ -7,7 +7,7 @@ constexpr u32 BURST = 64, LONE_BURST = 88;  // DRAM moves 64 bytes at a time, an
 
 static int earlier(const void* left, const void* right) {
     auto a = (const u64*)left, b = (const u64*)right;
-    for (u32 field = 0; field < sizeof(Touch) / 8; field++)
+    for (u32 field = 0; field < sizeof(CacheAccess) / 8; field++)
         if (a[field] != b[field]) return a[field] < b[field] ? -1 : 1;
     return 0;
 }
@@ -35,15 +35,15 @@ INLINE Way bring(Cache* cache, u64 line, Way*& front) {
 }
 
 // `results` has a row for each site.
-EXPORT void gputui_replay(Cache* cache, const Site* sites, Touch* touches, u64 size, Misses* results) {
-    qsort(touches, size, sizeof(Touch), earlier);
+EXPORT void gputui_replay(Cache* cache, const Site* sites, CacheAccess* accesses, u64 size, Misses* results) {
+    qsort(accesses, size, sizeof(CacheAccess), earlier);
     bool waiting = false;
-    for (Touch* touch = touches; touch < touches + size; touch++) {
-        u32 site = touch->who, words = touch->words, sectors = whole(words, SECTOR);
+    for (CacheAccess* access = accesses; access < accesses + size; access++) {
+        u32 site = access->who, words = access->words, sectors = whole(words, SECTOR);
         Misses& result = results[site];
         Way* way;
-        Way evicted = bring(cache, touch->line, way);
-        if (touch == touches || touch[-1].moment != touch->moment || touch[-1].who != touch->who)
+        Way evicted = bring(cache, access->line, way);
+        if (access == accesses || access[-1].moment != access->moment || access[-1].who != access->who)
             result.requests++, waiting = false;
         result.lines++, result.sectors += count(sectors) / 8;
         result.written += dram_bytes(evicted.dirty);
@@ -53,9 +53,9 @@ EXPORT void gputui_replay(Cache* cache, const Site* sites, Touch* touches, u64 s
         if (missing) {
             result.missed_lines++, result.missed_sectors += count(whole(missing, cache->fill) & ~way->valid) / 8;
             result.fetched += dram_bytes(way->valid | missing) - dram_bytes(way->valid);
-            way->valid |= whole(missing, cache->fill), way->filled = touch->moment;
+            way->valid |= whole(missing, cache->fill), way->filled = access->moment;
         }
-        if (way->filled == touch->moment && !waiting) result.waits++, waiting = true;
+        if (way->filled == access->moment && !waiting) result.waits++, waiting = true;
         if (sites[site].access != LOAD) way->valid |= words, way->dirty |= words;
     }
 }

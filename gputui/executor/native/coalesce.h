@@ -124,11 +124,11 @@ INLINE Cost local_cost(u32 generation, Lanes<i32> offsets, Mask mask, u32 bytes,
     return {cost.sectors * words, cost.lines * words, cost.passes * words};
 }
 
-OUT_OF_LINE Cost cost_of(u32 generation, const Site& site, const Habit& habit, i32 phase) {
-    auto offsets = convert<i32>(read<Lanes<u64>>(habit.offsets)) + phase;
-    Mask mask = habit.mask;
+OUT_OF_LINE Cost cost_of(u32 generation, const Site& site, const AccessPatternCache& pattern, i32 phase) {
+    auto offsets = convert<i32>(read<Lanes<u64>>(pattern.offsets)) + phase;
+    Mask mask = pattern.mask;
     u32 bytes = site.width * site.parts;
-    switch (habit.region.space) {
+    switch (pattern.region.space) {
         case SHARED: return shared_cost(generation, offsets, mask, bytes, site.access != ATOMIC || site.combines);
         case LOCAL: return local_cost(generation, offsets, mask, bytes, site.access == LOAD);
         case CONSTANT: return {0, 0, count(leaders(offsets, mask))};  // Its cache answers one address at a time.

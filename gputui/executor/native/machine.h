@@ -22,11 +22,10 @@ enum FaultKind { NO_FAULT, WILD_ADDRESS, MISALIGNED, READ_ONLY, TRAP, ASSERTION,
 enum Mode { PLAIN, INDIVISIBLE, VOLATILE, HARMLESS };
 enum Trait { IS_VOLATILE, IS_SIGNAL, STORES_CONSTANT, ACQUIRES, EXCHANGES, READS_BLINDLY, SYNCS_LANES };
 enum Atomic { XCHG, ADD, SUB, AND, OR, XOR, NAND, MAX, MIN, UMAX, UMIN, FADD, FSUB, FMAX, FMIN, UINC_WRAP, UDEC_WRAP, CAS };
-enum Shape { SCATTERED, CONTIGUOUS, RUNS_OF_EIGHT, EIGHTS_ALIKE };
+enum LanePattern { SCATTERED, CONTIGUOUS, RUNS_OF_EIGHT, EIGHTS_ALIKE };
 enum Shuffle { IDX, UP, DOWN, BFLY };
 enum Scope { IN_BLOCK, ON_DEVICE, UNFENCED, SCOPES };
-
-constexpr u32 WAYS = 16;  // Of each set in a cache.
+enum CacheSet { WAYS = 16 };
 
 // A range of addresses that a kernel may touch.
 struct Region {
@@ -57,7 +56,7 @@ struct Traffic {
 };
 
 // One request's use of one cache line. The fields are in the order by which a trace is sorted.
-struct Touch {
+struct CacheAccess {
     u64 moment;  // The block's wave, then the warp's clock.
     u64 who;  // The warp, then the site.
     u64 line;
@@ -65,7 +64,7 @@ struct Touch {
 };
 
 struct Trace {
-    Touch* touches;
+    CacheAccess* accesses;
     u64 size;
     u64 capacity;
     u64 per_warp;
@@ -97,7 +96,7 @@ struct Misses {
 };
 
 // A site tends to repeat the pattern of its lanes, so it remembers the last one, where it fits and what it costs.
-struct Habit {
+struct AccessPatternCache {
     u64 offsets[32];  // From the lowest lane's address.
     u64 host_offsets[32];  // An idle lane repeats the lowest, so it is safe to read.
     u8 sectors[128];  // By where the lowest lane's address lies in a cache line. No passes means not worked out yet.
@@ -106,7 +105,7 @@ struct Habit {
     Region region;
     u64 earliest;  // The pattern stays in the region while that address is at most `leeway` past this one.
     u64 leeway;
-    u64 shape;
+    u64 lanes;  // A LanePattern.
     Mask mask;
 };
 
@@ -227,7 +226,7 @@ struct Worker {
     Checker* checker;  // Null unless checking.
     Visits* visits;
     Traffic* traffic;  // By site, then by space.
-    Habit* habits;
+    AccessPatternCache* patterns;
     u64* spare_masks;  // Written by the blocks that leave no examples.
     u64 halted;
     u64 finished;

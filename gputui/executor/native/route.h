@@ -3,7 +3,7 @@
 #include "inspect.h"
 #include "trace.h"
 
-INLINE Shape shape_of(Lanes<u64> offsets, u64 bytes) {
+INLINE LanePattern lane_pattern(Lanes<u64> offsets, u64 bytes) {
     constexpr Mask WITHIN_EIGHTS = 0xFEFEFEFE;
     Lanes<u64> steps = offsets - from_lane_below(offsets);
     Mask jumps = where(steps != bytes);
@@ -11,15 +11,15 @@ INLINE Shape shape_of(Lanes<u64> offsets, u64 bytes) {
            : !(where(steps != 0) & WITHIN_EIGHTS) ? EIGHTS_ALIKE : SCATTERED;
 }
 
-// Makes a habit of the lowest lane of `mask` and all that share its region. Returns false after a fault.
+// Caches the pattern of the lowest lane of `mask` and all that share its region. Returns false after a fault.
 OUT_OF_LINE bool learn(Warp* warp, u32 site, const u64* lane_addresses, Mask mask) {
     const Launch* launch = warp->worker->launch;
     const Site& what = launch->sites[site];
-    Habit& habit = warp->worker->habits[site];
-    Region& region = habit.region;
+    AccessPatternCache& pattern = warp->worker->patterns[site];
+    Region& region = pattern.region;
     u32 lane = first(mask);
     u64 lowest = lane_addresses[lane], bytes = what.width * what.parts;
-    habit.mask = 0;
+    pattern.mask = 0;
     if (lowest - region.address >= region.size) {
         Region* other = region_at(launch, lowest);
         if (!other) return fault(warp, WILD_ADDRESS, site, lane, lowest), false;
@@ -36,53 +36,53 @@ OUT_OF_LINE bool learn(Warp* warp, u32 site, const u64* lane_addresses, Mask mas
 
     auto offsets = choose(mask, addresses - lowest, Lanes<u64>(0));
     i64 least = __builtin_reduce_min(convert<i64>(offsets)), most = __builtin_reduce_max(convert<i64>(offsets));
-    habit.earliest = region.address - least, habit.leeway = region.size - bytes - (most - least);
-    write(habit.offsets, offsets);
+    pattern.earliest = region.address - least, pattern.leeway = region.size - bytes - (most - least);
+    write(pattern.offsets, offsets);
     if (region.space == LOCAL) offsets += choose(mask, (Lanes<u64>LANE_NUMBERS - lane) * launch->local_size, Lanes<u64>(0));
-    write(habit.host_offsets, offsets);
-    __builtin_memset(habit.passes, 0, sizeof habit.passes);
-    habit.shape = shape_of(offsets, what.width), habit.mask = mask;
+    write(pattern.host_offsets, offsets);
+    __builtin_memset(pattern.passes, 0, sizeof pattern.passes);
+    pattern.lanes = lane_pattern(offsets, what.width), pattern.mask = mask;
     return true;
 }
 
-OUT_OF_LINE void keep_example(Example& example, const Habit& habit, const u64* addresses, u64 sectors, u64 passes) {
+OUT_OF_LINE void keep_example(Example& example, const AccessPatternCache& pattern, const u64* addresses, u64 sectors, u64 passes) {
     if (sectors + passes <= example.sectors + example.passes) return;
-    const Region& region = habit.region;
+    const Region& region = pattern.region;
     u64 start = region.space == SHARED ? region.host : region.physical % LINE;
-    example = {region.space, sectors, passes, habit.mask};
-    write(example.offsets, choose(habit.mask, read<Lanes<u64>>(addresses) - region.address + start, Lanes<u64>(0)));
+    example = {region.space, sectors, passes, pattern.mask};
+    write(example.offsets, choose(pattern.mask, read<Lanes<u64>>(addresses) - region.address + start, Lanes<u64>(0)));
 }
 
-// Routes the lowest lane of `mask` and all that share its region, and leaves them in the site's habit.
+// Routes the lowest lane of `mask` and all that share its region, and leaves them in the site's cached pattern.
 // Returns where the lowest lane's bytes lie, or null after a fault.
 OUT_OF_LINE u8* route(Warp* warp, u32 site, const u64* addresses, Mask mask) {
     Worker* worker = warp->worker;
     const Site& what = worker->launch->sites[site];
-    Habit& habit = worker->habits[site];
+    AccessPatternCache& pattern = worker->patterns[site];
     u64 lowest = addresses[first(mask)];
-    bool as_before = mask == habit.mask && lowest - habit.earliest <= habit.leeway && !(lowest & (what.align - 1)) &&
-                     !(where(read<Lanes<u64>>(addresses) - lowest != read<Lanes<u64>>(habit.offsets)) & mask);
+    bool as_before = mask == pattern.mask && lowest - pattern.earliest <= pattern.leeway && !(lowest & (what.align - 1)) &&
+                     !(where(read<Lanes<u64>>(addresses) - lowest != read<Lanes<u64>>(pattern.offsets)) & mask);
     if (!as_before && !learn(warp, site, addresses, mask)) return nullptr;
 
     // Only Kepler's banks care where in a pair of lines a pattern lies.
-    u64 space = habit.region.space, generation = worker->launch->generation;
+    u64 space = pattern.region.space, generation = worker->launch->generation;
     u64 wide = space == SHARED && generation - 30 < 10, phase = lowest % (space <= MAPPED || wide ? LINE << wide : 4);
     u64 kept = phase >> wide;
-    if (!habit.passes[kept]) {
-        Cost cost = cost_of(generation, what, habit, phase);
-        habit.sectors[kept] = cost.sectors, habit.lines[kept] = cost.lines, habit.passes[kept] = cost.passes;
+    if (!pattern.passes[kept]) {
+        Cost cost = cost_of(generation, what, pattern, phase);
+        pattern.sectors[kept] = cost.sectors, pattern.lines[kept] = cost.lines, pattern.passes[kept] = cost.passes;
     }
     Traffic& traffic = worker->traffic[site * SPACES + space];
-    traffic.requests += 1, traffic.lanes += count(habit.mask), traffic.passes += habit.passes[kept];
-    if (Example* examples = warp->block->examples) keep_example(examples[site], habit, addresses, habit.sectors[kept], habit.passes[kept]);
+    traffic.requests += 1, traffic.lanes += count(pattern.mask), traffic.passes += pattern.passes[kept];
+    if (Example* examples = warp->block->examples) keep_example(examples[site], pattern, addresses, pattern.sectors[kept], pattern.passes[kept]);
     if (space <= LOCAL) {
-        traffic.sectors += habit.sectors[kept], traffic.lines += habit.lines[kept];
-        trace(warp, site, addresses, habit);
+        traffic.sectors += pattern.sectors[kept], traffic.lines += pattern.lines[kept];
+        trace(warp, site, addresses, pattern);
     }
-    return host_address(warp, habit.region, first(mask), lowest);
+    return host_address(warp, pattern.region, first(mask), lowest);
 }
 
-#define EACH_ROUTE(start, habit, warp, site, addresses, lanes) \
-    const Habit& habit = (warp)->worker->habits[site];         \
+#define EACH_ROUTE(start, pattern, warp, site, addresses, lanes) \
+    const AccessPatternCache& pattern = (warp)->worker->patterns[site]; \
     u8* start;                                                 \
-    for (Mask left_ = (lanes); left_ && (start = route(warp, site, addresses, left_)); left_ &= ~habit.mask)
+    for (Mask left_ = (lanes); left_ && (start = route(warp, site, addresses, left_)); left_ &= ~pattern.mask)

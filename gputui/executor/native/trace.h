@@ -11,7 +11,7 @@ INLINE Mask sampled(Lanes<u32> addresses, u32 below) { return where((addresses >
 OUT_OF_LINE void note(Warp* warp, Trace& trace, u64& noted, u32 site, const u64* lane_addresses, Mask mask) {
     const Block* block = warp->block;
     const Site& what = warp->worker->launch->sites[site];
-    const Region& region = warp->worker->habits[site].region;
+    const Region& region = warp->worker->patterns[site].region;
     Lanes<u64> addresses = read<Lanes<u64>>(lane_addresses) + (region.physical - region.address);
     u32 identity = block->turn * block->warp_count + warp->number, span = ~(ALL << (what.width * what.parts + 3) / 4);
     if (region.space == LOCAL) {
@@ -24,17 +24,17 @@ OUT_OF_LINE void note(Warp* warp, Trace& trace, u64& noted, u32 site, const u64*
         u64 line = addresses[first(mask)] >> LINE_BITS;
         Mask members = where(addresses >> LINE_BITS == line) & mask;
         u32 touched = __builtin_reduce_or(choose(members, words, Lanes<u32>(0)));
-        trace.touches[trace.size++] = {moment, u64(identity) << 32 | site, line, touched};
+        trace.accesses[trace.size++] = {moment, u64(identity) << 32 | site, line, touched};
         mask &= ~members, noted++;
     }
 }
 
-INLINE void trace(Warp* warp, u32 site, const u64* addresses, const Habit& habit) {
+INLINE void trace(Warp* warp, u32 site, const u64* addresses, const AccessPatternCache& pattern) {
     Worker* worker = warp->worker;
     if (warp->block->watched && warp->noted_l1 < worker->l1.per_warp)
-        note(warp, worker->l1, warp->noted_l1, site, addresses, habit.mask);
-    if (habit.region.space == LOCAL) return;
-    Lanes<u32> physical = convert<u32>(read<Lanes<u64>>(addresses)) + u32(habit.region.physical - habit.region.address);
-    if (Mask chosen = sampled(physical, worker->launch->sampled_below) & habit.mask)
+        note(warp, worker->l1, warp->noted_l1, site, addresses, pattern.mask);
+    if (pattern.region.space == LOCAL) return;
+    Lanes<u32> physical = convert<u32>(read<Lanes<u64>>(addresses)) + u32(pattern.region.physical - pattern.region.address);
+    if (Mask chosen = sampled(physical, worker->launch->sampled_below) & pattern.mask)
         note(warp, worker->l2, warp->noted_l2, site, addresses, chosen);
 }

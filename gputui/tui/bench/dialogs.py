@@ -49,7 +49,11 @@ class DevicePicker(Dialog[Device | RealGpu]):
             return Text(DEVICE_ROW.format("▸" * (device == self._current), REAL_GPU, "", "", "", "measured"))
         mark, trust = "▸" * (device == self._current), "checked on hardware" if device.checked else "unchecked"
         rate = f"{device.memory.dram_rate:,.0f}"
-        return Text(DEVICE_ROW.format(mark, one_line(device.name), generation_of(device), device.sms, rate, trust))
+        return Text(
+            DEVICE_ROW.format(
+                mark, one_line(device.name), generation_of(device.compute_capability), device.sms, rate, trust
+            )
+        )
 
 
 class ArgumentsDialog(Dialog[tuple[str, ...]]):

@@ -1,7 +1,5 @@
 """What Numba's lowering calls outside its module, on a CPU: the C library and Numba's own C helpers."""
 
-import re
-
 from llvmlite import ir
 from numba.core import cgutils
 
@@ -9,11 +7,13 @@ from .instructions import FLOAT, I64, PURE, declare
 from .refusals import misuse
 
 _LIBM = (
-    "a?(?:sin|cos|tan)h?|atan2|exp|exp2|expm1|log|log2|log10|log1p|pow|cbrt|hypot|erfc?|[lt]gamma|fmod|ldexp|nextafter"
+    "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh atan2 exp exp2 expm1 log log2 log10 log1p pow cbrt "
+    "hypot erf erfc lgamma tgamma fmod ldexp nextafter"
 )
-_LIBM_CALL = re.compile(rf"(?:numba_|llvm\.)?({_LIBM})(?:f|\.f32|\.f64)?")
+_SPELLINGS = ("{}", "{}f", "numba_{}", "numba_{}f", "llvm.{}.f32", "llvm.{}.f64")
+_LIBM_CALLS = {spelling.format(name): name for name in _LIBM.split() for spelling in _SPELLINGS}
 _SQUARE_ROOTS = {"sqrt": "llvm.sqrt.f64", "sqrtf": "llvm.sqrt.f32"}
-_HOST_RANDOM = re.compile(r"numba_get_\w+_random_state")
+_HOST_RANDOM = {f"numba_get_{source}_random_state" for source in ("py", "np", "internal")}
 
 
 def bind_to_device(module: ir.Module) -> None:
@@ -27,7 +27,7 @@ def bind_to_device(module: ir.Module) -> None:
 
 
 def _device_version(module: ir.Module, function: ir.Function) -> ir.Function | None:
-    if _HOST_RANDOM.fullmatch(function.name):
+    if function.name in _HOST_RANDOM:
         raise misuse(
             "A kernel cannot use the random numbers of Python or NumPy.",
             "Use numba.cuda.random: create_xoroshiro128p_states on the host, xoroshiro128p_uniform_float32 here.",
@@ -36,9 +36,9 @@ def _device_version(module: ir.Module, function: ir.Function) -> ir.Function | N
         _define_reshape(function)
     elif function.name in _SQUARE_ROOTS:
         return declare(module, _SQUARE_ROOTS[function.name], function.function_type)
-    elif match := _LIBM_CALL.fullmatch(function.name):
+    elif name := _LIBM_CALLS.get(function.name):
         suffix = "f" if function.function_type.return_type == FLOAT else ""
-        return declare(module, f"__nv_{match[1]}{suffix}", function.function_type, PURE)
+        return declare(module, f"__nv_{name}{suffix}", function.function_type, PURE)
     return None
 
 

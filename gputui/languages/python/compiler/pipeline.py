@@ -46,7 +46,7 @@ class _Lowering(lowering.Lower):
             letter = next((letter for letter, number in NUMBERS.items() if isinstance(kind, number)), "")
             letter = "u" if letter == "i" and not kind.signed else letter
             if letter and not NUMBAS_OWN.fullmatch(own_name):
-                call(self.builder, f"gputui.variable.{letter}{value.type}.{own_name}", VOID, value)
+                call(self.builder, f"gputui.variable.{letter}.{value.type}.{own_name}", VOID, value)
 
 
 @compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
