@@ -123,6 +123,15 @@ class Kind(StrEnum):
     UNFINISHED_WORK = "unfinished-work"
     CALIBRATION_FAILED = "calibration-failed"
 
+    @classmethod
+    def _missing_(cls, value: object) -> "Kind | None":
+        """A later release may have saved a kind that this one lacks, and its profile must still open."""
+        if not isinstance(value, str):
+            return None
+        unknown = str.__new__(cls, value)
+        unknown._name_ = unknown._value_ = value
+        return unknown
+
 
 class AdviceKind(StrEnum):
     # Remedies for a kernel

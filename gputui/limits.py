@@ -1,5 +1,7 @@
 """The most that gputui takes. Each is far above real use, and docs/limits.md states them all."""
 
+import os
+
 KIB = 1 << 10
 MIB = 1 << 20
 
@@ -28,3 +30,7 @@ CHECK_OUTPUT_BYTES = MIB
 # One student's submission
 ZIP_BYTES = 256 * MIB
 SUBMISSION_FILES = 20_000
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

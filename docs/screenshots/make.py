@@ -46,7 +46,7 @@ async def picture(make_app, opens, line, keys):
         bench.editor.go_to(text[: text.index(line)].count("\n") + 1)
         for key in keys:
             await pilot.press(key)
-            while bench.state == "running" or (isinstance(app, Classroom) and bench.marker.busy):
+            while bench.state == "running" or (isinstance(app, Classroom) and app.view.checker.busy):
                 await asyncio.sleep(0.1)
             await pilot.pause(0.5)
         svg = app.export_screenshot(title="gputui", simplify=True)

@@ -14,7 +14,7 @@ READER_HAS_GONE = (errno.EPIPE, errno.EINVAL)
 PLAIN_SIGNS = str.maketrans("✔✖○◐·", "+xo~.")
 
 
-class Stream:
+class OutputStream:
     def __init__(self, name: str) -> None:
         self.name = name
         self.failure = ""
@@ -31,7 +31,7 @@ class Stream:
                 os.dup2(nowhere.fileno(), file.fileno())  # Or Python's own flush at exit would fail again.
 
 
-STDOUT, STDERR = Stream("stdout"), Stream("stderr")
+STDOUT, STDERR = OutputStream("stdout"), OutputStream("stderr")
 
 
 def prepare() -> None:

@@ -28,7 +28,7 @@ class InstructionMix(NamedTuple):
     special: float = 0
     other: float = 0
     depth: float = 0
-    """From the operands to the result, in the latencies of one addition."""
+    """The time from the operands to the result, in the latencies of one addition."""
     multiplies: float = 0
     """Slots of the float32 pipe that `other` borrows: an integer multiply takes two, and a widening one four."""
 

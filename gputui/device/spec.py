@@ -49,7 +49,7 @@ class Pipes(Section, frozen=True, kw_only=True):
     special: Rate
 
 
-class Memory(Section, frozen=True):
+class MemorySpec(Section, frozen=True):
     size: Count
     dram_rate: Rate
     """The datasheet's peak."""
@@ -72,7 +72,7 @@ class Memory(Section, frozen=True):
     pass_cycles: Rate
     """For one pass through the banks of shared memory or the L1."""
     constant_cycles: Rate
-    """For each distinct address in a request."""
+    """The cycles for each distinct address in a request."""
     atomic_interval: Time
     """Between atomics that queue for one address."""
     float_atomic_interval: Time
@@ -85,16 +85,16 @@ class Latency(Section, frozen=True):
     branch: Time
     shared: Time
     constant_pass: Time
-    """For each distinct address after the first."""
+    """The cycles for each distinct address after the first."""
     l1: Time
     l2: Time
     dram: Time
     bus: Time
-    """To the host's memory."""
+    """A load's wait for the host's memory."""
     barrier: Time
     grid_barrier: Time
     block_start: Time
-    """From one block's end to the start of the next in its place."""
+    """The time from one block's end to the start of the next in its place."""
     warp_start: Time = 0
     """What each of a block's warps adds to that."""
 
@@ -120,7 +120,7 @@ class Link(Section, frozen=True):
     """A pageable copy up to this size fits in that buffer, and so crosses at the full rate."""
 
 
-class Host(Section, frozen=True):
+class HostSpec(Section, frozen=True):
     """What the driver costs the host."""
 
     context: Time
@@ -135,11 +135,11 @@ class Host(Section, frozen=True):
     pin: Time
     pin_rate: Rate
     submit: Time
-    """From a call's return until an idle device starts the work."""
+    """The time from a call's return until an idle device starts the work."""
     gap: Time
     """Between two pieces of work in one stream."""
     notice: Time
-    """From the end of the work until a spinning host sees it."""
+    """The time from the end of the work until a spinning host sees it."""
     wake: tuple[Time, Time]
     """The same for a host that blocked, after a short sleep and after a long one."""
     queue_depth: Count
@@ -160,12 +160,12 @@ class Device(Section, frozen=True):
     """The time that the GPU needs to hand out one block."""
     limits: Limits
     pipes: Pipes
-    memory: Memory
+    memory: MemorySpec
     latency: Latency
     stalls: Stalls
     to_device: Link
     to_host: Link
-    host: Host
+    host: HostSpec
 
     def has(self, feature: Feature) -> bool:
         return self.compute_capability >= feature.since

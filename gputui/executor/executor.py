@@ -1,6 +1,5 @@
 """Runs one launch, and says what it did and how long the device would take."""
 
-import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,11 +14,13 @@ from gputui.executor.checker.checker import Checker, Footprint
 from gputui.executor.costing.estimator import TimeEstimator
 from gputui.executor.faults import Fault, explain
 from gputui.executor.kernel import Kernel, LaunchConfig, place_of
+from gputui.executor.limits import DeviceLimits
 from gputui.executor.memory import Allocation, Memory
 from gputui.executor.migration import Migration
 from gputui.executor.plan import Plan
-from gputui.executor.prints import Prints
+from gputui.executor.prints import PrintBuffer
 from gputui.executor.stepper import WarpTracer
+from gputui.limits import available_cores
 from gputui.problem import Place, Problem
 from gputui.profile.analysis import Analysis, Bottleneck
 from gputui.profile.stepping import Seek, Steps
@@ -32,25 +33,22 @@ Reporter = Callable[[str, int, int, float, Place | None], None]
 class Outcome(NamedTuple):
     ns: float
     share: float
-    """Of the GPU's room for blocks."""
+    """The share of the GPU's block slots that this launch fills."""
     registers: int
     analysis: Analysis
     sampled: bool
     depth: int
-    """Of the deepest recursion."""
+    """The most calls that any thread had nested."""
     fault: Fault | None
     findings: list[Problem]
-    """Only when checking, as is the next."""
     footprint: dict[Allocation, Footprint]
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The bytes that the launch touched. Like the findings, it is empty unless checking."""
 
 
 class Executor:
     def __init__(self, device: Device, memory: Memory, cores: int, report: Reporter, check: bool = False) -> None:
-        self.prints = Prints()
+        self.limits = DeviceLimits()
+        self.prints = PrintBuffer(self.limits)
         self.checker = Checker(device, memory, self.prints) if check else None
         self.caches = Caches(device)
         self.migration = Migration(device)
@@ -71,12 +69,12 @@ class Executor:
         each = min(plan.buffers, key=lambda each: each.worker.finished)
         return place_of(kernel.widened.blocks[each.worker.executing].instructions[-1].location)
 
-    def run(self, kernel: Kernel, shape: LaunchConfig, parameters: bytes, sample: bool = False) -> Outcome:
-        plan = self._plan(kernel, shape, sample)
+    def run(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, sample: bool = False) -> Outcome:
+        plan = self._plan(kernel, config, sample)
         on_host = self.migration.on_host(self._memory.managed)
         if kernel.reads_clock and not self.checker:
             self._rehearse(plan, parameters)
-        self._run_to_the_end(plan, parameters, self.checker.begin(kernel, shape, parameters) if self.checker else 0)
+        self._run_to_the_end(plan, parameters, self.checker.begin(kernel, config, parameters) if self.checker else 0)
         findings, footprint = self.checker.end() if self.checker else ([], {})
         ns, analysis, _ = self._estimator.estimate(plan, self._migrate(on_host))
         if kernel.reads_clock:  # What the kernel saw is then the truth, however long it chose to spin.
@@ -86,15 +84,15 @@ class Executor:
 
         faults = (each for each in plan.workers if each.fault.kind)
         faulted = min(faults, key=lambda each: each.fault.block, default=None)
-        fault = explain(faulted, kernel, shape, self._memory) if faulted else None
+        fault = explain(faulted, kernel, config, self._memory) if faulted else None
         share = min(1.0, plan.blocks / plan.resident)
         sampled, depth = plan.running < plan.blocks, max(each.deepest for each in plan.workers)
         return Outcome(ns, share, plan.registers, analysis, sampled, depth, fault, findings, footprint)
 
-    def replay(self, kernel: Kernel, shape: LaunchConfig, parameters: bytes, seek: Seek, launch: int) -> Steps:
+    def replay(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, seek: Seek, launch: int) -> Steps:
         """Runs as much of a launch as one warp's steps need, and undoes it."""
-        plan = self._make_plan(kernel, shape, sample=False)
-        tracer = WarpTracer(kernel, shape, seek)
+        plan = self._make_plan(kernel, config, sample=False)
+        tracer = WarpTracer(kernel, config, seek)
         plan.launch.step, plan.launch.stepped_block = cast(tracer.callback, c_void_p).value, seek.block_number
         needed = range(plan.blocks) if kernel.runs_in_order else range(seek.block_number, seek.block_number + 1)
         with self._undone():
@@ -110,8 +108,8 @@ class Executor:
         for live, copy in saved:
             live[:] = copy
 
-    def _make_plan(self, kernel: Kernel, shape: LaunchConfig, sample: bool) -> Plan:
-        plan = Plan(kernel, shape, self._device, self.caches, self._cores, sample)
+    def _make_plan(self, kernel: Kernel, config: LaunchConfig, sample: bool) -> Plan:
+        plan = Plan(kernel, config, self._device, self.caches, self._cores, sample)
         plan.cycles[:] = self._estimator.tally(kernel, plan.registers).guessed_cycles
         plan.launch.print = self.prints.callback_address
         return plan

@@ -56,18 +56,20 @@ PLAIN = {
 class Fault(NamedTuple):
     error: str
     problem: Problem
+    thread: Dim3
+    block: Dim3
     trap_code: int | None
 
 
-def coordinates(number: int, sizes: Dim3) -> str:
-    return f"({number % sizes[0]}, {number // sizes[0] % sizes[1]}, {number // (sizes[0] * sizes[1])})"
+def coordinates(number: int, sizes: Dim3) -> Dim3:
+    return number % sizes[0], number // sizes[0] % sizes[1], number // (sizes[0] * sizes[1])
 
 
-def who(fault: Any, shape: LaunchConfig) -> str:
-    return f"thread {coordinates(fault.thread, shape.block)} of block {coordinates(fault.block, shape.grid)}"
+def who(fault: Any, config: LaunchConfig) -> str:
+    return f"thread {coordinates(fault.thread, config.block)} of block {coordinates(fault.block, config.grid)}"
 
 
-def explain(worker: Any, kernel: Kernel, shape: LaunchConfig, memory: Memory) -> Fault:
+def explain(worker: Any, kernel: Kernel, config: LaunchConfig, memory: Memory) -> Fault:
     fault, widened = worker.fault, kernel.widened
     if fault.kind in (abi.FaultKind.DEADLOCK, abi.FaultKind.NO_HOST_MEMORY):
         instruction = widened.blocks[worker.executing].instructions[-1]
@@ -78,15 +80,16 @@ def explain(worker: Any, kernel: Kernel, shape: LaunchConfig, memory: Memory) ->
             Kind.ASSERTION, "cudaErrorAssert", f"failed the assertion `{_text(memory, fault.values[0])}`", ""
         )
     else:
-        wording = PLAIN.get(fault.kind) or bad_access(fault, kernel, shape, memory)
+        wording = PLAIN.get(fault.kind) or bad_access(fault, kernel, config, memory)
     place = place_of(instruction.location)
     problem = Problem(
         wording.kind,
-        f"In {kernel.name}, {who(fault, shape)} {wording.description}.",
+        f"In {kernel.name}, {who(fault, config)} {wording.description}.",
         wording.advice,
         (place,) if place else (),
     )
-    return Fault(wording.error, problem, fault.values[0] if fault.kind == abi.FaultKind.TRAP else None)
+    thread, block = coordinates(fault.thread, config.block), coordinates(fault.block, config.grid)
+    return Fault(wording.error, problem, thread, block, fault.values[0] if fault.kind == abi.FaultKind.TRAP else None)
 
 
 def _text(memory: Memory, address: int) -> str:
@@ -95,10 +98,10 @@ def _text(memory: Memory, address: int) -> str:
     return data.partition(b"\0")[0].decode(errors="replace")
 
 
-def bad_access(fault: Any, kernel: Kernel, shape: LaunchConfig, memory: Memory) -> Wording:
+def bad_access(fault: Any, kernel: Kernel, config: LaunchConfig, memory: Memory) -> Wording:
     site, address = kernel.widened.sites[fault.site], fault.values[0]
     size = site.width * site.parts
-    description = f"{VERBS[site.access]} {size} byte{'s' * (size > 1)}"
+    description = f"{VERBS[site.access]} {size} byte{'s' if size > 1 else ''}"
     if fault.kind == abi.FaultKind.MISALIGNED:
         advice = "A value must lie at a multiple of its size. Check the offset of a pointer that was cast or viewed."
         return Wording(
@@ -115,7 +118,7 @@ def bad_access(fault: Any, kernel: Kernel, shape: LaunchConfig, memory: Memory) 
             "Only the host can write there.",
         )
 
-    for array in kernel.layout.with_dynamic(shape.dynamic_shared):
+    for array in kernel.layout.with_dynamic(config.dynamic_shared):
         if abs(address - array.address) < SPACING // 2:
             what = f"{array.space} array {array.name}" if array.name.isidentifier() else array.name
             return _overrun(description, address - array.address, array.size, what, size)

@@ -55,7 +55,7 @@ def machine_code(ir: str, machine: llvm.TargetMachine, optimise: bool = False) -
     return code
 
 
-class Library:
+class MachineCode:
     """Machine code in memory, for as long as this object lives."""
 
     def __init__(self, code: bytes) -> None:
@@ -69,10 +69,10 @@ class Library:
 
 
 @cache
-def support() -> Library:
+def support() -> MachineCode:
     """The code in native/."""
     _c_library()
-    library = Library(_support_code())
+    library = MachineCode(_support_code())
     for routine in ("__extendhfsf2", "__truncsfhf2"):
         llvm.add_symbol(routine, library.address(routine))
     return library

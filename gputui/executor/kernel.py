@@ -8,8 +8,8 @@ from gputui.device.occupancy import round_up
 from gputui.device.spec import Device
 from gputui.executor import abi, traits
 from gputui.executor.codegen.control import ENTRY, widen
-from gputui.executor.jit import Library, host_machine, machine_code
-from gputui.executor.layout import Layout
+from gputui.executor.jit import MachineCode, host_machine, machine_code
+from gputui.executor.layout import ArrayLayout
 from gputui.ir.code import Block, Location, Program, Register, bits_of
 from gputui.ir.flow import Loop
 from gputui.ir.liveness import live_words
@@ -49,7 +49,7 @@ class Kernel:
         name: str,
         signature: str,
         program: Program,
-        layout: Layout,
+        layout: ArrayLayout,
         addresses: dict[str, int],
         device: Device,
         options: Compilation,
@@ -64,7 +64,7 @@ class Kernel:
         self.max_threads = 0
         self.max_registers = options.max_registers
         self.dynamic_shared_opt_in = 0
-        """These three are the program's to set; 0 means not set."""
+        """The program may set these three limits; 0 means not set."""
 
         ops = {instruction.op for instruction in program.instructions()}
         self.loops_are_unrolled = options.unroll_at_run_time
@@ -88,7 +88,9 @@ class Kernel:
         loops = any(isinstance(node, Loop) for node in self.widened.frame.nodes)
         lines = self.widened.ir.count("\n")
         machine = host_machine(speed=int(loops and lines < LONGEST_OPTIMISED))
-        self._library = Library(machine_code(self.widened.ir, machine, optimise=loops and lines < LONGEST_REWRITTEN))
+        self._library = MachineCode(
+            machine_code(self.widened.ir, machine, optimise=loops and lines < LONGEST_REWRITTEN)
+        )
         self.sweep = self._library.address(ENTRY)
 
     def _words_of(self, register: Register) -> int:

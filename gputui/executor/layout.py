@@ -1,6 +1,5 @@
 """Places a kernel's shared and local arrays. Each gets a region of its own, so overrunning one is caught."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,10 +10,11 @@ from gputui.executor.memory import LOCAL_WINDOW, PARAMETER_WINDOW, SHARED_WINDOW
 from gputui.ir.code import PARAMETERS, Program, Variable
 from gputui.ir.layout import aligned
 from gputui.ir.operations import Op
+from gputui.symbols import bare_name
 
 STACK = "<stack>"
 STACK_BYTES = 16384
-"""For each thread's local arrays in recursive functions."""
+"""The room for each thread's local arrays in recursive functions."""
 DYNAMIC_ALIGN = 16
 
 
@@ -29,14 +29,10 @@ class PlacedArray:
 
 def source_name(symbol: str) -> str:
     """The variable's own name, without C++'s mangling or the suffixes that make symbols unique."""
-    if symbol.startswith("_Z"):
-        tails = (re.sub(r"_+\d+_?$", "", symbol), symbol)
-        names = (m[2] for tail in tails for m in re.finditer(r"(?=(\d+)(\w+)$)", tail) if int(m[1]) == len(m[2]))
-        return next(names, symbol)
-    return symbol.partition(".")[0]
+    return bare_name(symbol.partition(".")[0]) if symbol.startswith("_Z") else symbol.partition(".")[0]
 
 
-class Layout:
+class ArrayLayout:
     def __init__(self, program: Program) -> None:
         variables = dict(program.variables)
         if any(instruction.op is Op.STACK for instruction in program.instructions()):

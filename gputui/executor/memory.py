@@ -2,9 +2,11 @@
 
 import bisect
 import ctypes
+import mmap
+import sys
 from collections import deque
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +16,7 @@ from gputui.executor.abi import Region, Space, words
 from gputui.problem import Place
 
 Bytes = NDArray[np.uint8]
+MemoryKind = Literal["device", "pinned", "managed", "variable", "constant"]
 
 # No platform maps anything in this range, so a device pointer used on the host faults as it would with a real GPU.
 FUNCTION_WINDOW = 0x0E00_0000_0000
@@ -24,6 +27,8 @@ DEVICE_WINDOW = range(0x1200_0000_0000, 0x5000_0000_0000)
 SPACING = 1 << 26
 """Allocations lie this far apart, so that an index that overshoots one does not land in the next."""
 PAGE = 4096
+PRIVATE = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
+"""Windows has no fork to copy for, and would not let a copy-on-write page be made plainly writable again."""
 SPACES = {"constant": Space.CONSTANT, "pinned": Space.MAPPED}
 
 
@@ -33,26 +38,21 @@ class Allocation:
     data: Bytes
     host: int
     """Where `data` lies in this process. Equal to `address` for memory that the host can touch too."""
-    kind: str
-    """`device`, `pinned`, `managed`, `variable` or `constant`."""
+    kind: MemoryKind
     place: Place | None = None
     name: str = ""
     physical: int = 0
     """The address that the caches know it by. Unlike a host address, it is the same in every run."""
+    owns_its_pages: bool = False
+    """Otherwise its first and last page may hold other data of this process."""
+
+    @property
+    def is_on_host(self) -> bool:
+        return self.address == self.host
 
     @property
     def size(self) -> int:
         return len(self.data)
-
-
-class Ends(NamedTuple):
-    """The bytes of this process that a copy writes and reads. They need not be contiguous."""
-
-    target: NDArray[Any] | None = None
-    source: NDArray[Any] | None = None
-
-
-NO_ENDS = Ends()
 
 
 def host_bytes(address: int, size: int) -> Bytes:
@@ -74,16 +74,19 @@ class Memory:
         self.managed: list[Allocation] = []
         self._regions: NDArray[np.uint64] | None = None
 
-    def allocate(self, size: int, kind: str = "device", place: Place | None = None, name: str = "") -> Allocation:
+    def allocate(
+        self, size: int, kind: MemoryKind = "device", place: Place | None = None, name: str = ""
+    ) -> Allocation:
         """Fresh memory holds zeros, as it usually does on hardware."""
         if kind in ("pinned", "managed"):
-            block = np.zeros(size + PAGE, np.uint8)
-            skip = -block.ctypes.data % PAGE
-            return self.adopt(block[skip : skip + size], kind, place, name)
+            pages = np.frombuffer(mmap.mmap(-1, max(size, 1), access=PRIVATE), np.uint8)
+            allocation = self.adopt(pages[:size], kind, place, name)
+            allocation.owns_its_pages = True
+            return allocation
         data = np.zeros(size, np.uint8)
         return self._add(Allocation(self._unused_address(size), data, data.ctypes.data, kind, place, name))
 
-    def adopt(self, data: Bytes, kind: str, place: Place | None = None, name: str = "") -> Allocation:
+    def adopt(self, data: Bytes, kind: MemoryKind, place: Place | None = None, name: str = "") -> Allocation:
         """Makes host memory visible to kernels at its own address."""
         return self._add(Allocation(data.ctypes.data, data, data.ctypes.data, kind, place, name))
 
@@ -160,7 +163,7 @@ class Memory:
         return [(each.data, each.data.copy()) for each in self._allocations.values() if each.data.flags.writeable]
 
     def _add(self, allocation: Allocation) -> Allocation:
-        on_host = allocation.address == allocation.host
+        on_host = allocation.is_on_host
         allocation.physical = (
             self._unused_address(allocation.size) + allocation.host % 128 if on_host else allocation.address
         )

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 
 import numpy as np
 
 from gputui.device.spec import Device
 from gputui.executor.admission import admit_program, admit_text
 from gputui.executor.kernel import Compilation, Kernel
-from gputui.executor.layout import Layout
-from gputui.executor.memory import FUNCTION_WINDOW, Allocation, Bytes, Memory
-from gputui.folders import PACKAGE
+from gputui.executor.layout import ArrayLayout
+from gputui.executor.memory import FUNCTION_WINDOW, Allocation, Bytes, Memory, MemoryKind
 from gputui.ir.code import Constant, Symbol, Unsupported, Variable, integer
 from gputui.ir.optimise import optimise
 from gputui.ir.reader import Reader
@@ -22,16 +20,8 @@ from gputui.ir.text import ModuleText
 from gputui.ir.variables import with_assignments
 from gputui.ir.verifier import verify
 from gputui.kinds import Kind
+from gputui.ownership import is_toolchain
 from gputui.problem import Place, Problem, Refusal
-
-FRONT_ENDS = PACKAGE / "languages"
-
-
-@cache
-def is_library(file: str) -> bool:
-    """Whether lines of this file are ours or the compiler's rather than the user's."""
-    path = Path(file)
-    return path.is_relative_to(FRONT_ENDS) or "ziglang" in path.parts
 
 
 @contextmanager
@@ -59,14 +49,14 @@ class Module:
         options = self._options
         admit_text(self._text, symbol, name)
         optimised = optimise(self._text.slice(symbol), symbol, options.debug_build, options.unroll_at_run_time)
-        reader = Reader(ModuleText(optimised), is_library)
+        reader = Reader(ModuleText(optimised), is_toolchain)
         with _refusing():
             program = reader.program(symbol)
             for function in program.functions():
                 rewrite(function, program.variables, options.debug_build)
                 verify(function)
             admit_program(program, name, self._device)
-            layout = Layout(program)
+            layout = ArrayLayout(program)
             named = (operand for instruction in program.instructions() for operand in instruction.operands)
             used = dict.fromkeys([*(each.name for each in named if isinstance(each, Symbol)), *program.callees])
             addresses = {each: self._address(each, reader) for each in used if each not in layout.addresses}
@@ -92,11 +82,11 @@ class Module:
 
     @cached_property
     def _unoptimised(self) -> Reader:
-        return Reader(self._text, is_library)
+        return Reader(self._text, is_toolchain)
 
     def _address(self, name: str, reader: Reader) -> int:
         if name not in self._variables and (variable := reader.variable(name)):
-            kind = "constant" if variable.space == "constant" else "variable"
+            kind: MemoryKind = "constant" if variable.space == "constant" else "variable"
             self._variables[name] = self._memory.allocate(variable.size, kind, name=name)
             self._fill(self._variables[name], variable, reader)
         if name in self._variables:

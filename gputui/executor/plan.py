@@ -1,4 +1,4 @@
-"""The native structs for launching one kernel in one shape. A repeated launch reuses them."""
+"""The native structs for launching one kernel in one configuration. A repeated launch reuses them."""
 
 import ctypes
 from math import prod
@@ -66,20 +66,20 @@ class WorkerBuffers:
 
 class Plan:
     def __init__(
-        self, kernel: Kernel, shape: LaunchConfig, device: Device, caches: Caches, cores: int, sample: bool
+        self, kernel: Kernel, config: LaunchConfig, device: Device, caches: Caches, cores: int, sample: bool
     ) -> None:
-        threads, layout = prod(shape.block), kernel.layout
+        threads, layout = prod(config.block), kernel.layout
         self.kernel = kernel
-        self.shared_size = layout.dynamic_offset + shape.dynamic_shared
-        self.blocks = prod(shape.grid)
+        self.shared_size = layout.dynamic_offset + config.dynamic_shared
+        self.blocks = prod(config.grid)
         self.registers = kernel.registers_for(threads)
-        self.occupancy = occupancy(device, threads, self.registers, kernel.static_shared + shape.dynamic_shared)
+        self.occupancy = occupancy(device, threads, self.registers, kernel.static_shared + config.dynamic_shared)
         self.resident = self.occupancy.blocks_per_sm * device.sms
         enough = max(SAMPLED_THREADS // threads, FEWEST_SAMPLED_BLOCKS)
         self.running = enough if sample and self.blocks > 2 * enough and not kernel.syncs_grid else self.blocks
 
         self._parameters = np.zeros(kernel.program.parameter_bytes, np.uint8)
-        self._own_regions = layout.regions(shape.dynamic_shared, self._parameters)
+        self._own_regions = layout.regions(config.dynamic_shared, self._parameters)
         self.cycles = np.zeros(len(kernel.widened.blocks), np.int64)
         self.lengths = np.zeros((self.running * (self.running <= MEASURED_BLOCKS), 2), np.int64)
         self.queues = np.zeros((2, ATOMIC_QUEUES * kernel.has_atomics), np.int64)
@@ -108,11 +108,11 @@ class Plan:
             example_masks=self.example_masks.ctypes.data,
             site_count=len(kernel.sites),
             basic_block_count=len(kernel.widened.blocks),
-            grid=shape.grid,
-            block=shape.block,
+            grid=config.grid,
+            block=config.block,
             frame_size=kernel.widened.frame.size,
             shared_size=self.shared_size,
-            dynamic_shared=shape.dynamic_shared,
+            dynamic_shared=config.dynamic_shared,
             local_size=layout.local_size,
             blocks=self.running,
             batch=max(1, min(THREADS_PER_BATCH // threads, self.running // (256 * workers))),

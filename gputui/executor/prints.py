@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from gputui.executor.jit import support
+from gputui.executor.limits import DeviceLimits
 
-BUFFER_BYTES = 8 << 20
 CONVERSION = re.compile(rb"%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|z|j|t|L|I64)?([diuoxXeEfFgGaAcsp%])")
 LONG = "i" if ctypes.sizeof(ctypes.c_long) == 4 else "q"
 """A kernel's `long` is the host's, which on Windows has 32 bits."""
@@ -53,9 +53,9 @@ def format_text(read: Reader, template: int, arguments: int) -> bytes:
     return CONVERSION.sub(convert, read(template).partition(b"\0")[0])
 
 
-class Prints:
-    def __init__(self) -> None:
-        self.capacity = BUFFER_BYTES
+class PrintBuffer:
+    def __init__(self, limits: DeviceLimits) -> None:
+        self._limits = limits
         self._running: deque[bytes] = deque()
         self._ended: deque[tuple[float, deque[bytes]]] = deque()
         self._size = 0
@@ -108,7 +108,7 @@ class Prints:
             return
         self._running.append(format_text(self.reader(warp, lane), template, arguments))
         self._size += len(self._running[-1])
-        while self._size > self.capacity:  # It is a ring: the oldest text is lost.
+        while self._size > self._limits.printf_bytes:  # It is a ring: the oldest text is lost.
             self._size -= len((self._ended[0][1] if self._ended else self._running).popleft())
             if self._ended and not self._ended[0][1]:
                 self._ended.popleft()

@@ -9,7 +9,7 @@ from gputui.executor import abi, traits
 from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.executor.memory import host_bytes
 from gputui.ir.code import Instruction, Symbol
-from gputui.ir.operations import Assignment
+from gputui.ir.operations import SourceVariable
 from gputui.problem import Place
 from gputui.profile.constants import WARP_SIZE
 from gputui.profile.stepping import Number, Seek, SharedArray, Step, Steps, WarpState
@@ -23,12 +23,12 @@ VALUE_TYPES = {"i": np.int64, "u": np.uint64, "f": np.float64, "b": np.int64}
 
 
 class WarpTracer:
-    def __init__(self, kernel: Kernel, shape: LaunchConfig, seek: Seek) -> None:
+    def __init__(self, kernel: Kernel, config: LaunchConfig, seek: Seek) -> None:
         self.callback = CALLBACK(self._called)
         self._kernel = kernel
-        self._shape = shape
+        self._config = config
         self._seek = seek
-        self._arrays = [each for each in kernel.layout.with_dynamic(shape.dynamic_shared) if each.space == "shared"]
+        self._arrays = [each for each in kernel.layout.with_dynamic(config.dynamic_shared) if each.space == "shared"]
         self._codes = _element_codes(kernel)
         self._steps: deque[Step] = deque()
         self._count = 0
@@ -44,8 +44,8 @@ class WarpTracer:
         return Steps(
             kernel=self._kernel.name,
             launch=launch,
-            grid=self._shape.grid,
-            block=self._shape.block,
+            grid=self._config.grid,
+            block=self._config.block,
             block_number=self._seek.block_number,
             warp=self._seek.warp,
             first=self._count - len(self._steps),
@@ -80,7 +80,7 @@ class WarpTracer:
             self._cut_short = abi.Worker.from_address(warp.worker).halted = True
 
     def _assign(self, instruction: Instruction, mask: int, values: int) -> None:
-        name, kind = instruction.variant_as(Assignment)
+        name, kind = instruction.variant_as(SourceVariable)
         numbers = host_bytes(values, 8 * WARP_SIZE).view(VALUE_TYPES[kind])
         new = (numbers != 0 if kind == "b" else numbers).tolist()
         old = self._variables.get(name, (None,) * WARP_SIZE)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gputui.files.source import Source
-from gputui.hardware.setup import Card, find_nvcc
+from gputui.hardware.setup import InstalledGpu, find_nvcc
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
@@ -16,7 +16,7 @@ LIBRARY_FLAGS = [] if sys.platform == "win32" else ["-Xcompiler", "-fPIC,-pthrea
 MOST_LINES = 40
 
 
-def build_program(source: Source, card: Card, flags: Sequence[str], scratch: Path) -> Path:
+def build_program(source: Source, card: InstalledGpu, flags: Sequence[str], scratch: Path) -> Path:
     """From a copy, since the text may be unsaved, or in an encoding that nvcc does not read."""
     copy, program = scratch / "program.cu", scratch / "program.exe"
     name = source.path.replace("\\", "\\\\").replace('"', '\\"')

@@ -7,14 +7,14 @@ from typing import Any
 
 from gputui.hardware.names import call_name, kernel_names
 from gputui.hardware.records import CallRecord, CopyRecord, KernelRecord, Overhead, Trace
-from gputui.hardware.setup import Card
+from gputui.hardware.setup import InstalledGpu
 from gputui.hardware.stopwatches import Stopwatches
 from gputui.kinds import Kind
 from gputui.problem import Place, Problem
 from gputui.profile.profile import Activity, Call, Copy, Direction, Launch, Profile, Setup, SyncMode
 
 DIRECTIONS: dict[int, Direction] = {0: "memset", 1: "HtoD", 2: "DtoH", 3: "HtoD", 4: "DtoH"}
-"""By CUPTI's route, where a CUDA array counts as the device. The rest stay within devices."""
+"""A copy's direction by CUPTI's route, where a CUDA array counts as the device. The rest stay within devices."""
 HOST_TO_HOST, PINNED = 9, 2
 CONTEXT, CUPTIS_RESOURCES = -1, 3 << 16
 ONE_TIME = {
@@ -23,7 +23,7 @@ ONE_TIME = {
     4 << 16: "loading the code",
     5 << 16: "loading the code",
 }
-"""By CUPTI's kind of overhead. The other kinds are its own."""
+"""One-time costs, by CUPTI's kind of overhead. The other kinds are its own."""
 CUPTIS_OWN = "CUPTI's own work"
 ONLY_WAITING = 6 << 16
 SWITCHES = {"cudaProfilerStart": True, "cuProfilerStart": True, "cudaProfilerStop": False, "cuProfilerStop": False}
@@ -36,7 +36,9 @@ UNFINISHED = Problem(
 )
 
 
-def profile_of(trace: Trace, card: Card, command: tuple[str, ...], pid: int, from_start: bool = True) -> Profile:
+def profile_of(
+    trace: Trace, card: InstalledGpu, command: tuple[str, ...], pid: int, from_start: bool = True
+) -> Profile:
     calls = list(_outermost(trace.calls))
     costs = [cost for cost in trace.overheads if cost.cause != ONLY_WAITING]
     one_time = list(_disjoint([*_context_creation(calls, costs), *costs]))

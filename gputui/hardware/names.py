@@ -1,8 +1,9 @@
 """Kernels' and calls' names as CUPTI gives them, turned into those that a modelled profile has."""
 
-import ctypes
 import re
 from functools import cache
+
+from gputui.symbols import bare_name, demangled
 
 NUMBA_TYPES = {
     "float": "float32",
@@ -30,7 +31,7 @@ def call_name(name: str) -> str:
 @cache
 def kernel_names(symbol: str) -> tuple[str, str]:
     """The bare name and the signature."""
-    name, signature = _bare(symbol), _demangled(symbol)
+    name, signature = bare_name(symbol), demangled(symbol)
     if NUMBA_VERSION_TAG.search(symbol) and signature != symbol:
         parameters = C_TYPE.sub(lambda found: NUMBA_TYPES[found[1]], signature.rpartition("]")[2])
         return name, name + NUMBA_ARRAY.sub(_array, parameters)
@@ -42,27 +43,3 @@ def _array(found: re.Match[str]) -> str:
     if axes and found[3] != "A":
         axes[-1 if found[3] == "C" else 0] = "::1"
     return f"{found[1]}[{', '.join(axes)}]"
-
-
-def _bare(symbol: str) -> str:
-    """The last part of a mangled name, before any tags and template arguments."""
-    if not (start := re.match(r"_Z(N?)", symbol)):
-        return symbol
-    rest, name = symbol[start.end() :], symbol
-    while size := re.match(r"L?(\d+)", rest):
-        end = size.end() + int(size[1])
-        name, rest = rest[size.end() : end], rest[end:]
-        if not start[1]:
-            break
-    return name
-
-
-def _demangled(symbol: str) -> str:
-    """Unchanged where there is no C++ library to ask."""
-    try:
-        demangle = ctypes.CDLL("libstdc++.so.6")["__cxa_demangle"]
-    except OSError:
-        return symbol
-    demangle.restype = ctypes.c_char_p
-    text = demangle(symbol.encode(), None, None, None) if symbol.startswith("_Z") else None
-    return text.decode() if text else symbol

@@ -64,7 +64,7 @@ class Overhead(NamedTuple):
     end: int
 
 
-class Reading(NamedTuple):
+class ClockReading(NamedTuple):
     wall: int
     cpu: int
     line: int = 0
@@ -77,7 +77,7 @@ class Trace:
         self.overheads: list[Overhead] = []
         self.events: dict[int, int] = {}
         """When the device reached each event, by the correlation of the call that recorded it."""
-        self.readings: dict[int, list[Reading]] = {}
+        self.readings: dict[int, list[ClockReading]] = {}
         self.remarks: dict[str, str] = {}
         for line in lines:
             if line.endswith("\n"):  # A killed program may leave half of one.
@@ -89,7 +89,7 @@ class Trace:
             self._add_record(bytes.fromhex(digits), name)
         elif word == "clocks":
             correlation, *reading = map(int, rest.split())
-            self.readings.setdefault(correlation, []).append(Reading(*reading))
+            self.readings.setdefault(correlation, []).append(ClockReading(*reading))
         else:
             self.remarks[word] = rest
 

@@ -26,7 +26,7 @@ USUAL_LANES = (128, 2)
 CUPTI_FILE = re.compile(r"libcupti\.so\.(\d+)|cupti64_.*\.dll")
 
 
-class Card(Struct, frozen=True):
+class InstalledGpu(Struct, frozen=True):
     """The first GPU that CUDA sees."""
 
     name: str
@@ -64,7 +64,7 @@ def find_driver() -> ctypes.CDLL:
     return driver
 
 
-def find_gpu() -> Card:
+def find_gpu() -> InstalledGpu:
     driver, number, name = find_driver(), ctypes.c_int(), ctypes.create_string_buffer(256)
     driver.cuDeviceGetName(name, len(name), 0)
     facts = {}
@@ -83,7 +83,7 @@ def find_gpu() -> Card:
         checked=False,
     )
     driver.cuDriverGetVersion(ctypes.byref(number))
-    return Card(name.value.decode(errors="replace"), gpu, number.value // 1000)
+    return InstalledGpu(name.value.decode(errors="replace"), gpu, number.value // 1000)
 
 
 def find_nvcc() -> str:
@@ -94,7 +94,7 @@ def find_nvcc() -> str:
     raise Refusal(Problem(Kind.NO_NVCC, "CUDA C on a real GPU needs nvcc, which was not found.", advice))
 
 
-def find_cupti(card: Card) -> Path:
+def find_cupti(card: InstalledGpu) -> Path:
     """The extra's, or else a toolkit's. One that is newer than the driver would record nothing."""
     found = [(path, int(name[1] or 0)) for path in _libraries() if (name := CUPTI_FILE.fullmatch(path.name))]
     if not found:

@@ -9,7 +9,7 @@ from typing import Any
 from gputui.ir.code import Register, Symbol, Unsupported, Value, Variable, as_integer, bits_of, integer
 from gputui.ir.intrinsics import HINTS, INTRINSICS, without_suffixes
 from gputui.ir.layout import Array, Struct, Type, leaf_range, leaves, size_of
-from gputui.ir.operations import Assignment, Atomic, Modifier, Op, Predicate
+from gputui.ir.operations import Atomic, Modifier, Op, Predicate, SourceVariable
 from gputui.ir.scalarise import Builder
 from gputui.ir.syntax import Cursor, name_of, registers, zero
 
@@ -239,7 +239,7 @@ class InstructionReader:
             return
         if op is Op.ASSIGNMENT:
             suffixes: Any = callee.removeprefix(f"{name}.").split(".", 2)
-            variant = Assignment(name=suffixes[2], kind=suffixes[0])
+            variant = SourceVariable(name=suffixes[2], kind=suffixes[0])
         self.builder.add(op, results, operands[: op.spec.operands], variant).modifiers = modifiers
 
 

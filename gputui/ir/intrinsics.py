@@ -99,7 +99,8 @@ C_MATH = {
     Cost.ATAN2: "atan2",
     Cost.TANH: "tanh sinh cosh asinh acosh atanh cbrt rcbrt hypot rhypot",
     Cost.ERF: "erf",
-    Cost.ERFC: "erfc erfinv erfcinv erfcx normcdf normcdfinv lgamma tgamma j0 j1 jn y0 y1 yn",
+    Cost.ERFC: "erfc erfinv erfcinv erfcx normcdf normcdfinv lgamma tgamma j0 j1 jn y0 y1 yn "
+    "cyl_bessel_i0 cyl_bessel_i1",
     Cost.POW: "pow powi",
     Cost.FMOD: "fmod remainder",
     Cost.FLOOR: "nearbyint llrint logb ilogb",

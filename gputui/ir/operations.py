@@ -34,14 +34,14 @@ class Routine(NamedTuple):
     cost: Cost
 
 
-class Assignment(NamedTuple):
+class SourceVariable(NamedTuple):
     """A variable of the source, and whether it is an integer, unsigned, a float or a boolean."""
 
     name: str
     kind: Literal["i", "u", "f", "b"]
 
 
-Variant = Predicate | Atomic | Axis | Lanes | Shuffle | Vote | Routine | Assignment
+Variant = Predicate | Atomic | Axis | Lanes | Shuffle | Vote | Routine | SourceVariable
 
 
 class Modifier(Flag):
@@ -141,7 +141,7 @@ class Op(Enum):
     SLEEP = Spec(Cost.CALL, 1, effect=True)
     TRAP, ASSERT_FAILED = (Spec(Cost.CALL, None, effect=True) for _ in range(2))
     OUT_OF_BOUNDS = Spec(Cost.CALL, 2, effect=True)
-    ASSIGNMENT = Spec(Cost.CALL, 1, Assignment, effect=True)
+    ASSIGNMENT = Spec(Cost.CALL, 1, SourceVariable, effect=True)
 
 
 ACCESSES = (Op.LOAD, Op.STORE, Op.ATOMIC)

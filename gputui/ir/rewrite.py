@@ -3,17 +3,7 @@
 from collections import Counter
 
 from gputui.ir.addresses import Addresses, share_bases, widen_accesses
-from gputui.ir.code import (
-    PARAMETERS,
-    Constant,
-    Function,
-    Instruction,
-    Parameter,
-    Symbol,
-    Value,
-    Variable,
-    as_integer,
-)
+from gputui.ir.code import PARAMETERS, Constant, Function, Instruction, Parameter, Symbol, Value, Variable, as_integer
 from gputui.ir.operations import Modifier, Op
 from gputui.ir.syntax import moved
 

@@ -9,7 +9,7 @@ from gputui.problem import Place
 
 
 class Bottleneck(StrEnum):
-    """What can hold a kernel back."""
+    """What can hold a kernel back. Saved profiles hold these values, so reword `bottlenecks.LABELS` instead."""
 
     ISSUE = "instruction issue"
     FP32 = "float32 pipe"
@@ -38,7 +38,7 @@ class Counters(Struct, frozen=True, kw_only=True):
     flops_single: int = 0
     flops_double: int = 0
     integer_divisions: int = 0
-    """Those by a variable, counted by the warp."""
+    """Divisions by a variable, counted by the warp."""
     global_load_requests: int = 0
     global_load_sectors: int = 0
     global_load_transactions: int = 0
@@ -63,9 +63,9 @@ class Counters(Struct, frozen=True, kw_only=True):
     texture_fetches: int = 0
     barriers: int = 0
     shuffles: int = 0
-    """These three are counted by the warp."""
+    """Fetches, barriers and shuffles are counted by the warp."""
     device_prints: int = 0
-    """Counted by the thread."""
+    """Prints are counted by the thread."""
     l2_read_sectors: int = 0
     """What loads missed in the L1. This and the rest are estimated from a sample of the accesses."""
     l2_write_sectors: int = 0
@@ -91,7 +91,7 @@ class Line(Struct, frozen=True):
     share: float
     """This line's part of the launch's cost, from 0 to 1."""
     limit: Bottleneck
-    """Through which most of that part arises."""
+    """The bottleneck through which most of the line's cost arises."""
     counters: Counters
     lanes: int = 0
     """A bit for each lane that was active on one warp's visit. 0 if the block that was watched never came here."""
@@ -116,7 +116,7 @@ class Analysis(Struct, frozen=True, kw_only=True):
     busy_sms: float
     """The share of the time for which the average SM has a block, from 0 to 1."""
     local_bytes: int
-    """Of each thread's local arrays."""
+    """The size of each thread's local arrays."""
     spilled_bytes: int
     """What a thread keeps in local memory for want of registers."""
     lines: tuple[Line, ...]

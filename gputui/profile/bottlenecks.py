@@ -10,6 +10,23 @@ SERIAL = (Bottleneck.MIGRATION, Bottleneck.PRINTF)
 OVERLAP = 4
 """Parts of a GPU work side by side, but not perfectly: two equal limits take 2 ** (1 / OVERLAP) times one."""
 
+LABELS = {
+    Bottleneck.ISSUE: "instruction issue",
+    Bottleneck.FP32: "float32 pipe",
+    Bottleneck.FP64: "float64 pipe",
+    Bottleneck.INTEGER: "integer pipe",
+    Bottleneck.SPECIAL: "special function pipe",
+    Bottleneck.L1: "L1 and shared memory",
+    Bottleneck.CONSTANT: "constant cache",
+    Bottleneck.L2: "L2 cache",
+    Bottleneck.DRAM: "DRAM",
+    Bottleneck.BUS: "PCIe",
+    Bottleneck.ATOMICS: "atomics",
+    Bottleneck.LATENCY: "latency",
+    Bottleneck.SCHEDULING: "block scheduling",
+    Bottleneck.MIGRATION: "page migration",
+    Bottleneck.PRINTF: "printf",
+}
 EXPLANATIONS = {
     Bottleneck.ISSUE: "The SMs start instructions as fast as they can, so only fewer instructions will help.",
     Bottleneck.FP32: "The units for float32 arithmetic are busy.",

@@ -100,7 +100,7 @@ class Gpu(Struct, frozen=True, kw_only=True):
     dram_rate: float
     """The peak, in GB/s."""
     bus_rate: float = 0
-    """Of a copy from pinned memory, in GB/s; 0 if not known."""
+    """The rate of a copy from pinned memory, in GB/s; 0 if not known."""
     checked: bool
     """Whether the model's times for this device were compared with the hardware."""
 
@@ -121,4 +121,4 @@ class Profile(Struct, frozen=True, kw_only=True):
     setups: list[Setup]
     findings: list[Problem]
     clock_reads: list[ClockRead] = []
-    """Only the first thousand."""
+    """The first thousand readings of the host's clocks."""

@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec import Struct
 
 from gputui.files.text import one_line
+from gputui.profile.analysis import Bottleneck
+from gputui.profile.bottlenecks import LABELS
 from gputui.profile.profile import Launch, Profile
 from gputui.reports.labels import origin, short_names
 from gputui.reports.metrics import METRICS
-from gputui.reports.readings import Request, readings
+from gputui.reports.readings import MetricRequest, readings
 from gputui.reports.table import Column, Style, Table, table_lines
 from gputui.reports.units import format_size, format_time
 
-EVERY_METRIC = (Request(tuple(METRICS.values())),)
+EVERY_METRIC = (MetricRequest(tuple(METRICS.values())),)
 DIFFERENCES = (
     Column("Kernel", "text", only="csv"),
     Column("Figure", "name"),
@@ -34,7 +36,7 @@ ACROSS_DEVICES = (
 )
 
 
-class Kernel(Struct, frozen=True):
+class KernelSummary(Struct, frozen=True):
     """All the launches of one kernel."""
 
     name: str
@@ -54,14 +56,14 @@ class Difference(Struct, frozen=True):
     change: str = ""
 
 
-def kernels_of(profile: Profile) -> list[Kernel]:
+def kernels_of(profile: Profile) -> list[KernelSummary]:
     """In order of first launch."""
     groups = defaultdict(list)
     for launch in profile.launches:
         groups[launch.signature].append(launch)
     names, found = short_names(profile), readings(profile, EVERY_METRIC)
     return [
-        Kernel(
+        KernelSummary(
             names[signature],
             signature,
             len(launches),
@@ -74,11 +76,13 @@ def kernels_of(profile: Profile) -> list[Kernel]:
     ]
 
 
-def pairs(before: list[Kernel], after: list[Kernel]) -> list[tuple[Kernel | None, Kernel | None]]:
+def pairs(
+    before: list[KernelSummary], after: list[KernelSummary]
+) -> list[tuple[KernelSummary | None, KernelSummary | None]]:
     """Matches kernels by signature, then by name, and those that remain by their order of launch."""
-    partners: dict[str, Kernel] = {}
+    partners: dict[str, KernelSummary] = {}
     free = list(after)
-    keys: list[Callable[[Kernel], object]] = [lambda k: k.signature, lambda k: k.longest.kernel, lambda _: None]
+    keys: list[Callable[[KernelSummary], object]] = [lambda k: k.signature, lambda k: k.longest.kernel, lambda _: None]
     for key in keys:
         for old in before:
             if old.signature not in partners and (new := next((k for k in free if key(k) == key(old)), None)):
@@ -137,19 +141,19 @@ def _bytes_copied(profile: Profile) -> str:
 
 
 def _limit(launches: list[Launch]) -> str | None:
-    held: Counter[str] = Counter()
+    held: Counter[Bottleneck] = Counter()
     for launch in launches:
         if launch.analysis and (limits := launch.analysis.limits):
             held[max(limits, key=limits.__getitem__)] += launch.ns
-    return str(held.most_common(1)[0][0]) if held else None
+    return LABELS[held.most_common(1)[0][0]] if held else None
 
 
-def _title(old: Kernel | None, new: Kernel | None) -> str:
+def _title(old: KernelSummary | None, new: KernelSummary | None) -> str:
     names = " -> ".join(dict.fromkeys(kernel.name for kernel in (old, new) if kernel))
     return names if old and new else f"{names} (only in {'A' if old else 'B'})"
 
 
-def _differences(old: Kernel | None, new: Kernel | None) -> Iterator[Difference]:
+def _differences(old: KernelSummary | None, new: KernelSummary | None) -> Iterator[Difference]:
     """The time and the limit always, and the rest where it differs."""
     yield _times("time per call", *(kernel.ns / kernel.calls if kernel else None for kernel in (old, new)))
     yield Difference("limited by", old.limit if old else None, new.limit if new else None)
@@ -160,7 +164,7 @@ def _differences(old: Kernel | None, new: Kernel | None) -> Iterator[Difference]
         )
 
 
-def _figures(kernel: Kernel) -> dict[str, str]:
+def _figures(kernel: KernelSummary) -> dict[str, str]:
     launch = kernel.longest
     return {
         "calls": str(kernel.calls),

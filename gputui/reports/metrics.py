@@ -11,7 +11,7 @@ from gputui.profile.profile import Gpu, Launch
 from gputui.reports.units import format_rate, format_share
 
 SHARED_PASS_BYTES = {1: 64, 3: 256}
-"""By generation: the first has 16 banks, and Kepler's are 8 bytes wide. The others carry a line."""
+"""The bytes in a pass, by generation: the first has 16 banks; Kepler's are 8 bytes wide. The others carry a line."""
 
 
 class Subject(Struct, frozen=True):

@@ -18,7 +18,7 @@ CONTEXT = 1
 """A program has one context, and nvprof numbers it so."""
 
 
-class Request(Struct, frozen=True):
+class MetricRequest(Struct, frozen=True):
     metrics: tuple[Metric, ...]
     kernels: str = ""
     """Part of a kernel's name, or `CONTEXT:STREAM:NAME:INVOCATION`. Each part may be a pattern, or empty."""
@@ -42,7 +42,7 @@ class Reading(Struct, frozen=True):
         return fmean(self.values)
 
 
-def request_for(what: str, names: str, kernels: str = "") -> Request:
+def request_for(what: str, names: str, kernels: str = "") -> MetricRequest:
     """`what` is `metric` or `event`, and `names` a list with commas."""
     for part in kernels.split(":") if kernels.count(":") == 3 else [kernels]:
         try:
@@ -51,10 +51,10 @@ def request_for(what: str, names: str, kernels: str = "") -> Request:
             message = f"--kernels {kernels} is not a regular expression: {error}."
             raise Refusal(Problem(Kind.BAD_OPTION, message, "Give the kernel's name, or part of it.")) from None
     words = [word.strip() for word in names.split(",") if word.strip()] or [names]
-    return Request(tuple(metric for word in words for metric in _named(what, word)), kernels)
+    return MetricRequest(tuple(metric for word in words for metric in _named(what, word)), kernels)
 
 
-def launch_values(profile: Profile, requests: Sequence[Request]) -> Iterator[tuple[Launch, dict[str, float]]]:
+def launch_values(profile: Profile, requests: Sequence[MetricRequest]) -> Iterator[tuple[Launch, dict[str, float]]]:
     """Each launch that has counters and was asked about, with its values by name. Equal launches share them."""
     invocations: Counter[str] = Counter()
     known: dict[object, dict[str, float]] = {}
@@ -70,7 +70,7 @@ def launch_values(profile: Profile, requests: Sequence[Request]) -> Iterator[tup
             yield launch, known[key]
 
 
-def readings(profile: Profile, requests: Sequence[Request]) -> dict[str, list[Reading]]:
+def readings(profile: Profile, requests: Sequence[MetricRequest]) -> dict[str, list[Reading]]:
     """By the kernel's signature, in order of first launch."""
     kernels: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for launch, values in launch_values(profile, requests):
@@ -84,7 +84,7 @@ def readings(profile: Profile, requests: Sequence[Request]) -> dict[str, list[Re
     }
 
 
-def metrics_of(requests: Iterable[Request]) -> dict[str, Metric]:
+def metrics_of(requests: Iterable[MetricRequest]) -> dict[str, Metric]:
     return {metric.name: metric for request in requests for metric in request.metrics}
 
 

@@ -30,6 +30,11 @@ class Host:
         self.clock = clock
         self._overhead = 0.0
 
+    @property
+    def here(self) -> tuple[Place, ...]:
+        """The line of the current call, as a problem's places."""
+        return (self.place,) if self.place else ()
+
     @contextmanager
     def call(self, name: str, place: Place | None, overhead: float, needs_context: bool) -> Iterator[None]:
         with self.clock:

@@ -5,13 +5,12 @@ from functools import lru_cache
 from typing import TypedDict
 
 from gputui.device.spec import Device
-from gputui.executor.executor import Outcome
-from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.problem import Place, Problem
-from gputui.profile.profile import Copy, Direction, Launch, Profile
-from gputui.runtime.copying import CopyCosts
+from gputui.profile.profile import Copy, Launch, Profile, Timers
+from gputui.runtime import work
 from gputui.runtime.host import Host
-from gputui.runtime.timeline import Stream
+from gputui.runtime.observer import Observer
+from gputui.runtime.submission import host_costs
 
 
 class When(TypedDict):
@@ -22,9 +21,10 @@ class When(TypedDict):
     stream: int
     correlation: int
     place: Place | None
+    timers: Timers
 
 
-class Recorder:
+class Recorder(Observer):
     def __init__(self, device: Device, host: Host) -> None:
         self.shared = lru_cache(maxsize=4096)(lambda value: value)
         """Lets a long profile hold equal values once."""
@@ -34,31 +34,26 @@ class Recorder:
         self._copies: list[Copy] = []
         self._sampled = False
 
-    def add_launch(self, kernel: Kernel, shape: LaunchConfig, outcome: Outcome, stream: Stream, start: float) -> None:
-        host = self._host
-        self._sampled |= outcome.sampled
-        if host.recording:
-            launch = Launch(
-                kernel=kernel.name,
-                signature=kernel.signature,
-                grid=self.shared(shape.grid),
-                block=self.shared(shape.block),
-                registers=outcome.registers,
-                static_shared=kernel.static_shared,
-                dynamic_shared=shape.dynamic_shared,
-                analysis=outcome.analysis,
-                timers=self.shared(host.timers(host.costs.launch, outcome.ns, None)),
-                **self._when(start, outcome.ns, stream),
-            )
-            self._launches.append(launch)
-
-    def add_copy(
-        self, direction: Direction, size: int, pinned: bool, costs: CopyCosts, stream: Stream, start: float
-    ) -> None:
-        if self._host.recording:
-            timers = self.shared(self._host.timers(costs.before, costs.ns, costs.after))
-            when = self._when(start, costs.ns, stream)
-            self._copies.append(Copy(direction=direction, bytes=size, pinned=pinned, timers=timers, **when))
+    def after(self, done: work.Done) -> None:
+        self._sampled |= bool(done.outcome and done.outcome.sampled)
+        match done.work if self._host.recording else None:
+            case work.Launch(kernel, config) if done.outcome:
+                launch = Launch(
+                    kernel=kernel.name,
+                    signature=kernel.signature,
+                    grid=self.shared(config.grid),
+                    block=self.shared(config.block),
+                    registers=done.outcome.registers,
+                    static_shared=kernel.static_shared,
+                    dynamic_shared=config.dynamic_shared,
+                    analysis=done.outcome.analysis,
+                    **self._when(done),
+                )
+                self._launches.append(launch)
+            case work.Copy(direction, size=size, pinned=pinned):
+                self._copies.append(Copy(direction=direction, bytes=size, pinned=pinned, **self._when(done)))
+            case work.Memset(target):
+                self._copies.append(Copy(direction="memset", bytes=target.nbytes, pinned=False, **self._when(done)))
 
     def profile(self, command: tuple[str, ...], findings: list[Problem]) -> Profile:
         host = self._host
@@ -78,6 +73,13 @@ class Recorder:
             clock_reads=host.clock_reads,
         )
 
-    def _when(self, start: float, ns: float, stream: Stream) -> When:
-        host = self._host
-        return When(start=round(start), ns=round(ns), stream=stream.id, correlation=host.correlation, place=host.place)
+    def _when(self, done: work.Done) -> When:
+        host, costs = self._host, host_costs(self._device, done.work)
+        return When(
+            start=round(done.start),
+            ns=round(done.ns),
+            stream=done.stream.id,
+            correlation=host.correlation,
+            place=host.place,
+            timers=self.shared(host.timers(costs.before, done.ns, costs.after)),
+        )

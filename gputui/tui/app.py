@@ -1,10 +1,10 @@
-"""The workbench as an app: one bench, and the footer, help, palette and themes around it."""
+"""The workbench as an app: one view, and the footer, help, palette and themes around it."""
 
 import os
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import ActiveBinding, Binding, BindingType
@@ -12,17 +12,20 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 from gputui.files.source import Source
-from gputui.tui.bench.bench import Bench
+from gputui.tui.bench.view import Mode, WorkbenchView
 from gputui.tui.dialogs import HelpDialog
 from gputui.tui.keys import APP_ACTIONS, FOOTER_ORDER, LAST_TO_FIT, bindings, commands
 from gputui.tui.preferences import remember_theme, remembered_theme
 from gputui.worker.messages import Settings
 
+if TYPE_CHECKING:
+    from gputui.tui.learn.view import LessonView
+
 DARK, LIGHT = "tokyo-night", "textual-light"
 PALETTE_WIDTH = len("| ^p palette")
 
 
-class BenchScreen(Screen[None]):
+class WorkbenchScreen(Screen[None]):
     AUTO_FOCUS = ""
     FOOTER_ORDER: ClassVar[tuple[str, ...]] = FOOTER_ORDER
 
@@ -61,7 +64,10 @@ class Workbench(App[None], inherit_bindings=False):
         self.theme = next((wish for wish in wishes if wish and wish in self.available_themes), DARK)
         self.stylesheet.set_variables(self.get_css_variables())
         self._styled_for = self.theme
-        self._make_bench: Callable[[], Bench] = partial(Bench, source, settings, arguments)
+        self._program = source, settings, arguments
+        self.failure: BaseException | None = None
+        """The bug that ended the app, if one did. It is for the caller to report."""
+        self.error_console.quiet = True  # Textual would print pages of traceback, with every local variable.
 
     def refresh_css(self, animate: bool = True) -> None:
         """Only for a new theme. Textual would parse and apply every rule three times before the first frame."""
@@ -69,20 +75,27 @@ class Workbench(App[None], inherit_bindings=False):
             self._styled_for = self.theme
             super().refresh_css(animate)
 
-    @property
-    def failure(self) -> Exception | None:
-        """The bug that ended the app, if one did. It is for the caller to report."""
-        return self._exception
+    def bell(self) -> None:
+        """Textual rings it while it handles an exception that nothing caught, and tells of that in no other way."""
+        if self.return_code:
+            self.failure = self.failure or sys.exception()
+        super().bell()
 
-    def _fatal_error(self) -> None:
-        self._close_messages_no_wait()  # Textual would also print pages of traceback, with every local variable.
+    def panic(self, *renderables: Any) -> None:
+        """Errors that draw themselves, such as a stylesheet's, come this way instead."""
+        self.failure = self.failure or next((each for each in renderables if isinstance(each, Exception)), None)
+        super().panic(*renderables)
+
+    def make_view(self) -> "WorkbenchView | LessonView":
+        return WorkbenchView(*self._program, Mode())
 
     def get_default_screen(self) -> Screen[None]:
-        return BenchScreen(id="_default")
+        return WorkbenchScreen(id="_default")
 
     def compose(self) -> ComposeResult:
-        self.bench = self._make_bench()
-        yield self.bench
+        self.view = self.make_view()
+        self.bench = self.view if isinstance(self.view, WorkbenchView) else self.view.bench
+        yield self.view
         yield Footer(compact=True)
 
     def on_ready(self) -> None:
@@ -91,7 +104,7 @@ class Workbench(App[None], inherit_bindings=False):
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if screen is self.bench.screen:
-            yield from self.bench.commands()
+            yield from self.view.commands()
         yield from commands(APP_ACTIONS, self)
         yield SystemCommand("Theme", "Choose among all the themes", self.action_change_theme)
 
@@ -99,7 +112,7 @@ class Workbench(App[None], inherit_bindings=False):
         if isinstance(self.screen, HelpDialog):
             self.pop_screen()
         else:
-            self.push_screen(HelpDialog(*self.bench.help()))
+            self.push_screen(HelpDialog(*self.view.help()))
 
     def action_switch_theme(self) -> None:
         self.theme = LIGHT if self.current_theme.dark else DARK

@@ -4,6 +4,7 @@ An F-key never stands alone, nor does ctrl+q: Mac keyboards and VS Code keep tho
 """
 
 from collections.abc import Iterable, Iterator
+from enum import Enum
 from functools import partial
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ class Action(NamedTuple):
         return ", ".join(map(spelt, self.keys))
 
 
-BENCH_ACTIONS = (
+RUN_ACTIONS = (
     Action("run", ("f5", "ctrl+r"), "Run", "Run the buffer and profile it", "Run"),
     Action("continue", ("f5", "ctrl+r"), "Continue", "Run on to the next breakpoint", "Continue"),
     Action("stop", ("f5", "ctrl+r"), "Stop", "Stop the program", "Stop"),
@@ -36,12 +37,17 @@ BENCH_ACTIONS = (
     Action("step", ("f10", "ctrl+t"), "Step", "Run one warp a line at a time", "Step"),
     Action("step_back", ("f7", "ctrl+u"), "Step back", "Go back one line", "Back"),
     Action("abandon", ("shift+f5", "ctrl+backslash"), "Stop stepping", "End the paused program", "Stop"),
+)
+LAYOUT_ACTIONS = (
     Action("switch_focus", ("f6", "ctrl+j"), "Switch focus", "Move between the editor and the panes", "Focus"),
     Action("next_pane", ("f8", "ctrl+right_square_bracket"), "Next pane", "Show the next tab", "Pane"),
     Action("full_screen", ("ctrl+e", "f11"), "Full screen", "Enlarge what is in focus, or shrink it again", "Full"),
+)
+SETUP_ACTIONS = (
     Action("choose_device", ("alt+d",), "Choose device", "Run on another GPU"),
     Action("edit_arguments", ("alt+a",), "Program arguments", "Set what the program gets on its command line"),
 )
+BENCH_ACTIONS = (*RUN_ACTIONS, *LAYOUT_ACTIONS, *SETUP_ACTIONS)
 APP_ACTIONS = (
     Action("help", ("f1", "ctrl+l"), "Help", "Explain what is in focus, and list the keys", "Help"),
     Action("switch_theme", ("alt+t",), "Light or dark", "Switch between the two themes"),
@@ -49,17 +55,22 @@ APP_ACTIONS = (
 )
 
 
-TAB_LETTERS = {
-    "Profile": "p",
-    "Timers": "i",
-    "Timeline": "l",
-    "Kernel": "k",
-    "Warp": "w",
-    "Stepper": "e",
-    "Problems": "m",
-    "Output": "o",
-}
-"""With alt. Textual reads alt and a digit as the sign that a Mac would type."""
+class Tab(Enum):
+    """Each has a label, and a letter of it that goes with alt. Textual reads alt and a digit as a Mac's sign."""
+
+    PROFILE = "Profile", "p"
+    TIMERS = "Timers", "i"
+    TIMELINE = "Timeline", "l"
+    KERNEL = "Kernel", "k"
+    WARP = "Warp", "w"
+    STEPPER = "Stepper", "e"
+    PROBLEMS = "Problems", "m"
+    OUTPUT = "Output", "o"
+
+    def __init__(self, label: str, letter: str) -> None:
+        self.label, self.letter = label, letter
+
+
 FOOTER_ORDER = ("help", "quit", *(action.name for action in BENCH_ACTIONS))
 """What else has a place in the footer follows these."""
 LAST_TO_FIT = ("check", "step", "full_screen")

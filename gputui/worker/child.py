@@ -17,6 +17,7 @@ from time import monotonic  # Bound now, before a front end puts the virtual clo
 from types import FrameType, ModuleType
 from typing import BinaryIO
 
+from gputui.ownership import claim
 from gputui.problem import Place, Problem, Refusal
 from gputui.profile.stepping import Resume, Seek, Steps
 from gputui.runtime.runtime import Runtime
@@ -65,6 +66,7 @@ class Child:
 
     def run(self, front_end: ModuleType, messages: Iterator[object]) -> int:
         job = self._job
+        claim(job.source.path)
         atexit.register(self._end)  # So it follows the program's own threads and exit handlers.
         _thread.start_new_thread(self._obey, (messages,))  # Unlike a `Thread`, the program never sees or joins it.
         try:
@@ -140,8 +142,7 @@ class Child:
     def _executing(self) -> Place | None:
         frame = sys._current_frames().get(threading.main_thread().ident or 0)
         stack = (Place(frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(frame))
-        runtime = self._runtime
-        return runtime.executor.executing() or runtime.locate_host() or users_line(stack, self._job.source.path)
+        return self._runtime.executing() or users_line(stack)
 
     def _end(self) -> None:
         """Sends the profile, once."""

@@ -2,32 +2,25 @@
 
 import os
 import re
-import sysconfig
 from collections.abc import Iterable
 
+from gputui.ownership import claim, owner_of
 from gputui.problem import Place
 
 DUMPED_FRAME = re.compile(r'File "(.+)", line (\d+)')
 DUMPED_CHARACTER = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5})")
 
 
-def users_line(stack: Iterable[Place], program: str) -> Place | None:
+def users_line(stack: Iterable[Place]) -> Place | None:
     """The innermost frame that is neither ours nor a library's."""
-    ours = os.path.dirname(os.path.dirname(__file__))
-    libraries = (ours, *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
-    foreign = ("<", *(os.path.normcase(folder + os.sep) for folder in libraries))
-    for place in stack:
-        file = os.path.normcase(place.file)
-        is_program = os.path.abspath(place.file) == os.path.abspath(program)
-        if is_program or not (file.startswith(foreign) or "site-packages" in file):
-            return place
-    return None
+    return next((place for place in stack if owner_of(place.file) == "user"), None)
 
 
 def dumped_line(tracebacks: str, program: str) -> Place | None:
     """The user's line in what `faulthandler` wrote."""
     frames = (Place(_unescaped(file), int(line)) for file, line in DUMPED_FRAME.findall(tracebacks))
-    return users_line(frames, program)
+    claim(program)
+    return users_line(frames)
 
 
 def _unescaped(file: str) -> str:

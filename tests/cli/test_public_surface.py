@@ -8,6 +8,7 @@ import pytest
 
 from gputui.cli.commands import COMMANDS, read_command
 from gputui.cli.main import main
+from gputui.kinds import AdviceKind, Kind
 from gputui.reports.metrics import EVENTS, METRICS
 
 EVERY = "-h --help --version"
@@ -49,6 +50,22 @@ METRIC_NAMES = """achieved_occupancy branch_efficiency warp_execution_efficiency
     flop_count_sp flop_count_dp dram_read_throughput dram_write_throughput sm_efficiency ipc"""
 EVENT_NAMES = """warps_launched threads_launched inst_executed thread_inst_executed branch divergent_branch gld_request
     gst_request shared_load shared_store shared_ld_transactions shared_st_transactions local_load local_store"""
+FINDING_KINDS = """api-error assertion bad-copy bad-device-file bad-free bad-handle bad-option bad-profile
+    bad-settings bad-submissions bad-symbol bad-texture barrier-divergence broken-driver calibration-failed
+    cancelled cannot-check cannot-start cannot-write compile-error compile-warning crash cupti-failed damaged-course
+    deadlock deep-recursion device-pointer-on-host disk-full double-free dropped-name event-not-ready exception
+    failed-run guessed-encoding host-pointer-on-device internal-error interrupted invalid-call invalid-launch
+    kernel-exception kernel-too-large leak link-error lost-output misaligned mismatched-packages misplaced-option
+    missing-entry missing-extra missing-file missing-header modelled-clock never-launched newer-format no-driver
+    no-extra no-gpu no-main no-nvcc no-such-lesson no-terminal not-a-course not-a-program not-on-this-device
+    not-pinned not-supported null-argument openmp-ignored other-course out-of-bounds out-of-memory pasted-character
+    pinned-version progress-unreadable race-global race-shared regrading signature-mismatch stack-overflow
+    syntax-error system-error temporary-work timeout too-large too-much-output toolchain trap typing-error
+    unfinished-results unfinished-work uninitialized-global uninitialized-shared unknown-device unknown-event
+    unknown-metric unreadable-file unsupported use-after-free warp-mask write-to-constant wrong-entry"""
+ADVICE_KINDS = """accidental-float64 bank-conflicts contended-atomics copies-in-a-loop divergence implicit-copies
+    integer-division launch-overhead limit local-memory low-occupancy near-peak page-migration pageable-copies
+    scattered-constants small-blocks timed-first-call too-few-blocks too-short uncoalesced unsynchronised-timing"""
 WORK = "start ns stream place correlation timers"
 FIELDS = {
     "": "format command pid device sync gpu source sampled launches copies analyses calls setups clock_reads findings",
@@ -97,6 +114,17 @@ def test_the_values_of_a_flag(flag):
 def test_the_names_of_devices_metrics_and_events():
     assert [main(["devices", name]) for name in DEVICES.split()] == [0] * 10
     assert (set(METRICS), set(EVENTS)) == (set(METRIC_NAMES.split()), set(EVENT_NAMES.split()))
+
+
+def test_the_kinds_of_findings_and_advice():
+    assert (set(Kind), set(AdviceKind)) == (set(FINDING_KINDS.split()), set(ADVICE_KINDS.split()))
+
+
+@pytest.mark.parametrize(("page", "registry"), [("findings.md", Kind), ("advice.md", AdviceKind)])
+def test_the_manual_lists_every_kind_and_no_other(page, registry):
+    text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
+    first_cells = " ".join(re.findall(r"(?m)^\| (`[a-z].*?) \|", text))
+    assert set(re.findall(r"`([\w-]+)`", first_cells)) == set(registry)
 
 
 def test_the_fields_of_a_profile(gputui, write_program, tmp_path):

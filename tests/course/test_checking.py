@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from gputui.course.checking.check import check
-from gputui.course.checking.verdict import Limits
+from gputui.course.checking.verdict import ProcessLimits
 from gputui.course.format import load_lesson
 from gputui.files.source import Source
 from gputui.problem import Refusal
@@ -175,9 +175,9 @@ def test_a_broken_program_is_explained_at_its_own_line(checked, name):
 @pytest.mark.parametrize(
     ("body", "limits", "outcome"),
     [
-        ("while True: pass", Limits(seconds=1), "timed-out"),
-        ("while True: print('x' * 999)", Limits(output_bytes=10_000), "too-much-output"),
-        ("kept = np.ones(400 << 20, 'u1'); time.sleep(50)", Limits(memory_bytes=400 << 20), "out-of-memory"),
+        ("while True: pass", ProcessLimits(seconds=1), "timed-out"),
+        ("while True: print('x' * 999)", ProcessLimits(output_bytes=10_000), "too-much-output"),
+        ("kept = np.ones(400 << 20, 'u1'); time.sleep(50)", ProcessLimits(memory_bytes=400 << 20), "out-of-memory"),
     ],
 )
 def test_limits_end_a_check(checked, body, limits, outcome):

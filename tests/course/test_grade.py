@@ -6,7 +6,7 @@ import pytest
 
 from gputui.cli.main import main
 from gputui.course.authoring.scaffold import new_course
-from gputui.course.checking.verdict import GoalResult, Limits, Verdict
+from gputui.course.checking.verdict import GoalResult, ProcessLimits, Verdict
 from gputui.course.format import load_course
 from gputui.course.grading import marks
 from gputui.course.grading.classroom import mark_class
@@ -107,7 +107,7 @@ def test_a_cancelled_check_leaves_no_mark(tmp_path, hand_in, monkeypatch):
     monkeypatch.setattr(marks, "check", lambda *terms: terms[-1].set() or Verdict([], "did-not-run"))
     hand_in("a", "1")
     course = load_course("gpu")
-    marker = marks.Marker(course.lessons, 0, Limits(), VERSIONS, tmp_path)
+    marker = marks.Marker(course.lessons, 0, ProcessLimits(), VERSIONS, tmp_path)
     with pytest.raises(marks.Cancelled):
         list(mark_class(course, students_in(tmp_path / "class"), marker, 1))
     assert not list(tmp_path.glob("*.json"))

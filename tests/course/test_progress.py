@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from gputui.course.learning.progress import FILE_NAME, ProgressFile, Record
+from gputui.course.learning.progress import FILE_NAME, LessonRecord, ProgressFile
 
 VERSION_1 = '{"format": 1, "course": "c", "language": "cuda", "lessons": {"a": {"passed": ["cuda"], "hints": 2}}}'
 WRITER = """
@@ -28,7 +28,7 @@ def test_version_1_opens_whole_and_is_added_to(tmp_path, encoding):
     ProgressFile(tmp_path, "c").change(pass_b)
     now = ProgressFile(tmp_path, "c").now
     assert (now.format, now.language) == (1, "cuda")
-    assert now.lessons == {"a": Record({"cuda"}, hints=2), "b": Record({"python"})}
+    assert now.lessons == {"a": LessonRecord({"cuda"}, hints=2), "b": LessonRecord({"python"})}
 
 
 def test_two_processes_lose_nothing_of_each_other(tmp_path):

@@ -12,13 +12,14 @@ from gputui.executor.kernel import LaunchConfig
 from gputui.languages.python.compiler import Options, compile_kernel
 from gputui.runtime.runtime import Runtime
 from gputui.runtime.settings import Settings
+from gputui.runtime.work import Launch
 
 
 class Gpu:
     def __init__(self, device="h100", **settings):
         self.runtime = Runtime(Settings(device=load_device(device), **settings), self)
         self.printed, self.problems = [], []
-        self.runtime.print = self.printed.append
+        self.runtime.serve_compiled_code(self.printed.append, lambda: None, np.copyto)
 
     def progress(self, progress):
         pass
@@ -44,7 +45,7 @@ class Gpu:
                     for at, a in zip(allocations, arrays, strict=True)
                 ]
             )
-        self._last = runtime.load(ir).kernel(symbol, "k", "k()"), shape, runtime.default_stream, parameters
+        self._last = Launch(runtime.load(ir).kernel(symbol, "k", "k()"), shape, parameters)
         launch = self.again()
         for allocation, array in zip(allocations, arrays, strict=True):
             array.reshape(-1).view(np.uint8)[:] = allocation.data
@@ -53,7 +54,7 @@ class Gpu:
     def again(self):
         """Repeats the last launch on the same device memory."""
         with self.runtime.api("launch", None):
-            self.runtime.launch(*self._last)
+            self.runtime.submit(self.runtime.default_stream, self._last)
             self.runtime.synchronize()
         return self.runtime.profile(()).launches[-1]
 

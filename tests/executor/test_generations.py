@@ -6,6 +6,7 @@ import pytest
 from gputui.executor.kernel import LaunchConfig
 from gputui.languages.python import kernel_api  # noqa: F401  (it teaches the compiler to print)
 from gputui.runtime.errors import CudaError
+from gputui.runtime.work import Launch
 
 LANES = np.arange(32, dtype=np.int32)
 
@@ -142,7 +143,7 @@ def test_old_launch_limits(make_gpu, device, grid, block, limit):
     runtime = make_gpu(device).runtime
     kernel = runtime.load(kernel_of("")).kernel("k", "k", "k()")
     with pytest.raises(CudaError, match=rf"the limit is {limit}\."):
-        runtime.launch(kernel, LaunchConfig(grid, (block, 1, 1)), runtime.default_stream, b"")
+        runtime.submit(runtime.default_stream, Launch(kernel, LaunchConfig(grid, (block, 1, 1)), b""))
 
 
 def test_a_note_names_its_line(make_gpu):

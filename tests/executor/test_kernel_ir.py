@@ -142,3 +142,10 @@ def test_an_unknown_function_is_refused_by_name(gpu):
 def test_printf_formats_as_c_does(template, codes, arguments, text):
     memory = {1: template + b"\0", 2: struct.pack(codes, *arguments), 3: b"abc\0def"}
     assert format_text(memory.get, 1, 2) == text
+
+
+def test_the_modified_bessel_function_agrees_with_numpys(gpu):
+    values = [0.0, 0.5, -3.0, 40.0, 700.0]
+    call, declaration = "%y = call double @__nv_cyl_bessel_i0(double %x)", "declare double @__nv_cyl_bessel_i0(double)"
+    found = mapped(gpu, values, call, "double", declaration, dtype=np.float64)
+    assert found == pytest.approx(np.i0(values), rel=1e-13)

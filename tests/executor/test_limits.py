@@ -100,7 +100,7 @@ deeper:
     ("depth", "stack", "failed_on_hardware"), [(60, 1024, False), (100, 1024, True), (4000, 65536, False)]
 )
 def test_recursion_that_overflows_a_gpus_stack_draws_a_warning(gpu, depth, stack, failed_on_hardware):
-    gpu.runtime.stack_bytes = stack
+    gpu.runtime.limits.stack_bytes = stack
     result_of(gpu, kernel("%y = call i32 @factorial(i32 %x)", FACTORIAL), depth)
     assert [problem.kind for problem in gpu.problems] == ["deep-recursion"] * failed_on_hardware
 

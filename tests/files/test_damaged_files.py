@@ -165,3 +165,10 @@ def test_any_bytes_cut_out_or_put_in(name, share, cut, added):
     data = (SAMPLES / name).read_bytes()
     at = int(share * len(data))
     refusal_of(name, data[:at] + added + data[at + cut :])
+
+
+def test_a_profile_opens_with_a_kind_of_finding_from_a_later_release(tmp_path):
+    document = json.loads((SAMPLES / "profile.json").read_text(encoding="utf-8"))
+    document["findings"] = [{"kind": "not-invented-yet", "message": "Something new."}]
+    (path := tmp_path / "later.json").write_text(json.dumps(document), encoding="utf-8")
+    assert [f"{finding.kind}" for finding in read_profile(str(path)).findings] == ["not-invented-yet"]

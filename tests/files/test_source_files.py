@@ -97,3 +97,11 @@ def test_a_write_keeps_permissions_and_follows_links(tmp_path):
     (link := tmp_path / "link.py").symlink_to(target)
     write_atomically(link, [b"new"])
     assert (link.is_symlink(), target.read_bytes(), target.stat().st_mode & 0o777) == (True, b"new", 0o700)
+
+
+def test_a_save_keeps_bytes_that_the_guessed_code_page_would_spell_otherwise(tmp_path):
+    data = "# ベクトルの加算 ".encode("cp932") + b"\x87\x90\nprint(1)\n"  # Python writes this sign as 81 e0.
+    (path := tmp_path / "a.py").write_bytes(data)
+    source = read_source(str(path))
+    write_source(replace(source, text=source.text + "print(2)\n"))
+    assert path.read_bytes() == data + b"print(2)\n"

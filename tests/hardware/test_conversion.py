@@ -12,7 +12,7 @@ import pytest
 from gputui.hardware.conversion import profile_of
 from gputui.hardware.names import kernel_names
 from gputui.hardware.records import Trace
-from gputui.hardware.setup import Card
+from gputui.hardware.setup import InstalledGpu
 from gputui.profile.document import encode_profile
 from gputui.profile.profile import Gpu
 from gputui.profile.saved import read_profile
@@ -36,7 +36,7 @@ def trace(name):
 
 
 def converted(records, **options):
-    return profile_of(records, Card("NVIDIA H100 80GB HBM3", H100, 13), ("a.py",), 1, **options)
+    return profile_of(records, InstalledGpu("NVIDIA H100 80GB HBM3", H100, 13), ("a.py",), 1, **options)
 
 
 def test_launches_copies_and_calls():

@@ -10,7 +10,7 @@ import pytest
 from gputui.hardware import setup
 from gputui.problem import Refusal
 
-CARD = setup.Card("A GPU", None, 12)
+CARD = setup.InstalledGpu("A GPU", None, 12)
 
 
 def refusal_of(find, *arguments):

@@ -1,11 +1,13 @@
 """CUDA's rules for what waits for what."""
 
+import numpy as np
 import pytest
 
 from gputui.device.catalog import load_device
 from gputui.runtime.runtime import Runtime
 from gputui.runtime.settings import Settings
 from gputui.runtime.timeline import Event, Timeline
+from gputui.runtime.work import Copy, Memset
 
 MS, MIB = 1e6, 1 << 20
 
@@ -55,8 +57,10 @@ def test_an_event_is_reached_after_the_work_before_it(timeline):
 )
 def test_which_copies_block_the_host(direction, size, pinned, blocking, returns_first):
     runtime = Runtime(Settings(device=load_device("h100")), None)
+    data = np.zeros(size, np.uint8)
+    work = Memset(data, 0, blocking) if direction == "memset" else Copy(direction, data, data, size, pinned, blocking)
     with runtime.api("copy", None):
-        runtime.copy(direction, size, pinned, runtime.default_stream, blocking)
+        runtime.submit(runtime.default_stream, work)
         assert runtime.is_done() != returns_first
 
 

@@ -11,7 +11,7 @@ from gputui.course.checking.check import check
 from gputui.course.checking.judging import NOT_REACHED, WAITING
 from gputui.course.checking.verdict import GoalResult, Verdict
 from gputui.course.format import Course, Lesson
-from gputui.course.format.goals import SUFFIXES, Results
+from gputui.course.format.goals import SUFFIXES, ResultsGoal
 from gputui.files.source import encoding_doubt, read_source
 from gputui.files.trees import files_in
 from gputui.problem import Problem, Refusal
@@ -94,7 +94,7 @@ def _weigh(lesson: Lesson, role: str, verdict: Verdict) -> tuple[bool, str]:
     if role == "starter":
         return True, first
     meant = lesson.wrong[role.removeprefix("wrong/")]
-    is_about_results = any(isinstance(goal, Results) and goal.id == meant for goal in lesson.goals)
+    is_about_results = any(isinstance(goal, ResultsGoal) and goal.id == meant for goal in lesson.goals)
     if own_faults[0].id == meant or (is_about_results and meant == missed[0].id):
         return True, first
     return False, f"The first goal that it misses should be {meant}. {first}"

@@ -8,23 +8,23 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gputui.course.driver.plan import UNWRITTEN, Array, Call
+from gputui.course.driver.plan import UNWRITTEN, ArrayArgument, EntryCall
 from gputui.course.format import Lesson
 from gputui.course.format.entry import LAUNCH_KEYS, Entry, Size, size_in_words
 from gputui.course.format.files import COURSE_FILE, damaged
-from gputui.course.format.goals import Results
+from gputui.course.format.goals import ResultsGoal
 from gputui.files.source import read_source
 from gputui.profile.profile import Dim3
 
 Values = NDArray[Any]
 
 
-class Case(NamedTuple):
+class LessonCase(NamedTuple):
     size: Size
-    call: Call
+    call: EntryCall
     expected: dict[str, Values]
 
-    def first_difference(self, results: dict[str, bytes], goal: Results) -> str:
+    def first_difference(self, results: dict[str, bytes], goal: ResultsGoal) -> str:
         """Empty if all are right."""
         for name, expected in self.expected.items():
             actual = _like(expected, results[name])
@@ -36,7 +36,7 @@ class Case(NamedTuple):
                 return f"{element} {found}; expected {expected[index]!s}. Wrong: {len(wrong):,} of {expected.size:,}."
         return ""
 
-    def ignores_swap(self, other: "Case", results: dict[str, bytes], goal: Results) -> str:
+    def ignores_swap(self, other: "LessonCase", results: dict[str, bytes], goal: ResultsGoal) -> str:
         """Names a result that stayed right though the kernels were given `other`'s inputs."""
         for name, expected in self.expected.items():
             should_change = _differs(other.expected[name], expected, goal)
@@ -45,12 +45,12 @@ class Case(NamedTuple):
                 return name
         return ""
 
-    def can_swap_with(self, other: "Case") -> bool:
+    def can_swap_with(self, other: "LessonCase") -> bool:
         mine, theirs = self.call.arrays, other.call.arrays
         return mine != theirs and all(array.shape == theirs[name].shape for name, array in mine.items())
 
 
-def make_cases(lesson: Lesson, entry: Entry, sizes: list[Size], seed: int) -> list[Case]:
+def make_cases(lesson: Lesson, entry: Entry, sizes: list[Size], seed: int) -> list[LessonCase]:
     """Each case has a generator of its own, so adding a size changes no other. A repeated size gets new inputs."""
     path = lesson.file("cases.py")
     text = read_source(str(path), COURSE_FILE).text
@@ -65,13 +65,13 @@ def make_cases(lesson: Lesson, entry: Entry, sizes: list[Size], seed: int) -> li
         raise damaged(path, f"{type(error).__name__}: {error}", line=lines[-1] if lines else 0) from None
 
 
-def _make(maker: Callable[..., Any], entry: Entry, size: Size, seed: list[int]) -> Case:
+def _make(maker: Callable[..., Any], entry: Entry, size: Size, seed: list[int]) -> LessonCase:
     sides = [size] if isinstance(size, int) else list(size)
     given = maker(size if isinstance(size, int) else sides[:], np.random.default_rng([*seed, *sides]))
     needed = [each.name for each in entry.signature] + list(LAUNCH_KEYS[:2] if entry.kernel else ())
     if missing := [name for name in needed if not isinstance(given, dict) or name not in given]:
         raise ValueError(f"the dict that case returns at size {size_in_words(size)} lacks {', '.join(missing)}")
-    arrays: dict[str, Array] = {}
+    arrays: dict[str, ArrayArgument] = {}
     scalars: dict[str, int | float] = {}
     expected: dict[str, Values] = {}
     for name, dtype, role in entry.signature:
@@ -84,13 +84,13 @@ def _make(maker: Callable[..., Any], entry: Entry, size: Size, seed: list[int]) 
         initial, final = (np.ascontiguousarray(each, dtype) for each in pair)
         if initial.shape != final.shape:
             raise ValueError(f"the initial and expected values of {name} differ in shape")
-        arrays[name] = Array(initial.shape, None if role == "out" else initial.tobytes())
+        arrays[name] = ArrayArgument(initial.shape, None if role == "out" else initial.tobytes())
         if role != "in":
             expected[name] = final
     launch = {key: given[key] for key in LAUNCH_KEYS if entry.kernel and key in given}
     grid, block = (_dim3(launch.get(key, 1)) for key in ("grid", "block"))
-    call = Call(arrays=arrays, scalars=scalars, grid=grid, block=block, shared=int(launch.get("shared", 0)))
-    return Case(size, call, expected)
+    call = EntryCall(arrays=arrays, scalars=scalars, grid=grid, block=block, shared=int(launch.get("shared", 0)))
+    return LessonCase(size, call, expected)
 
 
 def _dim3(value: Any) -> Dim3:
@@ -102,7 +102,7 @@ def _like(expected: Values, data: bytes) -> Values:
     return np.frombuffer(data, expected.dtype).reshape(expected.shape)
 
 
-def _differs(actual: Values, expected: Values, goal: Results) -> NDArray[np.bool_]:
+def _differs(actual: Values, expected: Values, goal: ResultsGoal) -> NDArray[np.bool_]:
     """Whole numbers must be exact."""
     if expected.dtype.kind != "f":
         return np.asarray(actual != expected)

@@ -13,11 +13,11 @@ from msgspec.structs import replace
 
 from gputui.course.checking.judging import Evidence, in_brief, judge
 from gputui.course.checking.trial import Trial
-from gputui.course.checking.verdict import Limits, Outcome, Verdict
-from gputui.course.driver.plan import Plan, Reply, has_started, leave_plan, read_replies
+from gputui.course.checking.verdict import Outcome, ProcessLimits, Verdict
+from gputui.course.driver.plan import DriverPlan, Reply, has_started, leave_plan, read_replies
 from gputui.course.format import Lesson
 from gputui.course.format.entry import Entry, size_in_words
-from gputui.course.format.goals import Clean, Language, Results
+from gputui.course.format.goals import Clean, Language, ResultsGoal
 from gputui.files.source import Source
 from gputui.kinds import Kind
 from gputui.problem import Problem
@@ -26,9 +26,9 @@ from gputui.worker.messages import Job, Settings
 from gputui.worker.program import language_of
 
 if TYPE_CHECKING:
-    from gputui.course.checking.cases import Case
+    from gputui.course.checking.cases import LessonCase
 
-USUAL_LIMITS = Limits()
+USUAL_LIMITS = ProcessLimits()
 CANCELLED = Problem(Kind.CANCELLED, "The check was cancelled.", severity="note")
 
 
@@ -36,13 +36,17 @@ class Side(NamedTuple):
     """A worker that has finished, and what it was asked."""
 
     trial: Trial
-    cases: "list[Case]"
+    cases: "list[LessonCase]"
     replies: list[Reply]
     has_started: bool
 
 
 def check(
-    lesson: Lesson, source: Source, seed: int, limits: Limits = USUAL_LIMITS, cancel: threading.Event | None = None
+    lesson: Lesson,
+    source: Source,
+    seed: int,
+    limits: ProcessLimits = USUAL_LIMITS,
+    cancel: threading.Event | None = None,
 ) -> Verdict:
     """`source` need not be what its file holds. Raises `Refusal` if the fault is the lesson's. Safe in any thread."""
     front_end, entry = language_of(source.path), lesson.entry
@@ -70,7 +74,7 @@ def _settings(lesson: Lesson) -> list[Settings]:
     return [replace(profiler, check=must_be_clean, record=False)] * bool(must_be_clean or lesson.entry) + [profiler]
 
 
-def _leave_plans(lesson: Lesson, entry: Entry, seed: int, folders: list[Path]) -> "list[list[Case]]":
+def _leave_plans(lesson: Lesson, entry: Entry, seed: int, folders: list[Path]) -> "list[list[LessonCase]]":
     from gputui.course.checking.cases import make_cases  # NumPy loads only now, while the workers warm up.
 
     sizes = [*entry.sizes, *entry.hidden_sizes]
@@ -81,8 +85,8 @@ def _leave_plans(lesson: Lesson, entry: Entry, seed: int, folders: list[Path]) -
     for other in others:
         inputs = {name: array.data for name, array in other.call.arrays.items() if array.data}
         calls.append(replace(large.call, purpose="swap", others=inputs))
-    leave_plan(folders[0], Plan(entry, [case.call for case in small]))
-    leave_plan(folders[1], Plan(entry, calls))
+    leave_plan(folders[0], DriverPlan(entry, [case.call for case in small]))
+    leave_plan(folders[1], DriverPlan(entry, calls))
     return [small, [large, *others]]
 
 
@@ -94,7 +98,7 @@ def _verdict(lesson: Lesson, language: Language, sides: list[Side]) -> Verdict:
     stated = [*sides[:-1], profiler._replace(cases=profiler.cases[:1])]
     endings = [ending for side in stated if (ending := _ending(side))]
     outcome, failure = endings[0] if endings else ("checked", "")
-    goal = next((goal for goal in lesson.goals if isinstance(goal, Results)), None)
+    goal = next((goal for goal in lesson.goals if isinstance(goal, ResultsGoal)), None)
     wrong = [(side, _first_wrong(side, goal) if goal else "") for side in stated]
     shown, difference = next(((side, text) for side, text in wrong if text or _ending(side)), (profiler, ""))
     if goal and swapped and not difference and not failure:
@@ -124,14 +128,14 @@ def _ending(side: Side) -> tuple[Outcome, str] | None:
     return "crashed" if has_run and compiled else "did-not-run", where + cause
 
 
-def _first_wrong(side: Side, goal: Results) -> str:
+def _first_wrong(side: Side, goal: ResultsGoal) -> str:
     for case, reply in zip(side.cases, side.replies, strict=False):
-        if text := case.first_difference(reply.results, goal) or reply.foul:
+        if text := case.first_difference(reply.results, goal) or reply.shortcut:
             return _at(case) + text
     return ""
 
 
-def _swap_ignored(cases: "list[Case]", reply: Reply, goal: Results) -> str:
+def _swap_ignored(cases: "list[LessonCase]", reply: Reply, goal: ResultsGoal) -> str:
     name = cases[0].ignores_swap(cases[1], reply.results, goal)
     return name and (
         f"{name} does not come from a kernel: it stayed the same when the inputs on the device were changed. "
@@ -154,5 +158,5 @@ def _problems(sides: list[Side]) -> list[Problem]:
     return list(found.values())
 
 
-def _at(case: "Case") -> str:
+def _at(case: "LessonCase") -> str:
     return f"At size {size_in_words(case.size)}: "

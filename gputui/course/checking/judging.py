@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from gputui.course.checking.verdict import GoalResult
 from gputui.course.format import Lesson
-from gputui.course.format.goals import Budget, Clean, Goal, Language, NoAdvice, Prints, Results, in_language
+from gputui.course.format.goals import Budget, Clean, Goal, Language, NoAdvice, Prints, ResultsGoal, in_language
 from gputui.course.format.measures import MEASURES
+from gputui.kinds import Kind
 from gputui.problem import Problem
 from gputui.profile.profile import Profile
 from gputui.reports.advice import advise
@@ -43,13 +44,13 @@ def judge(lesson: Lesson, evidence: Evidence) -> list[GoalResult]:
 
 def in_brief(problem: Problem) -> str:
     where = "".join(f" ({PurePath(place.file).name}:{place.line})" for place in problem.places[:1])
-    advice = f" {problem.advice}" if problem.kind.endswith("-entry") else ""
+    advice = f" {problem.advice}" if problem.kind in (Kind.MISSING_ENTRY, Kind.WRONG_ENTRY) else ""
     return problem.message.partition("\n")[0] + where + advice
 
 
 def _weigh(goal: Goal, evidence: Evidence) -> tuple[bool, str]:
     match goal:
-        case Results():
+        case ResultsGoal():
             return not (wrong := evidence.difference or evidence.failure), wrong
         case Clean():
             return not evidence.bugs, next(iter(evidence.bugs), "")

@@ -7,7 +7,7 @@ from typing import Self
 import psutil
 from msgspec.structs import replace
 
-from gputui.course.checking.verdict import Limits, Outcome
+from gputui.course.checking.verdict import Outcome, ProcessLimits
 from gputui.kinds import Kind
 from gputui.limits import MIB
 from gputui.problem import Problem
@@ -24,7 +24,7 @@ WATCH_SECONDS = 0.05
 class Trial:
     """The worker starts at once, and warms up while the cases are made."""
 
-    def __init__(self, language: Language, limits: Limits) -> None:
+    def __init__(self, language: Language, limits: ProcessLimits) -> None:
         self.problems: list[Problem] = []
         self.profile: Profile | None = None
         self.status: int | None = None

@@ -11,7 +11,7 @@ from gputui.profile.profile import Profile
 Outcome = Literal["checked", "did-not-run", "crashed", "timed-out", "out-of-memory", "too-much-output"]
 
 
-class Limits(Struct, frozen=True):
+class ProcessLimits(Struct, frozen=True):
     """For each of a check's two processes, with all that it starts."""
 
     seconds: float = limits.CHECK_SECONDS
@@ -35,7 +35,7 @@ class Verdict(Struct, frozen=True):
     problems: list[Problem] = []
     output: str = ""
     profile: Profile | None = None
-    """Of what the entry did at the large size, or of the whole program if the lesson has no entry."""
+    """A profile of what the entry did at the large size, or of the whole program if the lesson has no entry."""
 
     @property
     def passed(self) -> bool:

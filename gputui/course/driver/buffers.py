@@ -1,18 +1,19 @@
 """The arrays that an entry is given."""
 
 from math import prod
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gputui.course.driver.plan import UNWRITTEN, Array
-from gputui.course.format.entry import Parameter
-from gputui.executor.memory import Allocation, Bytes, Ends
+from gputui.course.driver.plan import UNWRITTEN, ArrayArgument
+from gputui.course.format.entry import EntryParameter
+from gputui.executor.memory import Allocation, Bytes
 from gputui.runtime.runtime import Runtime
+from gputui.runtime.work import Copy
 
 
 class Buffer(NamedTuple):
-    parameter: Parameter
+    parameter: EntryParameter
     shape: tuple[int, ...]
     initial: bytes | None
     data: Bytes
@@ -27,7 +28,9 @@ class Buffer(NamedTuple):
         return 0 <= host_address - self.data.ctypes.data < len(self.data)
 
 
-def make_buffer(runtime: Runtime, parameter: Parameter, array: Array, where: str) -> Buffer:
+def make_buffer(
+    runtime: Runtime, parameter: EntryParameter, array: ArrayArgument, where: Literal["device", "host", "pinned"]
+) -> Buffer:
     size = prod(array.shape) * np.dtype(parameter.dtype).itemsize
     contents = np.frombuffer(UNWRITTEN * size if array.data is None else array.data, np.uint8)
     if where == "host":
@@ -36,5 +39,5 @@ def make_buffer(runtime: Runtime, parameter: Parameter, array: Array, where: str
     allocation.name = parameter.name
     allocation.data[:] = contents
     if where == "device" and array.data:  # As a copy, so that the caches and the checker know of it.
-        runtime.copy("HtoD", size, False, runtime.default_stream, True, Ends(allocation.data, contents))
+        runtime.submit(runtime.default_stream, Copy("HtoD", allocation.data, contents, size, False, blocking=True))
     return Buffer(parameter, array.shape, array.data, allocation.data, allocation)

@@ -10,7 +10,7 @@ import re
 
 from msgspec.structs import replace
 
-from gputui.course.driver.referee import Referee, entry_problem
+from gputui.course.driver.harness import TestHarness, entry_problem
 from gputui.course.format.entry import C_TYPES, Entry
 from gputui.files.source import Source
 from gputui.kinds import Kind
@@ -46,20 +46,20 @@ __attribute__((nodebug, optnone)) int main() {{
 
 
 def run_program(path: str, source: str, arguments: list[str], runtime: Runtime) -> int:
-    referee = Referee(arguments[0], runtime)
-    _serve(referee)
+    harness = TestHarness(arguments[0], runtime)
+    _serve(harness)
     plain = runtime.settings
     runtime.settings = replace(plain, build=replace(plain.build, defines=("main=gputui_learners_main",)))
-    driven = _main_returning(source) + _driver(referee.entry)
+    driven = _main_returning(source) + _driver(harness.entry)
     problems: list[Problem] = []
     try:
-        build(path, driven, runtime.settings, problems.append, runtime.show_progress)
+        build(path, driven, runtime.settings, problems.append, runtime.listener.progress)
     except Refusal as refusal:
         places = (place for problem in (*problems, refusal.problem) for place in problem.places)
         last_line, own = source.count("\n") + 1, os.path.abspath(path)
         if any(place.line > last_line and os.path.abspath(place.file) == own for place in places):
             runtime.settings = plain
-            raise Refusal(_why_not_callable(Source(path, source), referee.entry, runtime)) from None
+            raise Refusal(_why_not_callable(Source(path, source), harness.entry, runtime)) from None
         for problem in problems:
             runtime.report(problem)
         raise
@@ -78,25 +78,25 @@ def _driver(entry: Entry) -> str:
     return DRIVER.format(words=len(words), call=f"{entry.name}{launch}({', '.join(arguments)})")
 
 
-def _serve(referee: Referee) -> None:
+def _serve(harness: TestHarness) -> None:
     @shim_request
     def lesson_begin(session: Session, where: Address) -> int:
         session.native.flush()
-        if (call := referee.begin()) is None:
+        if (call := harness.begin()) is None:
             return 0
-        values = call.scalars | {name: buffer.address for name, buffer in referee.buffers.items()}
-        words = (*call.grid, *call.block, call.shared, *(values[each.name] for each in referee.entry.signature))
+        values = call.scalars | {name: buffer.address for name, buffer in harness.buffers.items()}
+        words = (*call.grid, *call.block, call.shared, *(values[each.name] for each in harness.entry.signature))
         for index, word in enumerate(words):
             session.store(where + 8 * index, ctypes.c_int64(word) if isinstance(word, int) else ctypes.c_double(word))
         return 1
 
     @shim_request
     def lesson_returned(session: Session) -> None:
-        referee.returned()
+        harness.returned()
 
     @shim_request
     def lesson_collect(session: Session) -> None:
-        referee.collect()
+        harness.collect()
 
 
 def _main_returning(source: str) -> str:
@@ -113,7 +113,7 @@ def _main_returning(source: str) -> str:
 def _why_not_callable(source: Source, entry: Entry, runtime: Runtime) -> Problem:
     """The file is built alone, since a brace that it left open would also show as an error in the driver."""
     try:
-        build(source.path, source.text, runtime.settings, runtime.report, runtime.show_progress)
+        build(source.path, source.text, runtime.settings, runtime.report, runtime.listener.progress)
     except Refusal as refusal:
         if refusal.problem.kind != Kind.NO_MAIN:
             return refusal.problem

@@ -14,14 +14,14 @@ UNWRITTEN = b"\x7b"
 """Fills an `out` array. It makes a huge number of any wide type, so adding to it never looks right."""
 
 
-class Array(Struct, frozen=True):
+class ArrayArgument(Struct, frozen=True):
     shape: tuple[int, ...]
     data: bytes | None
     """None for an `out` array."""
 
 
-class Call(Struct, frozen=True, kw_only=True):
-    arrays: dict[str, Array]
+class EntryCall(Struct, frozen=True, kw_only=True):
+    arrays: dict[str, ArrayArgument]
     scalars: dict[str, int | float]
     grid: Dim3 = (1, 1, 1)
     block: Dim3 = (1, 1, 1)
@@ -31,27 +31,27 @@ class Call(Struct, frozen=True, kw_only=True):
     """For a swap: the inputs that kernels see in place of those that the host sees."""
 
 
-class Plan(Struct, frozen=True):
+class DriverPlan(Struct, frozen=True):
     entry: Entry
-    calls: list[Call]
+    calls: list[EntryCall]
 
 
 class Reply(Struct, frozen=True):
     """Of one call that returned."""
 
     results: dict[str, bytes]
-    foul: str
+    shortcut: str
     """How the host did the kernels' work, if it was seen to."""
     problems: list[Problem]
     """All of the run's so far."""
 
 
-def leave_plan(folder: Path, plan: Plan) -> None:
+def leave_plan(folder: Path, plan: DriverPlan) -> None:
     (folder / "plan").write_bytes(msgspec.msgpack.encode(plan))
 
 
-def take_plan(folder: Path) -> Plan:
-    plan = msgspec.msgpack.decode((folder / "plan").read_bytes(), type=Plan)
+def take_plan(folder: Path) -> DriverPlan:
+    plan = msgspec.msgpack.decode((folder / "plan").read_bytes(), type=DriverPlan)
     (folder / "plan").unlink()
     return plan
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from numba.core.errors import NumbaPerformanceWarning
 
 from gputui.course.driver.buffers import Buffer
-from gputui.course.driver.referee import Referee, entry_problem
+from gputui.course.driver.harness import TestHarness, entry_problem
 from gputui.course.format.entry import Entry
 from gputui.languages.python import program
 from gputui.languages.python.host_api.memory.arrays import DeviceNDArray
@@ -23,25 +23,25 @@ SCALARS = {"int32": int, "float32": np.float32, "float64": float}
 
 
 def run_program(path: str, source: str, arguments: list[str], runtime: Runtime) -> int:
-    referee = Referee(arguments[0], runtime)
-    return program.run_program(path, source, [], runtime, lambda module: _drive(module, referee))
+    harness = TestHarness(arguments[0], runtime)
+    return program.run_program(path, source, [], runtime, lambda module: _drive(module, harness))
 
 
-def _drive(module: ModuleType, referee: Referee) -> None:
+def _drive(module: ModuleType, harness: TestHarness) -> None:
     from numba import cuda  # Ours, now that the program is running.
 
-    entry = referee.entry
+    entry = harness.entry
     function = _find(module, entry)
     warnings.simplefilter("ignore", NumbaPerformanceWarning)  # The small sizes are the lesson's choice.
-    while call := referee.begin():
+    while call := harness.begin():
         values = [
-            _array(referee.buffers[each.name], entry) if each.is_array else SCALARS[each.dtype](call.scalars[each.name])
+            _array(harness.buffers[each.name], entry) if each.is_array else SCALARS[each.dtype](call.scalars[each.name])
             for each in entry.signature
         ]
         (function[call.grid, call.block, 0, call.shared] if entry.kernel else function)(*values)
-        referee.returned()
+        harness.returned()
         cuda.synchronize()
-        referee.collect()
+        harness.collect()
 
 
 def _find(module: ModuleType, entry: Entry) -> Any:

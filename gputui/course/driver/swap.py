@@ -4,19 +4,13 @@ Input is exchanged on its way to the device, and changed back on its way home. R
 follow the other inputs. Results that the host computed do not, by whatever route they travel.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
-
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
-from numpy.typing import NDArray
 
 from gputui.course.driver.buffers import Buffer
-from gputui.course.driver.fouls import is_telling
+from gputui.course.driver.shortcuts import is_telling
 from gputui.profile.profile import Direction
-
-View = NDArray[Any]
+from gputui.runtime.work import View
 
 
 class Swap:
@@ -30,15 +24,13 @@ class Swap:
         elif direction == "DtoH" and not any(each.holds(target.ctypes.data) for each in self._results):
             self._exchange(target, target, outwards=False)
 
-    @contextmanager
-    def launching(self, shared_with_host: list[View]) -> Iterator[None]:
+    def launching(self, shared_with_host: list[View]) -> None:
         """Kernels read pinned and managed memory with no copy."""
-        exchanged = [view for view in shared_with_host if self._exchange(view, view, outwards=True)]
-        try:
-            yield
-        finally:
-            for view in exchanged:
-                self._exchange(view, view, outwards=False)
+        self._exchanged = [view for view in shared_with_host if self._exchange(view, view, outwards=True)]
+
+    def launched(self) -> None:
+        for view in self._exchanged:
+            self._exchange(view, view, outwards=False)
 
     def _exchange(self, target: View, on_host: View, outwards: bool) -> bool:
         """Input is known by its address or, if the host has staged it elsewhere, by its bytes."""

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from gputui import folders
-from gputui.course.format.files import COURSE_FILE, Name, Table, converted
+from gputui.course.format.files import COURSE_FILE, Name, TomlTable, converted
 from gputui.course.format.lesson import Lesson, load_lesson
 from gputui.files.reading import in_any_case
 from gputui.files.stored import read_toml, refuse_newer
@@ -18,14 +18,14 @@ FORMAT = 1
 BUILT_IN = folders.LESSONS
 
 
-class Pins(Table, frozen=True, kw_only=True):
+class Pins(TomlTable, frozen=True, kw_only=True):
     """What grades were meant to come from. Empty means any."""
 
     gputui: str = ""
     model: str = ""
 
 
-class CourseFile(Table, frozen=True, kw_only=True):
+class CourseFile(TomlTable, frozen=True, kw_only=True):
     format: Literal[1]
     id: Name
     title: str

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
-from gputui.course.format.files import Table
+from gputui.course.format.files import TomlTable
 from gputui.course.format.goals import Language
 
 C_TYPES = {
@@ -29,7 +29,7 @@ Count = Annotated[int, Meta(ge=0)]
 Size = Count | tuple[Count, ...]
 
 
-class Parameter(NamedTuple):
+class EntryParameter(NamedTuple):
     name: str
     dtype: str
     role: str
@@ -44,10 +44,10 @@ class Parameter(NamedTuple):
         return self.role in ("out", "inout")
 
     def in_c(self) -> str:
-        return f"{'const ' * (self.role == 'in')}{C_TYPES[self.dtype]} {'*' * self.is_array}{self.name}"
+        return f"{'const ' if self.role == 'in' else ''}{C_TYPES[self.dtype]} {'*' if self.is_array else ''}{self.name}"
 
 
-class Entry(Table, frozen=True, kw_only=True):
+class Entry(TomlTable, frozen=True, kw_only=True):
     name: Annotated[str, Meta(pattern=rf"^{IDENTIFIER}\Z")]
     parameters: tuple[str, ...]
     sizes: Annotated[tuple[Size, ...], Meta(min_length=1)]
@@ -67,21 +67,23 @@ class Entry(Table, frozen=True, kw_only=True):
             raise ValueError("A kernel takes device `arrays`, and no parameter named grid, block or shared")
 
     @property
-    def signature(self) -> list[Parameter]:
+    def signature(self) -> list[EntryParameter]:
         return [_parse(text) for text in self.parameters]
 
     def declaration(self, language: Language) -> str:
         if language == "cuda":
-            return f"{'__global__ ' * self.kernel}void {self.name}({', '.join(map(Parameter.in_c, self.signature))})"
-        return f"{'@cuda.jit ' * self.kernel}def {self.name}({', '.join(each.name for each in self.signature)})"
+            head, parameters = "__global__ void" if self.kernel else "void", [each.in_c() for each in self.signature]
+        else:
+            head, parameters = "@cuda.jit def" if self.kernel else "def", [each.name for each in self.signature]
+        return f"{head} {self.name}({', '.join(parameters)})"
 
 
 def size_in_words(size: Size) -> str:
     return f"{size:,}" if isinstance(size, int) else " x ".join(map(str, size))
 
 
-def _parse(text: str) -> Parameter:
+def _parse(text: str) -> EntryParameter:
     if not (match := PARAMETER.fullmatch(" ".join(text.split()))):
         raise ValueError(f"`parameters` holds {text!r}, where 'in float32 a', 'out int32 b' or 'int n' is expected")
     role, dtype, scalar, name = match.groups()
-    return Parameter(name, dtype or SCALARS[scalar], role or "scalar")
+    return EntryParameter(name, dtype or SCALARS[scalar], role or "scalar")

@@ -18,11 +18,11 @@ Name = Annotated[str, Meta(pattern=NAME)]
 """Safe as the name of a file."""
 
 
-class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class TomlTable(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A misspelt field is an error, never a silent default."""
 
 
-Shape = TypeVar("Shape", bound=Table)
+Shape = TypeVar("Shape", bound=TomlTable)
 
 
 def converted(fields: dict[str, Any], shape: type[Shape], path: Path) -> Shape:

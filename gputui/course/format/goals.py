@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta
 
-from gputui.course.format.files import Name, Table
+from gputui.course.format.files import Name, TomlTable
 from gputui.course.format.measures import MEASURES
 from gputui.kinds import AdviceKind
 from gputui.reports.advice.kernels import RULES
@@ -24,13 +24,13 @@ ADVICE = (
 )
 
 
-class BaseGoal(Table, frozen=True, kw_only=True, tag_field="kind"):
+class BaseGoal(TomlTable, frozen=True, kw_only=True, tag_field="kind"):
     id: Name
     text: str = ""
     points: NotNegative = 1
 
 
-class Results(BaseGoal, frozen=True, kw_only=True, tag="results"):
+class ResultsGoal(BaseGoal, frozen=True, kw_only=True, tag="results"):
     text: str = "The results are right at every size"
     rtol: NotNegative = 1e-5
     atol: NotNegative = 1e-6
@@ -74,7 +74,7 @@ class NoAdvice(BaseGoal, frozen=True, kw_only=True, tag="no-advice"):
         _check_known("advice", self.advice, ADVICE)
 
 
-Goal = Results | Clean | Budget | Prints | NoAdvice
+Goal = ResultsGoal | Clean | Budget | Prints | NoAdvice
 
 
 def in_language(value: Value | dict[Language, Value], language: Language) -> Value:

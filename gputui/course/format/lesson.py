@@ -10,8 +10,8 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from gputui.course.format.entry import Entry
-from gputui.course.format.files import COURSE_FILE, Name, Table, converted, damaged
-from gputui.course.format.goals import SUFFIXES, Goal, Language, Results
+from gputui.course.format.files import COURSE_FILE, Name, TomlTable, converted, damaged
+from gputui.course.format.goals import SUFFIXES, Goal, Language, ResultsGoal
 from gputui.device.catalog import DEFAULT_DEVICE, load_device
 from gputui.device.spec import Device
 from gputui.files.reading import in_any_case
@@ -24,7 +24,7 @@ ONE_LANGUAGE = re.compile(r"<!--\s*(python|cuda)\s*-->[ \t]*\n?(.*?)<!--\s*end\s
 Pane = Literal["profile", "timers", "timeline", "kernel", "warp", "stepper", "problems"]
 
 
-class Prediction(Table, frozen=True, kw_only=True):
+class Prediction(TomlTable, frozen=True, kw_only=True):
     question: str
     choices: Annotated[tuple[str, ...], Meta(min_length=2, max_length=26)]
     """Each is chosen by a letter."""
@@ -36,7 +36,7 @@ class Prediction(Table, frozen=True, kw_only=True):
             raise ValueError(f"`answer` counts the choices from 0, so it must be from 0 to {len(self.choices) - 1}")
 
 
-class LessonFile(Table, frozen=True, kw_only=True):
+class LessonFile(TomlTable, frozen=True, kw_only=True):
     title: str
     goals: Annotated[tuple[Goal, ...], Meta(min_length=1)]
     chapter: str = ""
@@ -53,7 +53,7 @@ class LessonFile(Table, frozen=True, kw_only=True):
         ids = [goal.id for goal in self.goals]
         if len(set(ids)) < len(ids):
             raise ValueError("Two `goals` have the same `id`")
-        if sum(isinstance(goal, Results) for goal in self.goals) != bool(self.entry):
+        if sum(isinstance(goal, ResultsGoal) for goal in self.goals) != bool(self.entry):
             raise ValueError('An `entry` and exactly one goal with `kind = "results"` go together')
         for name, goal in self.wrong.items():
             if goal not in ids:

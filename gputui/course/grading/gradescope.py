@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from gputui.course.authoring.export import course_files
-from gputui.course.checking.verdict import Limits
+from gputui.course.checking.verdict import ProcessLimits
 from gputui.course.format import Course, Lesson, load_course
 from gputui.course.grading.marks import Mark, Marker, points_of
 from gputui.course.grading.reports import explanation, footer
@@ -55,7 +55,7 @@ NOT_FOR_GRADING = ("lessons", "kernels")
 class Assignment(Struct, frozen=True):
     lessons: list[str]
     seed: int
-    limits: Limits
+    limits: ProcessLimits
     format: int = 1
 
 

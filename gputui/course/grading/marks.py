@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gputui.course.checking.check import check
-from gputui.course.checking.verdict import Limits
+from gputui.course.checking.verdict import ProcessLimits
 from gputui.course.format import SUFFIXES, Language, Lesson
 from gputui.course.grading.submissions import Submission, Unreadable, Upload
 from gputui.course.grading.versions import Versions, digest, files_digest
@@ -51,7 +51,7 @@ class Mark(Struct, frozen=True):
 class Record(Struct, frozen=True):
     format: int
     versions: Versions
-    limits: Limits
+    limits: ProcessLimits
     mark: Mark
 
 
@@ -72,7 +72,9 @@ def _lesson_digest(lesson: Lesson) -> str:
 class Marker:
     """May be used from several threads."""
 
-    def __init__(self, lessons: list[Lesson], seed: int, limits: Limits, versions: Versions, records: Path) -> None:
+    def __init__(
+        self, lessons: list[Lesson], seed: int, limits: ProcessLimits, versions: Versions, records: Path
+    ) -> None:
         self.lessons, self.versions = lessons, versions
         self.cancel = threading.Event()
         self.checks = 0

@@ -70,7 +70,7 @@ class Upload(Struct, frozen=True):
 
 class Submission(Struct):
     programs: dict[str, dict[Language, Upload]] = {}
-    """By lesson, then language."""
+    """The student's programs by lesson, then language."""
     notes: list[str] = []
     """What was left out, and why."""
     damaged: bool = False

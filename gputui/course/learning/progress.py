@@ -26,8 +26,8 @@ PROGRESS = FileKind(
 Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
-class Record(msgspec.Struct, omit_defaults=True):
-    """Of one lesson."""
+class LessonRecord(msgspec.Struct, omit_defaults=True):
+    """The progress in one lesson."""
 
     passed: set[Language] = set()
     """The languages in which every goal was once met."""
@@ -35,14 +35,14 @@ class Record(msgspec.Struct, omit_defaults=True):
     predicted: Count | None = None
 
 
-class Progress(msgspec.Struct):
+class StoredProgress(msgspec.Struct):
     format: int
     course: str
     language: Language = "python"
-    lessons: dict[str, Record] = {}
+    lessons: dict[str, LessonRecord] = {}
 
-    def of(self, lesson: str) -> Record:
-        return self.lessons.setdefault(lesson, Record())
+    def of(self, lesson: str) -> LessonRecord:
+        return self.lessons.setdefault(lesson, LessonRecord())
 
 
 class ProgressFile:
@@ -50,9 +50,9 @@ class ProgressFile:
 
     def __init__(self, folder: Path, course: str) -> None:
         self.path = folder / FILE_NAME
-        self.now = Progress(FORMAT, course)
+        self.now = StoredProgress(FORMAT, course)
         self.trouble: Problem | None = None
-        self._unsaved: list[Callable[[Progress], object]] = []
+        self._unsaved: list[Callable[[StoredProgress], object]] = []
         self.refresh()
 
     def refresh(self) -> None:
@@ -62,7 +62,7 @@ class ProgressFile:
         except Refusal as refusal:
             self.trouble = refusal.problem
 
-    def change(self, edit: Callable[[Progress], object]) -> None:
+    def change(self, edit: Callable[[StoredProgress], object]) -> None:
         """`edit` is applied to the file as it is at that moment, so two windows lose nothing of each other's."""
         edit(self.now)
         self._unsaved.append(edit)
@@ -75,14 +75,14 @@ class ProgressFile:
             self.trouble = refusal.problem
 
     def _load(self) -> None:
-        self.now = _read(self.path) or Progress(FORMAT, self.now.course, self.now.language)
+        self.now = _read(self.path) or StoredProgress(FORMAT, self.now.course, self.now.language)
         for edit in self._unsaved:
             edit(self.now)
 
 
-def _read(path: Path) -> Progress | None:
+def _read(path: Path) -> StoredProgress | None:
     try:
-        return read_json(path, PROGRESS, Progress, FORMAT) if os.path.lexists(path) else None
+        return read_json(path, PROGRESS, StoredProgress, FORMAT) if os.path.lexists(path) else None
     except Refusal as refusal:
         message = f"{refusal} It is left alone, and new progress is not saved. Your programs are safe."
         advice = refusal.problem.advice if refusal.problem.kind == Kind.NEWER_FORMAT else PROGRESS.advice

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gputui import folders
 from gputui.course.format import SUFFIXES, Course, Language, Lesson
-from gputui.course.learning.progress import FILE_NAME, ProgressFile, Record
+from gputui.course.learning.progress import FILE_NAME, LessonRecord, ProgressFile
 from gputui.files.atomic import write_atomically
 from gputui.files.reading import read_bytes
 from gputui.files.source import PROGRAM, Source, read_source
@@ -63,8 +63,8 @@ class Workspace:
         index = self.number(lesson) - 1 + step
         return self.course.lessons[index] if 0 <= index < len(self.course.lessons) else None
 
-    def record(self, lesson: Lesson) -> Record:
-        return self.progress.now.lessons.get(lesson.id, Record())
+    def record(self, lesson: Lesson) -> LessonRecord:
+        return self.progress.now.lessons.get(lesson.id, LessonRecord())
 
     @property
     def finished(self) -> int:
@@ -115,7 +115,9 @@ class Workspace:
         copy = self._keep_copy(path) if os.path.exists(path) else None
         _make_folder(self.folder)
         write_atomically(path, [starter])
-        self.progress.change(lambda now: now.lessons.update({lesson.id: Record(now.of(lesson.id).passed - {language})}))
+        self.progress.change(
+            lambda now: now.lessons.update({lesson.id: LessonRecord(now.of(lesson.id).passed - {language})})
+        )
         return copy
 
     def _starter(self, lesson: Lesson) -> bytes:

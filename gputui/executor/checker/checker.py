@@ -16,7 +16,7 @@ from gputui.executor.checker.findings import LaunchContext, problems
 from gputui.executor.checker.notes import MOST_LINES, Notes
 from gputui.executor.kernel import Kernel, LaunchConfig, place_of
 from gputui.executor.memory import Allocation, Bytes, Memory
-from gputui.executor.prints import Prints, format_text
+from gputui.executor.prints import PrintBuffer, format_text
 from gputui.ir.code import Parameter
 from gputui.problem import Place, Problem
 
@@ -38,7 +38,7 @@ class Footprint(NamedTuple):
 
 
 class Checker:
-    def __init__(self, device: Device, memory: Memory, prints: Prints) -> None:
+    def __init__(self, device: Device, memory: Memory, prints: PrintBuffer) -> None:
         self.exact_footprints = False
         """Otherwise each is one enclosing range."""
         self._device = device
@@ -67,11 +67,11 @@ class Checker:
         flags = self._flags_under(view)
         return 0 if flags is None else flags.size - int(np.count_nonzero(flags))
 
-    def begin(self, kernel: Kernel, shape: LaunchConfig, parameters: bytes) -> int:
+    def begin(self, kernel: Kernel, config: LaunchConfig, parameters: bytes) -> int:
         """Returns the address of the native `Checker` for one launch."""
         notes, allocations = self._notes(kernel), self._memory.allocations()
-        block_bits = max(5, (prod(shape.block) - 1).bit_length())
-        self._context = LaunchContext(kernel, shape, parameters, self._memory, self._device, notes.lines, block_bits)
+        block_bits = max(5, (prod(config.block) - 1).bit_length())
+        self._context = LaunchContext(kernel, config, parameters, self._memory, self._device, notes.lines, block_bits)
         writable = self._writable(kernel, notes, parameters)
         self._marks = {each: np.zeros(each.size, np.uint8) for each in allocations if self.exact_footprints}
         self._shadows = (abi.Shadow * len(allocations))()
@@ -79,7 +79,7 @@ class Checker:
             shadow.written, shadow.marks = _address(self._flags(allocation)), _address(self._marks.get(allocation))
             shadow.watched = writable is None or allocation in writable
             shadow.low[:] = [allocation.size] * 3
-        self._published = np.zeros(min(prod(shape.grid) << block_bits, 1 << 32) // 32 * abi.Scope.SCOPES, np.uint32)
+        self._published = np.zeros(min(prod(config.grid) << block_bits, 1 << 32) // 32 * abi.Scope.SCOPES, np.uint32)
         self._peek_lines = np.zeros(MOST_LINES + 1, np.uint8)
         self._native = abi.Checker(
             shadows=ctypes.addressof(self._shadows),

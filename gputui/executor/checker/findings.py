@@ -17,6 +17,7 @@ from gputui.kinds import Kind
 from gputui.problem import Problem, Severity
 
 FaultKind, Mode = abi.FaultKind, abi.Mode
+EARLY_READS = {Kind.RACE_SHARED: Kind.UNINITIALIZED_SHARED, Kind.RACE_GLOBAL: Kind.UNINITIALIZED_GLOBAL}
 SAME_BARRIER = "Move the barrier out of the branch or loop, and guard only the work."
 
 
@@ -25,7 +26,7 @@ class LaunchContext:
     """The launch in which the findings were made."""
 
     kernel: Kernel
-    shape: LaunchConfig
+    config: LaunchConfig
     parameters: bytes
     memory: Memory
     device: Device
@@ -35,7 +36,7 @@ class LaunchContext:
 
     def element(self, address: int, width: int) -> tuple[str, str]:
         """The kind of memory, and the element as the kernel would name it."""
-        for array in self.kernel.layout.with_dynamic(self.shape.dynamic_shared):
+        for array in self.kernel.layout.with_dynamic(self.config.dynamic_shared):
             if 0 <= address - array.address < array.size:
                 return array.space, f"element {(address - array.address) // width:,} of {array.name}"
         allocation = self.memory.find(address)
@@ -69,7 +70,7 @@ def problems(findings: Sequence[Any], context: LaunchContext, peek_lines: set[in
     ):
         own = context.kernel.widened.sites[finding.fault.site].instruction.location
         places = tuple(sorted({place for each in (own, words.other_place) if (place := place_of(each))}))
-        message = f"In {context.kernel.name}, {who(finding.fault, context.shape)} {words.description}."
+        message = f"In {context.kernel.name}, {who(finding.fault, context.config)} {words.description}."
         first = merged.setdefault(
             (words.kind, places), Problem(words.kind, message, words.advice, places, words.severity, 0)
         )
@@ -77,9 +78,9 @@ def problems(findings: Sequence[Any], context: LaunchContext, peek_lines: set[in
 
     # A read that comes too early also finds nothing there yet, but the race is the bug.
     racing = {
-        (each.kind.replace("race", "uninitialized"), place)
+        (EARLY_READS[each.kind], place)
         for each in merged.values()
-        if each.kind.startswith("race") and each.severity == "error"
+        if each.kind in EARLY_READS and each.severity == "error"
         for place in each.places
     }
     return _joined([each for each in merged.values() if racing.isdisjoint((each.kind, at) for at in each.places)])
@@ -122,8 +123,8 @@ def _race(finding: Any, context: LaunchContext) -> Message:
     site, other_place = context.kernel.widened.sites[fault.site], context.lines[conflict.other_line]
     space, element = context.element(fault.values[0], site.width)
     block, thread = divmod(fault.values[1], 1 << context.block_bits)
-    other = f"thread {coordinates(thread, context.shape.block)} of "
-    other += "the same block" if block == fault.block else f"block {coordinates(block, context.shape.grid)}"
+    other = f"thread {coordinates(thread, context.config.block)} of "
+    other += "the same block" if block == fault.block else f"block {coordinates(block, context.config.grid)}"
     verb = "read" if not conflict.other_wrote else "updated" if conflict.other_mode == Mode.INDIVISIBLE else "wrote"
     here, there = (f" on line {each.line}" if each else "" for each in (site.instruction.location, other_place))
     description = f"{VERBS[site.access]} {element}{here}, and {other} {verb} it{there}"
@@ -151,7 +152,7 @@ def _remedy(finding: Any, conflict: Any, context: LaunchContext, same_block: boo
     if context.lines[conflict.other_line] == site.instruction.location:
         return "To add to one element, use an atomic. Otherwise give each its own, or read, synchronise, then write."
     if same_block and context.element(finding.fault.values[0], 1)[0] == "shared":
-        within_a_warp = " Within one warp, syncwarp() is enough." * conflict.same_warp
+        within_a_warp = " Within one warp, syncwarp() is enough." if conflict.same_warp else ""
         return f"Put a syncthreads() between the two, where every thread of the block reaches it.{within_a_warp}"
     if context.kernel.has_atomics:
         return "Split the work into two launches. If an atomic says that data is ready, call threadfence() first."
@@ -175,7 +176,7 @@ def _uninitialised(finding: Any, context: LaunchContext) -> Message:
 
 
 def _bad_access(finding: Any, context: LaunchContext) -> Message:
-    wording = bad_access(finding.fault, context.kernel, context.shape, context.memory)
+    wording = bad_access(finding.fault, context.kernel, context.config, context.memory)
     return Message(wording.kind, wording.description, wording.advice)
 
 
@@ -185,7 +186,7 @@ def _bad_index(finding: Any, context: LaunchContext) -> Message:
 
 def _missed_barrier(finding: Any, context: LaunchContext) -> Message:
     description = (
-        f"never reached this barrier, where {finding.fault.values[0]} of {prod(context.shape.block)} threads waited"
+        f"never reached this barrier, where {finding.fault.values[0]} of {prod(context.config.block)} threads waited"
     )
     why = "Newer GPUs let threads that have exited off, but CUDA does not promise it, and their work is left undone."
     return Message(Kind.BARRIER_DIVERGENCE, description, f"{why} {SAME_BARRIER}")
@@ -200,7 +201,7 @@ def _two_barriers(finding: Any, context: LaunchContext) -> Message:
 
 
 def _missed_grid_barrier(finding: Any, context: LaunchContext) -> Message:
-    blocks = f"{finding.fault.values[0]} of {prod(context.shape.grid)} blocks"
+    blocks = f"{finding.fault.values[0]} of {prod(context.config.grid)} blocks"
     description = f"waited at a grid barrier that only {blocks} reached, which hangs a GPU"
     return Message(Kind.BARRIER_DIVERGENCE, description, SAME_BARRIER)
 

@@ -35,7 +35,7 @@ POINTERS = (
 class Widened:
     ir: str
     blocks: list[Block]
-    """In the order of their `Visits`."""
+    """The basic blocks, in the order of their `Visits`."""
     sites: list[Site]
     frame: FrameLayout
 

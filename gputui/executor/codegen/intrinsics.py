@@ -7,7 +7,7 @@ from gputui.executor import abi
 from gputui.executor.codegen.arithmetic import Widener
 from gputui.executor.codegen.emitter import LANE_NUMBERS, WARP, Code, Emitter, splat, vector, word
 from gputui.ir.code import FLOAT_BITS, Instruction
-from gputui.ir.operations import Assignment, Axis, Lanes, Op, Shuffle, Vote
+from gputui.ir.operations import Axis, Lanes, Op, Shuffle, SourceVariable, Vote
 from gputui.profile.constants import WARP_SIZE
 
 AXES = {Axis.X: 0, Axis.Y: 1, Axis.Z: 2}
@@ -123,7 +123,7 @@ def _out_of_bounds(e: Emitter, instruction: Instruction) -> list[Code]:
 
 def _assignment(e: Emitter, instruction: Instruction) -> list[Code]:
     (value,) = e.values(instruction)
-    signed = instruction.variant_as(Assignment).kind == "i"
+    signed = instruction.variant_as(SourceVariable).kind == "i"
     wide = e.cast("fpext", value, "double") if value.element in FLOAT_BITS else e.resize(value, "i64", signed)
     e.native("step", WARP, e.site(instruction), e.mask, e.spill(0, wide))
     return []

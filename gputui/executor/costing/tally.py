@@ -8,13 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gputui.device.demand import (
-    InstructionMix,
-    Requests,
-    instruction_demand,
-    memory_demand,
-    memory_latency,
-)
+from gputui.device.demand import InstructionMix, Requests, instruction_demand, memory_demand, memory_latency
 from gputui.device.spec import Device
 from gputui.executor import abi, traits
 from gputui.executor.caches import Table

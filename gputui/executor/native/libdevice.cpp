@@ -185,6 +185,13 @@ double bessel_y(int order, double x) {
     return x == INF ? 0 : bessel_upwards(order, x, &Bessel::y);
 }
 
+// The power series, whose terms all have one sign.
+double modified_bessel(int order, double x) {
+    double term = order ? x / 2 : 1, sum = term;
+    for (int k = 1; magnitude(term) > magnitude(sum) * 0x1p-54; ++k) sum += term *= x * x / (4.0 * k * (k + order));
+    return x != x ? x : sum;
+}
+
 double integer_power(double x, int n) {
     double result = 1;
     for (u32 rest = n < 0 ? -u32(n) : u32(n); rest; rest >>= 1, x *= x)
@@ -270,6 +277,8 @@ BOTH_1(j0, bessel_j(0, x))
 BOTH_1(j1, bessel_j(1, x))
 BOTH_1(y0, bessel_y(0, x))
 BOTH_1(y1, bessel_y(1, x))
+BOTH_1(cyl_bessel_i0, modified_bessel(0, x))
+BOTH_1(cyl_bessel_i1, modified_bessel(1, x))
 BOTH_2(hypot, hypot(x, y))
 BOTH_2(rhypot, 1 / hypot(x, y))
 BOTH_WITH_EXPONENT(ldexp, ldexp(x, n))

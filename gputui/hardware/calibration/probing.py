@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from gputui.files.source import Source, read_source
 from gputui.hardware.building import build_program
 from gputui.hardware.measuring import measure
-from gputui.hardware.setup import OR_MODEL, Card, find_gpu, find_nvcc
+from gputui.hardware.setup import OR_MODEL, InstalledGpu, find_gpu, find_nvcc
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
@@ -33,7 +33,7 @@ def run_probes(say: Callable[[str], None]) -> str:
         return text
 
 
-def _card() -> Card:
+def _card() -> InstalledGpu:
     try:
         return find_gpu()
     except Refusal as refusal:
@@ -47,7 +47,7 @@ def _source(name: str) -> Source:
     return read_source(str(PROBES / name))
 
 
-def _run(name: str, card: Card) -> str:
+def _run(name: str, card: InstalledGpu) -> str:
     with TemporaryDirectory(prefix="gputui-") as scratch:
         program = build_program(_source(name), card, ["-std=c++17"], Path(scratch))
         return "".join(_output_of(program) for _ in range(RUNS))

@@ -9,7 +9,7 @@ from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api import crashes, dispatch
 from gputui.languages.cuda_c.host_api.requests import Exited
 from gputui.languages.cuda_c.host_api.session import Session
-from gputui.languages.cuda_c.shim.native import BadPointer, Native, TroubleKind
+from gputui.languages.cuda_c.shim.native import BadPointer, CrashKind, Native
 from gputui.languages.cuda_c.toolchain import build
 from gputui.problem import Problem, Refusal
 from gputui.runtime.runtime import Runtime
@@ -30,9 +30,9 @@ def warm_up() -> None:
 
 def run_program(path: str | Path, source: str, arguments: list[str], runtime: Runtime) -> int:
     """Returns the exit status. `source` need not be what `path` holds."""
-    runtime.note_building(True)
-    built = build(path, source, runtime.settings, runtime.report, runtime.show_progress)
-    runtime.note_building(False)
+    runtime.listener.building(True)
+    built = build(path, source, runtime.settings, runtime.report, runtime.listener.progress)
+    runtime.listener.building(False)
     session = Session(runtime, Native(built.library), built)
     if not session.native.units.main:
         raise Refusal(Problem(Kind.NO_MAIN, "The program has no main function.", "Add one that launches a kernel."))
@@ -51,9 +51,9 @@ def _start(session: Session, server: dispatch.Server, argv: list[str]) -> None:
     runtime, native = session.runtime, session.native
     host_time = native.bridge.host
     runtime.clock.follow(lambda: host_time.wall, lambda: host_time.cpu)
-    runtime.print, runtime.locate_host = native.print, native.executing
-    if monitor := runtime.monitor:
-        native.catch_faults(monitor.excuse)
+    runtime.serve_compiled_code(native.print, native.executing, native.move_rows)
+    if runtime.checker:
+        native.catch_faults(runtime.checker.handle_page_fault)
     usual = threading.stack_size(STACK_BYTES)
     threading.Thread(target=native.run, args=(argv, server.ask), daemon=True).start()
     threading.stack_size(usual)
@@ -65,32 +65,24 @@ def _run(session: Session, argv: list[str]) -> int:
     try:
         server.serve()
     except Exited as exited:
-        _warn_of_lost_output(session)
+        runtime.warn_of_lost_output("cudaDeviceSynchronize()")
         if not exited.status:  # A program that gives up need not tidy up.
             session.report_leaks()
         return exited.status
     except BadPointer as bad:
         native.flush()
-        status, problem = crashes.explain(TroubleKind.BAD_ADDRESS, bad.address, runtime.host.place, runtime)
+        status, problem = crashes.explain(CrashKind.BAD_ADDRESS, bad.address, runtime.host.place, runtime)
     else:
         crash = native.bridge.crash
-        if crash.kind == TroubleKind.CLOSED_PIPE:
+        if crash.kind == CrashKind.CLOSED_PIPE:
             return CLOSED_PIPE
         place = native.units.innermost(crash.frames)
-        if crash.kind == TroubleKind.STACK_OVERFLOW:  # On Windows the thread had no room to note its callers.
+        if crash.kind == CrashKind.STACK_OVERFLOW:  # On Windows the thread had no room to note its callers.
             _flush_soon(native)
             place = place or native.executing()
-        status, problem = crashes.explain(TroubleKind(crash.kind), crash.address, place, runtime)
+        status, problem = crashes.explain(CrashKind(crash.kind), crash.address, place, runtime)
     runtime.report(problem)
     return status
-
-
-def _warn_of_lost_output(session: Session) -> None:
-    if session.runtime.executor.prints.pending:
-        message = "A kernel printed, but the program ended before its text was fetched. A real GPU loses it too."
-        advice = "Call cudaDeviceSynchronize() after the launch."
-        where = (session.last_launch,) if session.last_launch else ()
-        session.runtime.report(Problem(Kind.LOST_OUTPUT, message, advice, where, "warning"))
 
 
 def _flush_soon(native: Native) -> None:

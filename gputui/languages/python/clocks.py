@@ -12,7 +12,8 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from gputui.languages.python.places import caller, owner_of
+from gputui.languages.python.places import caller
+from gputui.ownership import owner_of
 from gputui.runtime.runtime import Runtime
 
 WALL_CLOCKS = ("time", "perf_counter", "monotonic")

@@ -6,7 +6,7 @@ from types import TracebackType
 
 from gputui.kinds import Kind
 from gputui.languages.python.next_steps import next_step
-from gputui.languages.python.places import owner_of
+from gputui.ownership import owner_of
 from gputui.problem import Place, Problem
 from gputui.runtime.runtime import Runtime
 

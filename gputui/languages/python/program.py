@@ -15,11 +15,10 @@ from pathlib import Path
 from types import ModuleType
 
 from gputui import status
-from gputui.kinds import Kind
 from gputui.languages.python import clocks, exports, failures, importer, places
 from gputui.languages.python.compiler import instrument, load_contexts
+from gputui.languages.python.host_api.library import array_kernels
 from gputui.languages.python.host_api.session import session
-from gputui.problem import Problem
 from gputui.runtime.checks.pages import catch_faults
 from gputui.runtime.runtime import Runtime
 
@@ -44,18 +43,17 @@ def run_program(
     filename = os.path.abspath(path)
     with runtime.clock:
         warm_up()
-        session.begin(runtime)
+        session.begin(runtime, array_kernels)
         instrument(runtime.settings.check, runtime.settings.stepping is not None)
-        if monitor := runtime.monitor:
-            catch_faults(lambda address: monitor.excuse(address, places.caller()))
+        if checker := runtime.checker:
+            catch_faults(lambda address: checker.handle_page_fault(address, places.caller()))
         importer.install()
         clocks.install(runtime)
-        places.claim(filename)
         sys.argv = [str(path), *arguments]
         sys.path.insert(0, str(Path(path).resolve().parent))
         threading.excepthook = lambda failure: _thread_failed(failure, runtime, source)
         atexit.register(_flush_stdout)
-        atexit.register(_warn_of_lost_output, runtime)
+        atexit.register(runtime.warn_of_lost_output, "cuda.synchronize()")
     return _execute(filename, source, runtime, driver) or int(session.fault is not None)
 
 
@@ -110,11 +108,3 @@ def _thread_failed(failure: threading.ExceptHookArgs, runtime: Runtime, source: 
     if failure.exc_value and not isinstance(failure.exc_value, SystemExit):
         print(f"Exception in thread {failure.thread.name if failure.thread else ''}:", file=sys.stderr)
         failures.explain(failure.exc_value, runtime, source)
-
-
-def _warn_of_lost_output(runtime: Runtime) -> None:
-    if runtime.executor.prints.pending:
-        message = "A kernel printed, but the program ended before its text was fetched. A real GPU loses it too."
-        advice = "Call cuda.synchronize() after the launch."
-        where = (session.last_launch,) if session.last_launch else ()
-        runtime.report(Problem(Kind.LOST_OUTPUT, message, advice, where, "warning"))

@@ -5,7 +5,7 @@ import re
 from gputui.profile.analysis import Bottleneck, Counters
 from gputui.profile.bottlenecks import PIPES
 from gputui.profile.constants import WARP_SIZE
-from gputui.reports.advice.case import Case, Finding, left
+from gputui.reports.advice.case import Finding, LaunchCase, left
 
 SINGLE_ARRAY = re.compile(r"\bfloat[234]?( const)? ?\*|\b(float32|complex64)\[")
 DOUBLE_ARRAY = re.compile(r"\bdouble[234]?( const)? ?\*|\b(float64|complex128)\[")
@@ -15,7 +15,7 @@ DIVERGENT_LANES = 0.8
 """A kernel that keeps more of its lanes busy than this has little to gain."""
 
 
-def divergence(case: Case) -> Finding | None:
+def divergence(case: LaunchCase) -> Finding | None:
     whole = case.analysis.counters
     line = case.worst(lambda c: c.divergent_branches)
     lanes = case.threads / case.warps  # Lanes that a block never had are another rule's business.
@@ -34,7 +34,7 @@ def divergence(case: Case) -> Finding | None:
     )
 
 
-def accidental_float64(case: Case) -> Finding | None:
+def accidental_float64(case: LaunchCase) -> Finding | None:
     signature, whole = case.launch.signature, case.analysis.counters
     line = case.worst(lambda c: c.flops_double)
     if not line or DOUBLE_ARRAY.search(signature) or not SINGLE_ARRAY.search(signature):
@@ -61,7 +61,7 @@ def accidental_float64(case: Case) -> Finding | None:
     )
 
 
-def integer_division(case: Case) -> Finding | None:
+def integer_division(case: LaunchCase) -> Finding | None:
     def divisions(c: Counters) -> int:
         return c.integer_divisions
 

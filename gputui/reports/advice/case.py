@@ -22,7 +22,7 @@ class Finding(NamedTuple):
     line: Line | None = None
 
 
-class Case(NamedTuple):
+class LaunchCase(NamedTuple):
     launch: Launch
     analysis: Analysis
     gpu: Gpu

@@ -9,12 +9,12 @@ from gputui.kinds import AdviceKind
 from gputui.profile.analysis import Bottleneck
 from gputui.profile.profile import Launch, Profile
 from gputui.reports.advice import arithmetic, memory, shape
-from gputui.reports.advice.case import Case, Finding
+from gputui.reports.advice.case import Finding, LaunchCase
 from gputui.reports.advice.value import Advice
 from gputui.reports.labels import short_names
 from gputui.reports.units import format_time
 
-RULES: dict[AdviceKind, Callable[[Case], Finding | None]] = {
+RULES: dict[AdviceKind, Callable[[LaunchCase], Finding | None]] = {
     AdviceKind.UNCOALESCED: memory.uncoalesced,
     AdviceKind.BANK_CONFLICTS: memory.bank_conflicts,
     AdviceKind.CONTENDED_ATOMICS: memory.contended_atomics,
@@ -45,7 +45,9 @@ def kernel_advice(profile: Profile) -> Iterator[Advice]:
     for signature, groups in kernels.items():
         ranked = sorted(groups.values(), key=lambda group: -group[0].ns * len(group))
         tried = [
-            (Case(one, one.analysis, profile.gpu), len(rest) + 1) for one, *rest in ranked[:CASES_TRIED] if one.analysis
+            (LaunchCase(one, one.analysis, profile.gpu), len(rest) + 1)
+            for one, *rest in ranked[:CASES_TRIED]
+            if one.analysis
         ]
         scale = sum(group[0].ns * len(group) for group in ranked) / max(1, sum(case.launch.ns * n for case, n in tried))
         shapes_differ = len({(case.launch.grid, case.launch.block) for case, _ in tried}) > 1
@@ -60,7 +62,7 @@ def kernel_advice(profile: Profile) -> Iterator[Advice]:
             yield _verdict(tried[0][0], names[signature])
 
 
-def _remedies(case: Case, name: str, calls: float) -> Iterator[Advice]:
+def _remedies(case: LaunchCase, name: str, calls: float) -> Iterator[Advice]:
     now = case.launch.ns
     for kind, rule in RULES.items():
         if not (finding := rule(case)):
@@ -81,7 +83,7 @@ def _remedies(case: Case, name: str, calls: float) -> Iterator[Advice]:
             )
 
 
-def _verdict(case: Case, name: str) -> Advice:
+def _verdict(case: LaunchCase, name: str) -> Advice:
     """For a kernel that no rule can improve."""
     whole, gpu, ns = case.analysis.counters, case.gpu, max(1, case.launch.ns)
     rate, peak, unit, what = max(
@@ -108,7 +110,7 @@ def _verdict(case: Case, name: str) -> Advice:
     return Advice(kind=kind, title=title, evidence=evidence, place=place, kernel=name, limit=limit, now=ns, best=ns)
 
 
-def _smaller_gains(case: Case) -> Iterator[str]:
+def _smaller_gains(case: LaunchCase) -> Iterator[str]:
     for finding in filter(None, (rule(case) for rule in RULES.values())):
         if (saved := 1 - case.ns_after(finding.eases) / case.launch.ns) >= WORTH_A_MENTION:
             where = f" at line {finding.line.place.line}" if finding.line else ""

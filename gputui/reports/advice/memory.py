@@ -2,11 +2,11 @@
 
 from gputui.profile.analysis import Bottleneck, Counters
 from gputui.profile.bottlenecks import PIPES
-from gputui.reports.advice.case import Case, Finding, left
+from gputui.reports.advice.case import Finding, LaunchCase, left
 from gputui.reports.traffic import Traffic, loads, shared, stores
 
 
-def uncoalesced(case: Case) -> Finding | None:
+def uncoalesced(case: LaunchCase) -> Finding | None:
     def waste(c: Counters) -> float:
         return loads(c).waste + stores(c).waste
 
@@ -37,7 +37,7 @@ def uncoalesced(case: Case) -> Finding | None:
     )
 
 
-def bank_conflicts(case: Case) -> Finding | None:
+def bank_conflicts(case: LaunchCase) -> Finding | None:
     def waste(c: Counters) -> float:
         return shared(c).waste
 
@@ -55,7 +55,7 @@ def bank_conflicts(case: Case) -> Finding | None:
     )
 
 
-def contended_atomics(case: Case) -> Finding | None:
+def contended_atomics(case: LaunchCase) -> Finding | None:
     line = case.worst(lambda c: c.global_atomic_requests)
     whole = case.analysis.counters
     already_combines = whole.shared_atomic_requests or whole.global_atomic_requests <= case.blocks
@@ -71,7 +71,7 @@ def contended_atomics(case: Case) -> Finding | None:
     )
 
 
-def scattered_constants(case: Case) -> Finding | None:
+def scattered_constants(case: LaunchCase) -> Finding | None:
     def traffic(c: Counters) -> Traffic:
         return Traffic(c.constant_requests, c.constant_passes, c.constant_requests)
 
@@ -90,7 +90,7 @@ def scattered_constants(case: Case) -> Finding | None:
     )
 
 
-def local_memory(case: Case) -> Finding | None:
+def local_memory(case: LaunchCase) -> Finding | None:
     def local(c: Counters) -> int:
         return c.local_load_requests + c.local_store_requests
 
@@ -124,7 +124,7 @@ def local_memory(case: Case) -> Finding | None:
     )
 
 
-def page_migration(case: Case) -> Finding | None:
+def page_migration(case: LaunchCase) -> Finding | None:
     if Bottleneck.MIGRATION not in case.analysis.limits:
         return None
     how = "with cuda.to_device" if case.is_python else "with cudaMemPrefetchAsync"

@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from gputui.files.text import printable
 from gputui.kinds import AdviceKind
-from gputui.profile.bottlenecks import EXPLANATIONS
+from gputui.profile.bottlenecks import EXPLANATIONS, LABELS
 from gputui.profile.profile import Profile
 from gputui.reports.advice.host import host_advice
 from gputui.reports.advice.kernels import kernel_advice
@@ -55,7 +55,7 @@ def _entry(number: int, advice: Advice) -> list[str]:
     where = ", ".join(filter(None, (advice.kernel, place)))
     parts = {
         "Why": advice.evidence,
-        "Limit": f"{advice.limit}. {EXPLANATIONS[advice.limit]}" if advice.limit else "",
+        "Limit": f"{LABELS[advice.limit]}. {EXPLANATIONS[advice.limit]}" if advice.limit else "",
         "Try": advice.remedy,
         "Gain": gain_of(advice),
     }

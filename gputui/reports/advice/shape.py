@@ -3,7 +3,7 @@
 from gputui.profile.analysis import Bottleneck
 from gputui.profile.bottlenecks import PIPES
 from gputui.profile.constants import WARP_SIZE
-from gputui.reports.advice.case import Case, Finding
+from gputui.reports.advice.case import Finding, LaunchCase
 from gputui.reports.units import counted
 
 ON_THE_SM = (*PIPES, Bottleneck.L1, Bottleneck.CONSTANT, Bottleneck.LATENCY)
@@ -15,14 +15,15 @@ REMEDIES = {
 }
 
 
-def too_few_blocks(case: Case) -> Finding | None:
+def too_few_blocks(case: LaunchCase) -> Finding | None:
     occupancy, sms = case.analysis.occupancy, case.gpu.sms
     warps = case.blocks * case.warps
     filled = warps / (sms * occupancy.max_warps_per_sm)
     if case.blocks >= sms * occupancy.blocks_per_sm or (case.blocks >= sms and filled > 0.3):
         return None
     if case.blocks < sms:
-        evidence = f"A block runs on one SM, so {counted(case.blocks, 'block')} leave{'s' * (case.blocks == 1)} "
+        leave = "leaves" if case.blocks == 1 else "leave"
+        evidence = f"A block runs on one SM, so {counted(case.blocks, 'block')} {leave} "
         evidence += f"{sms - case.blocks} of the {sms} SMs idle."
     else:
         evidence = f"Its {case.blocks:,} blocks bring {filled:.0%} of the warps that the GPU can hold, "
@@ -38,7 +39,7 @@ def too_few_blocks(case: Case) -> Finding | None:
     )
 
 
-def small_blocks(case: Case) -> Finding | None:
+def small_blocks(case: LaunchCase) -> Finding | None:
     occupancy, warps = case.analysis.occupancy, case.warps
     lanes = case.threads / (warps * WARP_SIZE)
     held = min(1, occupancy.caps.get("blocks", occupancy.max_warps_per_sm) * warps / occupancy.max_warps_per_sm)
@@ -65,7 +66,7 @@ def small_blocks(case: Case) -> Finding | None:
     return Finding(title, " ".join(facts), f"Use blocks of 128 or {GOOD_BLOCK} threads.", eases)
 
 
-def low_occupancy(case: Case) -> Finding | None:
+def low_occupancy(case: LaunchCase) -> Finding | None:
     occupancy, launch = case.analysis.occupancy, case.launch
     cap = min(occupancy.caps, key=occupancy.caps.__getitem__)
     held = occupancy.warps_per_sm / occupancy.max_warps_per_sm

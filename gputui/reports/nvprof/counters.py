@@ -7,7 +7,7 @@ from gputui.files.text import one_line
 from gputui.profile.profile import Profile
 from gputui.reports.metrics import Metric
 from gputui.reports.nvprof.times import WHERE, device_label, where
-from gputui.reports.readings import Reading, Request, launch_values, metrics_of, readings
+from gputui.reports.readings import MetricRequest, Reading, launch_values, metrics_of, readings
 from gputui.reports.table import Column, Style, Table, table_lines
 
 HELP_WIDTH = 120
@@ -20,7 +20,7 @@ COLUMNS = {
 }
 
 
-def counter_lines(profile: Profile, what: str, requests: Sequence[Request], style: Style) -> list[str]:
+def counter_lines(profile: Profile, what: str, requests: Sequence[MetricRequest], style: Style) -> list[str]:
     """A row for each kernel and metric. Empty if no launch was covered."""
     kernels, device = readings(profile, requests), device_label(profile)
     rows = [(device, kernel, *_cells(what, reading)) for kernel, found in kernels.items() for reading in found]
@@ -35,7 +35,7 @@ def counter_lines(profile: Profile, what: str, requests: Sequence[Request], styl
     return lines
 
 
-def counter_trace_lines(profile: Profile, requests: Sequence[Request], style: Style) -> list[str]:
+def counter_trace_lines(profile: Profile, requests: Sequence[MetricRequest], style: Style) -> list[str]:
     """A row for each launch, and a column for each metric. Empty if no launch was covered."""
     metrics = metrics_of(requests)
     columns = [*WHERE, Column("Kernel", "text"), *(Column(name, "figure") for name in metrics)]

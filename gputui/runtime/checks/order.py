@@ -23,7 +23,9 @@ class Queue:
 Clock = dict[Queue, int]
 
 
-class Work(NamedTuple):
+class Ticket(NamedTuple):
+    """The place of one piece of work in its stream."""
+
     queue: Queue
     number: int
 
@@ -32,7 +34,7 @@ class Work(NamedTuple):
         return self.number > self.queue.awaited
 
 
-class Order:
+class StreamOrder:
     def __init__(self, default_stream: Stream) -> None:
         self._default_stream = default_stream
         self._queues: WeakKeyDictionary[Stream, Queue] = WeakKeyDictionary()
@@ -41,12 +43,12 @@ class Order:
         """What the default stream's next work waits for."""
         self._everything: Clock = {}
 
-    def issue(self, stream: Stream) -> Work:
+    def issue(self, stream: Stream) -> Ticket:
         queue = self._queue(stream)
         queue.issued += 1
         self._everything[queue] = queue.issued
         self._follow(stream, {queue: queue.issued})
-        return Work(queue, queue.issued)
+        return Ticket(queue, queue.issued)
 
     def record(self, event: Event, stream: Stream) -> None:
         self._events[event] = self._follow(stream, {})

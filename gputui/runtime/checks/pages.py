@@ -8,25 +8,11 @@ from collections.abc import Callable
 from ctypes import c_int, c_size_t, c_void_p
 from enum import IntEnum
 
-import numpy as np
-
-from gputui.executor.memory import Bytes
-
 PAGE = mmap.PAGESIZE
-PRIVATE = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
-"""Windows has no fork to copy for, and would not let a copy-on-write page be made plainly writable again."""
-Excuse = Callable[[int], bool]
+FaultHandler = Callable[[int], bool]
 """Takes the address of a fault, and says whether the access may now be tried again."""
 _handlers: list[object] = []
 """Native code holds these, so they must never be collected."""
-
-
-def own_pages(size: int) -> Bytes:
-    """Zeros that share their pages with nothing."""
-    try:
-        return np.frombuffer(mmap.mmap(-1, max(size, 1), access=PRIVATE), np.uint8)[:size]
-    except OSError:
-        raise MemoryError from None
 
 
 if sys.platform == "win32":
@@ -40,10 +26,10 @@ if sys.platform == "win32":
     def protect(pages: range, allow: Allow) -> None:
         _kernel32.VirtualProtect(c_void_p(pages.start), c_size_t(len(pages)), int(allow), ctypes.byref(c_int()))
 
-    def catch_faults(excuse: Excuse) -> None:
+    def catch_faults(handle_page_fault: FaultHandler) -> None:
         def handler(pointers: "ctypes._Pointer[ctypes._Pointer[ctypes.c_uint64]]") -> int:
             code, address = pointers[0][0] & 0xFFFF_FFFF, pointers[0][5]  # Words of an EXCEPTION_RECORD.
-            return TRY_AGAIN if code == ACCESS_VIOLATION and excuse(address) else 0
+            return TRY_AGAIN if code == ACCESS_VIOLATION and handle_page_fault(address) else 0
 
         _handlers.append(_Handler(handler))
         _kernel32.AddVectoredExceptionHandler(1, _handlers[-1])
@@ -62,11 +48,13 @@ else:
     def protect(pages: range, allow: Allow) -> None:
         _libc.mprotect(c_void_p(pages.start), c_size_t(len(pages)), int(allow))
 
-    def catch_faults(excuse: Excuse) -> None:
+    def catch_faults(handle_page_fault: FaultHandler) -> None:
         earlier = {int(number): _Action() for number in (signal.SIGSEGV, signal.SIGBUS)}
 
         def handler(number: int, details: "ctypes._Pointer[ctypes.c_uint64]", context: int) -> None:
-            if not excuse(details[ADDRESS_WORD]):  # A true crash. It recurs, and the earlier handler tells of it.
+            if not handle_page_fault(
+                details[ADDRESS_WORD]
+            ):  # A true crash. It recurs, and the earlier handler tells of it.
                 _libc.sigaction(number, ctypes.byref(earlier[number]), None)
 
         action = _Action(handler=_Handler(handler), flags=SA_SIGINFO)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from gputui.executor.memory import Allocation
 from gputui.kinds import Kind
 from gputui.problem import Place, Problem
-from gputui.runtime.checks.order import Queue, Work
+from gputui.runtime.checks.order import Queue, Ticket
 from gputui.runtime.checks.spans import Spans, first_shared
 
 KEPT_USES = 256
-"""For each stream and allocation. The oldest gives way."""
+"""The uses kept for each stream and allocation. The oldest gives way."""
 KEPT_SPANS = 1 << 20
 VERBS = {"read": "reads", "write": "writes", "atomic": "atomically updates"}
 ADVICE = (
@@ -23,7 +23,7 @@ ADVICE = (
 class Use:
     """One way in which a launch or a copy touches one allocation."""
 
-    work: Work
+    ticket: Ticket
     who: str
     how: str
     """A key of `VERBS`."""
@@ -38,7 +38,7 @@ class Use:
     def __post_init__(self) -> None:
         self.start, self.end = int(self.spans[0, 0]), int(self.spans[-1, 1])
 
-    def deed(self) -> str:
+    def description(self) -> str:
         line = f" (line {self.places[-1].line})" if self.places else ""
         return f"{self.who}{line} {VERBS[self.how]}"
 
@@ -51,7 +51,7 @@ class Pending:
         """Returns its races with earlier work. `use` is of the latest work in its stream."""
         queues = self._uses.setdefault(allocation, {})
         races = {race.places: race for race in _races(allocation, use, queues)}
-        uses = queues.setdefault(use.work.queue, {})
+        uses = queues.setdefault(use.ticket.queue, {})
         key = (use.how, use.places, hash(use.spans.tobytes()))
         uses.pop(key, None)  # Whatever races with the earlier of two equal uses races with the later one too.
         uses[key] = use
@@ -63,7 +63,7 @@ class Pending:
         return [use for uses in self._uses.get(allocation, {}).values() for use in uses.values()]
 
     def host_visible(self) -> list[Allocation]:
-        return [allocation for allocation in self._uses if allocation.address == allocation.host]
+        return [allocation for allocation in self._uses if allocation.is_on_host]
 
     def forget(self, allocation: Allocation) -> None:
         self._uses.pop(allocation, None)
@@ -71,7 +71,7 @@ class Pending:
     def forget_finished(self) -> None:
         for allocation, queues in list(self._uses.items()):
             for queue, uses in list(queues.items()):
-                queues[queue] = {key: use for key, use in uses.items() if use.work.is_pending}
+                queues[queue] = {key: use for key, use in uses.items() if use.ticket.is_pending}
                 if not queues[queue]:
                     del queues[queue]
             if not queues:
@@ -85,17 +85,17 @@ def describe(allocation: Allocation) -> str:
 
 def _races(allocation: Allocation, use: Use, queues: dict[Queue, dict[Hashable, Use]]) -> Iterator[Problem]:
     for queue, uses in queues.items():
-        ordered = use.work.queue.follows.get(queue, 0)
+        ordered = use.ticket.queue.follows.get(queue, 0)
         for earlier in reversed(uses.values()):
-            if earlier.work.number <= ordered:
+            if earlier.ticket.number <= ordered:
                 break
             if earlier.end <= use.start or use.end <= earlier.start or earlier.how == use.how != "write":
                 continue
             if (offset := first_shared(earlier.spans, use.spans)) is None:
                 continue
             message = (
-                f"Two streams race for {describe(allocation)}: {earlier.deed()} byte {offset:,}, "
-                f"{use.deed()} it, and nothing orders them."
+                f"Two streams race for {describe(allocation)}: {earlier.description()} byte {offset:,}, "
+                f"{use.description()} it, and nothing orders them."
             )
             places = tuple(dict.fromkeys(earlier.places + use.places))
             yield Problem(Kind.RACE_GLOBAL, message, ADVICE, places, "error" if earlier.is_sure else "warning")

@@ -46,8 +46,8 @@ class DevicePicker(Dialog[Device | RealGpu]):
 
     def _row(self, device: Device | RealGpu) -> Text:
         if isinstance(device, str):
-            return Text(DEVICE_ROW.format("▸" * (device == self._current), REAL_GPU, "", "", "", "measured"))
-        mark, trust = "▸" * (device == self._current), "checked on hardware" if device.checked else "unchecked"
+            return Text(DEVICE_ROW.format("▸" if device == self._current else "", REAL_GPU, "", "", "", "measured"))
+        mark, trust = "▸" if device == self._current else "", "checked on hardware" if device.checked else "unchecked"
         rate = f"{device.memory.dram_rate:,.0f}"
         return Text(
             DEVICE_ROW.format(

@@ -7,19 +7,20 @@ from textual.content import Content
 from gputui.files.source import Source
 from gputui.problem import Place, Problem
 from gputui.profile.profile import Profile
-from gputui.tui.bench.deck import OUTPUT, Deck
+from gputui.tui.bench.tabs import PaneTabs
 from gputui.tui.editor import EditorPane
 from gputui.tui.editor.lines import carried, is_in
+from gputui.tui.keys import Tab
 from gputui.tui.panes.pane import Report
 
 LONGEST_ECHO = 50
-OF_THE_LATEST_RUN = ("Problems", "Stepper")
+OF_THE_LATEST_RUN = (Tab.PROBLEMS, Tab.STEPPER)
 """The other panes show the last run that was profiled."""
 
 
-class Results:
-    def __init__(self, editor: EditorPane, deck: Deck) -> None:
-        self._editor, self._deck = editor, deck
+class RunResults:
+    def __init__(self, editor: EditorPane, panes: PaneTabs) -> None:
+        self._editor, self._panes = editor, panes
         self._ran = editor.source
         self._cursor = 1
         self.problems: list[Problem] = []
@@ -27,28 +28,28 @@ class Results:
     def begin(self, source: Source) -> None:
         """The last report stays until there is a new one."""
         self._ran = source
-        self._deck.output.clear()
-        self._deck.frame.border_subtitle = ""
+        self._panes.output.clear()
+        self._panes.frame.border_subtitle = ""
         self.show_problems([])
 
     def write(self, text: str) -> None:
-        deck = self._deck
-        deck.output.write(text)
-        echo = f"Output: {deck.output.last_line.expandtabs()[:LONGEST_ECHO]}"
-        deck.frame.border_subtitle = Content(echo) if OUTPUT in deck.tabs and deck.output.last_line else ""
+        panes = self._panes
+        panes.output.write(text)
+        echo = f"Output: {panes.output.last_line.expandtabs()[:LONGEST_ECHO]}"
+        panes.frame.border_subtitle = Content(echo) if Tab.OUTPUT in panes.tabs and panes.output.last_line else ""
 
     def show_problems(self, problems: list[Problem], checked: bool = False) -> None:
         self.problems = problems
-        self._deck.problems.show_problems(problems, self._ran, checked)
-        self._deck.draw_tabs()
+        self._panes.problems.show_problems(problems, self._ran, checked)
+        self._panes.draw_tabs()
         self._editor.show_problems(problems, self._ran)
 
     def show_report(self, report: Report, at_costliest_line: bool = False) -> None:
         shares = shares_by_line(report.profile, report.source)
         self._editor.show_costs(shares, report.source)
-        self._deck.show(report)
+        self._panes.show(report)
         if at_costliest_line and shares:
-            self._deck.follow_cursor(max(shares, key=shares.__getitem__))
+            self._panes.follow_cursor(max(shares, key=shares.__getitem__))
         else:
             self.follow_cursor(self._cursor)
 
@@ -57,12 +58,12 @@ class Results:
 
     def follow_cursor(self, line: int) -> None:
         self._cursor = line
-        if report := self._deck.report:
-            self._deck.follow_cursor(carried(line, self._editor.source.text, report.source.text))
+        if report := self._panes.report:
+            self._panes.follow_cursor(carried(line, self._editor.source.text, report.source.text))
 
     def line_of(self, place: Place) -> int | None:
         """Where the buffer now has a place that the pane in view names. None if it is in another file."""
-        report = None if self._deck.current in OF_THE_LATEST_RUN else self._deck.report
+        report = None if self._panes.current in OF_THE_LATEST_RUN else self._panes.report
         return self._in_buffer(place, report.source if report else self._ran)
 
     def breakpoints(self) -> frozenset[int]:

@@ -9,7 +9,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Offset
+from textual.geometry import Offset, Size
 from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult, Selection, TextAreaTheme
@@ -25,9 +25,6 @@ RESTORE = {stand_in: original for original, stand_in in HIDE.items()}
 COMMENT_SIGNS = {"python": "#", "cuda": "//"}
 UNDO_STEPS = 1_000
 GUTTER_ROLES = ("quiet", "current", "error", "warning", "note", "step", "cost")
-
-# The default theme repaints the foreground of the cursor's line, which wipes out the colours.
-THEME = TextAreaTheme("gputui", cursor_line_style=Style(), bracket_matching_style=Style(bold=True, underline=True))
 
 
 def split_lines(text: str) -> list[str]:
@@ -78,8 +75,6 @@ class CodeArea(TextArea):
         self.marks = Marks()
         self._is_coloured = False
         super().__init__(soft_wrap=False, tab_behavior="indent", show_line_numbers=True, max_checkpoints=UNDO_STEPS)
-        self.register_theme(THEME)
-        self.theme = THEME.name
         self.load(text, lexer)
 
     @property
@@ -101,7 +96,7 @@ class CodeArea(TextArea):
 
     def use_lexer(self, lexer: str) -> None:
         self._colours, self._comment_sign = Colours(lexer), COMMENT_SIGNS[lexer]
-        self._line_cache.clear()
+        self.notify_style_update()
 
     def rewrite(self, text: str) -> None:
         """Changes the whole text in one step that can be undone. The cursor and the marks stay with their lines."""
@@ -123,14 +118,15 @@ class CodeArea(TextArea):
 
     def scroll_cursor_visible(self, center: bool = False, animate: bool = False) -> Offset:
         """Back to the left edge as soon as the cursor allows, or one long line would hide the start of every other."""
-        self._recompute_cursor_offset()
-        if self.scroll_x and self._cursor_offset[0] < self.scrollable_content_region.width - self.gutter_width - 1:
+        column, _ = self.wrapped_document.location_to_offset(self.clamp_visitable(self.cursor_location))
+        if self.scroll_x and column < self.scrollable_content_region.width - self.gutter_width - 1:
             self.scroll_to(x=0, animate=False, immediate=True)
         return super().scroll_cursor_visible(center, animate)
 
     def redraw(self) -> None:
-        self._line_cache.clear()
-        self._refresh_size()  # The gutter may have another width.
+        self.notify_style_update()
+        width, height = self.document.get_size(self.indent_width)
+        self.virtual_size = Size(width + self.gutter_width + 1, height)  # The gutter may have another width.
         self.refresh()
 
     def edit(self, edit: Edit) -> EditResult:
@@ -140,22 +136,25 @@ class CodeArea(TextArea):
         return result
 
     def undo(self) -> None:
-        super().undo()
-        self._follow_edit()
+        self._replay(super().undo)
 
     def redo(self) -> None:
-        super().redo()
-        self._follow_edit()
+        self._replay(super().redo)
 
-    def _recompute_cursor_offset(self) -> None:
-        # An undo resizes the view before it moves the cursor, which may be on a line that has gone.
-        self._cursor_offset = self.wrapped_document.location_to_offset(self.clamp_visitable(self.cursor_location))
+    def _replay(self, undo_or_redo: Callable[[], None]) -> None:
+        """Textual resizes the view before it moves the cursor, which may then be on a line that has gone."""
+        before, parked = self.selection, Selection.cursor((0, 0))
+        self.set_reactive(CodeArea.selection, parked)
+        undo_or_redo()
+        if self.selection is parked and self.rows == self.document.lines:  # There was nothing to replay.
+            self.set_reactive(CodeArea.selection, before)
+        self._follow_edit()
 
     def _follow_edit(self) -> None:
         old, self.rows = self.rows, list(self.document.lines)
         self._colours.forget_from(lines.changed_rows(old, self.rows).start)
         self.marks.follow(old, self.rows)
-        self._line_cache.clear()
+        self.notify_style_update()
         self.refresh()
 
     async def on_key(self, event: events.Key) -> None:
@@ -198,6 +197,21 @@ class CodeArea(TextArea):
     def action_comment(self) -> None:
         self._change_selected_rows(lambda rows: lines.comment_toggled(rows, self._comment_sign))
 
+    def on_mount(self) -> None:
+        self._follow_theme()
+        self.app.theme_changed_signal.subscribe(self, lambda theme: self.call_later(self._follow_theme))
+
+    def _follow_theme(self) -> None:
+        """Textual's own styles repaint the foreground of the cursor's line and the selection, and so the colours."""
+        theme = TextAreaTheme(
+            self.app.theme,
+            cursor_line_style=Style(),
+            selection_style=self._background("selection"),
+            bracket_matching_style=Style(bold=True, underline=True),
+        )
+        self.register_theme(theme)
+        self.theme = theme.name
+
     def on_resize(self) -> None:
         self.call_after_refresh(self._keep_place)
         if not self._is_coloured:
@@ -223,7 +237,6 @@ class CodeArea(TextArea):
         return line
 
     def render_line(self, y: int) -> Strip:
-        self._theme.selection_style = self._background("selection")
         strip, row = super().render_line(y), y + self.scroll_offset.y
         if row >= len(self.rows):
             return strip

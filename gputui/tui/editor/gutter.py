@@ -22,13 +22,13 @@ class Cell(NamedTuple):
 
 
 @dataclass
-class Findings(Generic[T]):
+class RowMarks(Generic[T]):
     """What a run said of its lines. An edit to a line hides that, and undoing the edit brings it back."""
 
     by_row: dict[int, tuple[str, T]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, by_line: dict[int, T], lines: list[str]) -> "Findings[T]":
+    def of(cls, by_line: dict[int, T], lines: list[str]) -> "RowMarks[T]":
         return cls({n - 1: (lines[n - 1].strip(), value) for n, value in by_line.items() if 0 < n <= len(lines)})
 
     def follow(self, old: list[str], new: list[str]) -> None:
@@ -44,9 +44,9 @@ class Findings(Generic[T]):
 class Marks:
     breakpoints: set[int] = field(default_factory=set)
     """Rows, which count from 0."""
-    costs: Findings[float] = field(default_factory=Findings)
-    problems: Findings[Problem] = field(default_factory=Findings)
-    step: Findings[bool] = field(default_factory=Findings)
+    costs: RowMarks[float] = field(default_factory=RowMarks)
+    problems: RowMarks[Problem] = field(default_factory=RowMarks)
+    step: RowMarks[bool] = field(default_factory=RowMarks)
 
     @property
     def width(self) -> int:

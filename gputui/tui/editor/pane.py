@@ -21,8 +21,8 @@ from gputui.files.text import one_line
 from gputui.problem import Problem, Refusal
 from gputui.tui.editor.area import CodeArea, split_lines
 from gputui.tui.editor.dialogs import FilePicker, SamplePicker
-from gputui.tui.editor.gutter import SIGNS, Findings
-from gputui.tui.editor.keeper import TICK_SECONDS, Keeper, News
+from gputui.tui.editor.file_sync import TICK_SECONDS, FileEvent, FileSync
+from gputui.tui.editor.gutter import SIGNS, RowMarks
 from gputui.tui.editor.lines import is_in
 from gputui.tui.editor.samples import open_sample, purpose, samples
 from gputui.tui.editor.search import SearchBar
@@ -85,7 +85,7 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
     def __init__(self, source: Source) -> None:
         super().__init__()
         self.area = CodeArea(source.text, language_of(source.path).lexer)
-        self._keeper = Keeper(self.area, source, self._pass_on)
+        self._sync = FileSync(self.area, source, self._pass_on)
         self._search, self._problem = SearchBar(self.area), Static(id="line-problem")
         self._line = 1
         self._described: tuple[Text, str, Problem | None] | None = None
@@ -93,16 +93,16 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
     @property
     def source(self) -> Source:
         """The buffer, as it would be run or saved now."""
-        return self._keeper.source
+        return self._sync.source
 
     @property
     def modified(self) -> bool:
-        return self._keeper.modified
+        return self._sync.modified
 
     @property
     def asking(self) -> bool:
         """A question about the file is waiting for its answer."""
-        return self._keeper.asking
+        return self._sync.asking
 
     @property
     def breakpoints(self) -> frozenset[int]:
@@ -110,14 +110,14 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
 
     def open(self, source: Source) -> None:
         """Replaces the buffer without asking; see `once_saved`."""
-        self._keeper.open(source)
+        self._sync.open(source)
 
     def save(self) -> bool:
-        return self._keeper.save()
+        return self._sync.save()
 
     def once_saved(self, proceed: Callable[[], object]) -> None:
         """Goes on when the buffer has been saved or given up."""
-        self._keeper.once_saved(proceed)
+        self._sync.once_saved(proceed)
 
     def go_to(self, line: int) -> None:
         self.area.go_to(line)
@@ -141,18 +141,19 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
             self.area.reveal(row)
         self._redraw()
 
-    def commands(self) -> Iterator[SystemCommand]:
-        yield SystemCommand("Save", "Write the buffer to its file (ctrl+s)", self.save)
-        yield SystemCommand("Save as", "Write the buffer to another file (F2)", self.action_save_as)
-        yield SystemCommand("Open a file", "Edit another program (ctrl+o)", self.action_open)
-        yield SystemCommand("Samples", "Choose a sample program (ctrl+n)", self.action_samples)
+    def commands(self, other_files: bool = True) -> Iterator[SystemCommand]:
         yield SystemCommand("Find", "Search the buffer (ctrl+f)", self.action_find)
         yield SystemCommand("Go to line", "Move the cursor (ctrl+g)", self.action_go_to_line)
         yield SystemCommand("Comment", "Comment or uncomment the selected lines (ctrl+/)", self.area.action_comment)
         yield SystemCommand("Breakpoint", "Set or clear one on the cursor's line (F9)", self.area.action_breakpoint)
-        for name, path in samples().items():
-            yield SystemCommand(f"Open sample {name}", purpose(path), partial(self._open_sample, name))
-        for draft in self._keeper.abandoned():
+        if other_files:
+            yield SystemCommand("Save", "Write the buffer to its file (ctrl+s)", self.save)
+            yield SystemCommand("Save as", "Write the buffer to another file (F2)", self.action_save_as)
+            yield SystemCommand("Open a file", "Edit another program (ctrl+o)", self.action_open)
+            yield SystemCommand("Samples", "Choose a sample program (ctrl+n)", self.action_samples)
+            for name, path in samples().items():
+                yield SystemCommand(f"Open sample {name}", purpose(path), partial(self._open_sample, name))
+        for draft in self._sync.abandoned():
             name = one_line(os.path.basename(draft.path)).replace("[", "(")  # The palette reads markup.
             yield SystemCommand(f"Recover {name}", "Bring back its unsaved changes", partial(self._recover, draft))
 
@@ -165,13 +166,13 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
 
     def on_mount(self) -> None:
         self._describe()
-        self.call_after_refresh(self._start_keeping)
+        self.call_after_refresh(self._start_syncing)
 
     def on_unmount(self) -> None:
-        self._keeper.close()
+        self._sync.close()
 
     def on_text_area_changed(self) -> None:
-        self._keeper.note_edit()
+        self._sync.note_edit()
         self._describe()
 
     def on_text_area_selection_changed(self) -> None:
@@ -187,8 +188,8 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
         self.save()
 
     def action_save_as(self) -> None:
-        picker = FilePicker("Save as", self._keeper.path, _fit_to_save)
-        self.app.push_screen(picker, lambda path: self._keeper.save_as(path) if path else None)
+        picker = FilePicker("Save as", self._sync.path, _fit_to_save)
+        self.app.push_screen(picker, lambda path: self._sync.save_as(path) if path else None)
 
     def action_open(self) -> None:
         picker = FilePicker("Open", "", open_program)
@@ -209,12 +210,12 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
     def action_close_search(self) -> None:
         self._search.close()
 
-    def _start_keeping(self) -> None:
-        self._keeper.recover()
-        if names := sorted({one_line(os.path.basename(draft.path)) for draft in self._keeper.abandoned()}):
+    def _start_syncing(self) -> None:
+        self._sync.recover()
+        if names := sorted({one_line(os.path.basename(draft.path)) for draft in self._sync.abandoned()}):
             message = f"Unsaved changes to {', '.join(names)} were kept. Press ctrl+p and choose Recover."
             self.notify(message, timeout=10, markup=False)
-        self.set_interval(TICK_SECONDS, self._keeper.tick)
+        self.set_interval(TICK_SECONDS, self._sync.tick)
 
     def _open_sample(self, name: str) -> None:
         self.once_saved(lambda: self.open(open_sample(name)))
@@ -226,15 +227,19 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
     def _recover(self, draft: Source) -> None:
         self._switch_to(replace(draft, text=""))
 
-    def _placed(self, by_line: dict[int, T], ran: Source | None) -> Findings[T]:
+    def _placed(self, by_line: dict[int, T], ran: Source | None) -> RowMarks[T]:
         rows = split_lines(ran.text) if ran else self.area.rows
-        findings = Findings.of(by_line, rows)
+        findings = RowMarks.of(by_line, rows)
         findings.follow(rows, self.area.rows)
         return findings
 
-    def _pass_on(self, news: News) -> None:
+    def _pass_on(self, event: FileEvent) -> None:
         self._describe()
-        if message := {News.SAVED: self.Saved, News.RELOADED: self.Reloaded, News.OPENED: self.Opened}.get(news):
+        if message := {
+            FileEvent.SAVED: self.Saved,
+            FileEvent.RELOADED: self.Reloaded,
+            FileEvent.OPENED: self.Opened,
+        }.get(event):
             self.post_message(message())
 
     def _redraw(self) -> None:
@@ -243,7 +248,7 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
 
     def _describe(self) -> None:
         """Updates only what differs, since each update costs a repaint."""
-        title = Text(one_line(os.path.basename(self._keeper.path)) + (" •" if self.modified else ""))
+        title = Text(one_line(os.path.basename(self._sync.path)) + (" •" if self.modified else ""))
         legend = "% of modelled cost" if self.area.marks.costs.by_row else ""
         row = self.area.cursor_location[0]
         problem = self.area.marks.problems.at(row, self.area.rows[row])

@@ -12,13 +12,13 @@ from gputui.tui.drawing import MUTED, Drawing
 STYLES = {"met": "$text-success", "missed": "$text-error", "open": MUTED}
 
 
-class Rows(Drawing):
+class GoalRows(Drawing):
     items: tuple[Item, ...] = ()
 
     def draw(self, width: int) -> list[Content]:
         lines: list[Content] = []
         for item in self.items:
-            text = Content.styled(item.text, "bold" * (item.state == "missed"))
+            text = Content.styled(item.text, "bold" if item.state == "missed" else "")
             detail = Content.styled(printable(item.detail), STYLES["missed"] if item.state == "missed" else MUTED)
             together = text.cell_length + detail.cell_length + 4 <= width and "\n" not in item.detail
             parts = [Content("  ").join((text, detail))] if together else [text, *detail.split("\n")]
@@ -32,11 +32,11 @@ class Checklist(VerticalScroll):
     """`brief` is the same in a line or two, for when the lesson's column is out of sight."""
 
     def __init__(self) -> None:
-        super().__init__(Rows())
+        super().__init__(GoalRows())
         self.brief = Static(id="brief")
 
     def show(self, items: list[Item], verdict: Verdict | None, note: str) -> None:
-        rows = self.query_one(Rows)
+        rows = self.query_one(GoalRows)
         rows.items = tuple(items)
         rows.refresh(layout=True)
         self.border_title = f"Goals: {headline(verdict)}" if verdict else "Goals"

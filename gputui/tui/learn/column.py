@@ -15,7 +15,7 @@ from gputui.tui.learn.page import Page, cards_of
 from gputui.tui.notices import complain
 
 
-class Column(Vertical):
+class LessonColumn(Vertical):
     def __init__(self, workspace: Workspace) -> None:
         self.page, self.checklist = Page(), Checklist()
         super().__init__(self.page, self.checklist)

@@ -7,7 +7,6 @@ from typing import Any
 from rich.cells import cell_len
 from textual.content import Content
 from textual.widgets import Markdown
-from textual.widgets._markdown import MarkdownFence, MarkdownParagraph
 from textual.widgets.markdown import MarkdownBlock
 
 from gputui.files.text import printable
@@ -17,6 +16,8 @@ OPENING = "\u3008\u300a\u300c\u300e\u3010\uff08\u201c\u2018("
 CLOSING = "\u3001\u3002\u3009\u300b\u300d\u300f\u3011\uff01\uff09\uff0c\uff1a\uff1b\uff1f\u201d\u2019\u2026),.:;!?"
 UNBREAKABLE = re.compile(rf"[{OPENING}]*(?:[{WIDE}]|[^\s{WIDE}]+)[{CLOSING}]*|\n")
 SPACE_FROM_LINE_END = re.compile(rf"(?<=[{WIDE}]) (?=[{WIDE}])")
+MarkdownParagraph: Any = Markdown.BLOCKS["paragraph_open"]
+MarkdownFence: Any = Markdown.BLOCKS["fence"]
 
 
 def wrapped(content: Content, width: int) -> Content:
@@ -33,12 +34,16 @@ def wrapped(content: Content, width: int) -> Content:
     return Content("\n").join([*lines, content[start:]])
 
 
-class Paragraph(MarkdownParagraph):
+class Paragraph(MarkdownParagraph):  # type: ignore[misc]
+    def set_content(self, content: Content) -> None:
+        self._unwrapped = content
+        super().set_content(content)
+
     def on_resize(self) -> None:
-        self.update(wrapped(self._content, self.size.width))
+        self.update(wrapped(self._unwrapped, self.size.width))
 
 
-class Fence(MarkdownFence):
+class CodeFence(MarkdownFence):  # type: ignore[misc]
     @classmethod
     def highlight(cls, code: str, language: str, *arguments: Any, **options: Any) -> Content:
         """Textual would guess a language for a drawing, and colour it as code."""
@@ -62,5 +67,5 @@ class Prose(Markdown):
         super().__init__(printable(markdown), open_links=False)
 
     def get_block_class(self, block_name: str) -> type[MarkdownBlock]:
-        own: dict[str, type[MarkdownBlock]] = {"paragraph_open": Paragraph, "fence": Fence, "code_block": Fence}
+        own: dict[str, type[MarkdownBlock]] = {"paragraph_open": Paragraph, "fence": CodeFence, "code_block": CodeFence}
         return own.get(block_name) or super().get_block_class(block_name)

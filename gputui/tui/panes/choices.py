@@ -11,7 +11,7 @@ from gputui.profile.profile import Dim3, Launch, Profile
 from gputui.reports.labels import short_names
 
 MOST_SHAPES = 20
-"""Of one kernel. A loop that shrinks its grid would otherwise bury the other kernels."""
+"""The most configurations of one kernel. A loop that shrinks its grid would otherwise bury the other kernels."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Choice:
     @property
     def label(self) -> str:
         shape = f"<<<{extent(self.launch.grid)}, {extent(self.launch.block)}>>>"
-        return f"{self.name}{shape}  {self.calls:,} launch{'es' * (self.calls != 1)}"
+        return f"{self.name}{shape}  {self.calls:,} launch{'' if self.calls == 1 else 'es'}"
 
 
 def extent(size: Dim3) -> str:

@@ -10,7 +10,7 @@ from gputui.files.text import printable
 
 KEPT_LINES = 2000
 FRAME_CELLS = 5
-"""Of the deck's width, what the border, the padding and the scrollbar take."""
+"""The columns that the border, the padding and the scrollbar take."""
 NARROWEST = 20
 
 
@@ -31,7 +31,6 @@ class Transcript(Log):
 
 
 class OutputPane(Vertical):
-    LABEL = "Output"
     HELP = f"""\
 What the program and its kernels print, as plain text. The last {KEPT_LINES:,} lines are kept; the arrow keys scroll.
 
@@ -54,8 +53,8 @@ The program cannot read the keyboard here: `input()` and `scanf` meet the end of
         self._column, self._line, self.last_line = 0, "", ""
 
     def write(self, text: str) -> None:
-        """Wraps as a terminal does, at the width of the moment. The deck has one even while this pane is hidden."""
-        width = max(NARROWEST, self.query_ancestor("Deck", Widget).size.width - FRAME_CELLS)
+        """Wraps as a terminal does, at the width of the moment. The panes has one even while this pane is hidden."""
+        width = max(NARROWEST, self.query_ancestor("PaneTabs", Widget).size.width - FRAME_CELLS)
         lines = printable(text.replace("\r\n", "\n").replace("\r", "\n")).split("\n")[-KEPT_LINES:]
         whole = [self._line + lines[0], *lines[1:]]
         self._line = whole[-1][:width]

@@ -30,7 +30,6 @@ class JumpTo(Message):
 
 
 class Pane(Vertical):
-    LABEL: ClassVar[str]
     HELP: ClassVar[str]
     """Markdown, for F1."""
 

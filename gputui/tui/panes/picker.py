@@ -38,7 +38,7 @@ class KernelPicker(VerticalGroup):
 
     def offer(self, choices: Sequence[Choice], chosen: Choice | None, numbered: bool = False) -> None:
         self._chosen, self._select.display = chosen, bool(choices)
-        labels = (f"{at} of {len(choices)}: " * numbered + each.label for at, each in enumerate(choices, 1))
+        labels = ((f"{at} of {len(choices)}: " if numbered else "") + each.label for at, each in enumerate(choices, 1))
         with self.prevent(Select.Changed):
             self._select.set_options(zip(map(Content, labels), choices, strict=True))
             if chosen:

@@ -19,7 +19,6 @@ INVITATION = "F4 runs the checker, which finds races and memory errors that a ri
 
 
 class ProblemsPane(Pane):
-    LABEL = "Problems"
     HELP = """\
 Compile errors, faults and the checker's findings, errors first. Each names its kind in brackets.
 

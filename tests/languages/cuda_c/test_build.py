@@ -333,7 +333,7 @@ def test_only_a_change_causes_a_rebuild(tmp_path, monkeypatch):
 
 
 def test_the_cache_drops_what_is_oldest_and_abandoned(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "root", lambda: tmp_path)
+    monkeypatch.setattr(cache.folders, "cache", lambda: tmp_path)
     monkeypatch.setattr(cache, "MOST_BYTES", 250)
     (tmp_path / "builds" / "draft-killed").mkdir(parents=True)
     os.utime(tmp_path / "builds" / "draft-killed", (0, 0))

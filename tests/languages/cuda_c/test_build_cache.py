@@ -13,7 +13,7 @@ def keep_while_held(tmp_path, monkeypatch, refusals):
             raise PermissionError
         return rename(folder, entry)
 
-    monkeypatch.setattr(cache, "root", lambda: tmp_path)
+    monkeypatch.setattr(cache.folders, "cache", lambda: tmp_path)
     monkeypatch.setattr(cache, "RENAME_PAUSE_SECONDS", 0)
     monkeypatch.setattr(Path, "rename", held)
     with cache.draft() as folder:

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from gputui.cli.options import whole_number
 from gputui.cli.parser import Parser
-from gputui.course.checking.verdict import Limits
+from gputui.course.checking.verdict import ProcessLimits
 from gputui.course.format import Course, Lesson, load_course
 from gputui.files.reading import in_any_case
 from gputui.kinds import Kind
+from gputui.limits import available_cores
 from gputui.problem import Problem, Refusal
 
 WHICH_COURSE = "the course's folder (default: this folder if it is a course, else the built-in course)"
@@ -25,13 +26,13 @@ TERMS = {
 
 
 def add_jobs(parser: Parser) -> None:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = available_cores()
     purpose = "programs to check at once (default: one for each core)"
     parser.add_argument("-j", "--jobs", type=whole_number(1, 256), default=cores, metavar="N", help=purpose)
 
 
 def add_terms(parser: Parser) -> None:
-    add, usual = parser.add_argument_group("grading").add_argument, Limits()
+    add, usual = parser.add_argument_group("grading").add_argument, ProcessLimits()
     add("--lessons", type=lambda word: word.split(","), metavar="A,B", help="grade only these (default: all)")
     add("--seed", type=whole_number(0, 2**63 - 1), metavar="N", help="for the random inputs (default: the course's)")
     for flag, metavar, least, most, purpose in (
@@ -65,9 +66,9 @@ def chosen_seed(course: Course, options: Namespace) -> int:
     return course.seed if options.seed is None else int(options.seed)
 
 
-def chosen_limits(options: Namespace) -> Limits:
-    usual = Limits()
-    return Limits(
+def chosen_limits(options: Namespace) -> ProcessLimits:
+    usual = ProcessLimits()
+    return ProcessLimits(
         options.timeout or usual.seconds,
         (options.memory or 0) << 20 or usual.memory_bytes,
         (options.max_output or 0) << 10 or usual.output_bytes,

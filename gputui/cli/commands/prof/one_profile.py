@@ -4,7 +4,7 @@ from argparse import Namespace
 from contextlib import closing
 
 from gputui.cli.commands.prof.outputs import NO_PROCESS, Outputs
-from gputui.cli.commands.prof.report import Choice, Status, choice_for, recorded, report
+from gputui.cli.commands.prof.report import ReportOptions, Status, choice_for, recorded, report
 from gputui.cli.destinations import inputs_of
 from gputui.cli.jobs import job_for
 from gputui.cli.runs import run_openly
@@ -55,7 +55,7 @@ def list_counters(what: str) -> int:
     return 0
 
 
-def _show(profile: Profile, choice: Choice, outputs: Outputs) -> None:
+def _show(profile: Profile, choice: ReportOptions, outputs: Outputs) -> None:
     for part in report(profile, choice):
         if isinstance(part, Status):
             outputs.status(part.text)

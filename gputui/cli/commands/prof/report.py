@@ -14,7 +14,7 @@ from gputui.reports.labels import NO_KERNELS, origin
 from gputui.reports.listing import listing_lines
 from gputui.reports.nvprof.counters import counter_lines, counter_trace_lines
 from gputui.reports.nvprof.times import api_trace_lines, gpu_trace_lines, summary_lines
-from gputui.reports.readings import Request, request_for
+from gputui.reports.readings import MetricRequest, request_for
 from gputui.reports.resources import resource_lines
 from gputui.reports.table import Style
 from gputui.reports.timing import timing_lines
@@ -30,15 +30,15 @@ class Status(Struct, frozen=True):
     text: str
 
 
-class Choice(Struct, frozen=True):
+class ReportOptions(Struct, frozen=True):
     sections: frozenset[str]
-    requests: dict[str, list[Request]]
+    requests: dict[str, list[MetricRequest]]
     """Under `event` and `metric`, if any were asked for."""
     style: Style
     program: Source | None
 
 
-SECTIONS: dict[str, Callable[[Profile, Choice], list[str]]] = {
+SECTIONS: dict[str, Callable[[Profile, ReportOptions], list[str]]] = {
     "summary": lambda profile, choice: summary_lines(profile, choice.style),
     "gpu-summary": lambda profile, choice: summary_lines(profile, choice.style, api=False),
     "api-summary": lambda profile, choice: summary_lines(profile, choice.style, gpu=False),
@@ -53,8 +53,8 @@ SECTIONS: dict[str, Callable[[Profile, Choice], list[str]]] = {
 """In the order in which they are printed."""
 
 
-def choice_for(options: Namespace, program: Source | None) -> Choice:
-    requests: dict[str, list[Request]] = {}
+def choice_for(options: Namespace, program: Source | None) -> ReportOptions:
+    requests: dict[str, list[MetricRequest]] = {}
     for what, names, kernels in sorted(options.collect, key=lambda asked: asked[0]):
         requests.setdefault(what, []).append(request_for(what, names, kernels))
     sections = set(options.sections)
@@ -62,7 +62,7 @@ def choice_for(options: Namespace, program: Source | None) -> Choice:
         sections = {"summary"} if options.csv else {"summary", "timing", "top-advice"}
     if "summary" in sections or {"gpu-summary", "api-summary"} <= sections:
         sections = sections - {"gpu-summary", "api-summary"} | {"summary"}
-    return Choice(frozenset(sections), requests, Style(options.csv, options.unit), program)
+    return ReportOptions(frozenset(sections), requests, Style(options.csv, options.unit), program)
 
 
 def recorded(profile: Profile, options: Namespace) -> Profile:
@@ -77,7 +77,7 @@ def recorded(profile: Profile, options: Namespace) -> Profile:
     return profile
 
 
-def report(profile: Profile, choice: Choice) -> Iterator[Status | list[str]]:
+def report(profile: Profile, choice: ReportOptions) -> Iterator[Status | list[str]]:
     if not (choice.sections or choice.requests):
         return
     yield Status(f"Profiling application: {' '.join(profile.command)}")

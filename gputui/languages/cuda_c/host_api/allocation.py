@@ -3,13 +3,14 @@
 from ctypes import c_size_t, c_uint64
 
 from gputui.device.occupancy import round_up
-from gputui.executor.memory import DEVICE_WINDOW, Allocation, host_bytes
+from gputui.executor.memory import DEVICE_WINDOW, Allocation, MemoryKind, host_bytes
 from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api
 from gputui.languages.cuda_c.host_api.declarations import c_type
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.session import FREED_BY, Session
 from gputui.runtime.timeline import Stream
+from gputui.runtime.work import Prefetch
 
 PITCH_UNIT = 512
 MEMORY_TYPES = {"pinned": 1, "device": 2, "variable": 2, "constant": 2, "managed": 3}
@@ -96,8 +97,7 @@ def cudaFreeHost(session: Session, pointer: Address) -> None:
 
 @api
 def cudaMemGetInfo(session: Session, available: Address, total: Address) -> None:
-    size = session.runtime.device.memory.size
-    for address, value in ((available, size - session.runtime.heap.used_bytes), (total, size)):
+    for address, value in ((available, session.runtime.heap.free_bytes), (total, session.runtime.device.memory.size)):
         if address:
             session.store(address, c_size_t(value))
 
@@ -133,7 +133,7 @@ def cudaGetSymbolSize(session: Session, size: Out[c_size_t], symbol: Address) ->
 def cudaMemPrefetchAsync(session: Session, pointer: Address, size: Size, device: int, stream: Stream) -> None:
     if device not in (0, CPU):
         raise failure("cudaErrorInvalidDevice", f"there is no device {device}")
-    session.runtime.prefetch(_check_managed(session, pointer, size), size, device != CPU, stream)
+    session.runtime.submit(stream, Prefetch(_check_managed(session, pointer, size), size, device != CPU))
 
 
 @api
@@ -154,7 +154,7 @@ def _check_managed(session: Session, pointer: int, size: int) -> Allocation:
     return allocation
 
 
-def _allocate(session: Session, pointer: Out[c_uint64], size: int, kind: str) -> None:
+def _allocate(session: Session, pointer: Out[c_uint64], size: int, kind: MemoryKind) -> None:
     pointer.set(0)
     if size:
         allocation = session.runtime.heap.allocate(size, kind)

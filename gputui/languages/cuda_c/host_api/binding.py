@@ -34,14 +34,14 @@ class Out(Generic[CType]):
         self.session.store(self.address, self.type(value))
 
 
-class Function(NamedTuple):
+class ApiFunction(NamedTuple):
     body: Callable[..., int | None]
     readers: tuple[Reader, ...]
     needs_context: bool
     in_profile: bool
 
 
-FUNCTIONS: dict[bytes, Function] = {}
+FUNCTIONS: dict[bytes, ApiFunction] = {}
 READERS: dict[object, Reader] = {
     int: lambda session, word: ctypes.c_int(word).value,
     Address: lambda session, word: word,
@@ -68,7 +68,7 @@ def shim_request(body: Body) -> Body:
 def _bind(body: Body, needs_context: bool, in_profile: bool) -> Body:
     _, *parameters = inspect.signature(body, eval_str=True).parameters.values()
     readers = tuple(_reader(parameter.annotation) for parameter in parameters)
-    FUNCTIONS[body.__name__.encode()] = Function(body, readers, needs_context, in_profile)
+    FUNCTIONS[body.__name__.encode()] = ApiFunction(body, readers, needs_context, in_profile)
     return body
 
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from numpy.lib.stride_tricks import as_strided
 
-from gputui.executor.memory import DEVICE_WINDOW, Allocation, Bytes, Ends, host_bytes
+from gputui.executor.memory import DEVICE_WINDOW, Allocation, Bytes, host_bytes
 from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Size, api
 from gputui.languages.cuda_c.host_api.declarations import ENUMS
@@ -13,17 +13,18 @@ from gputui.languages.cuda_c.host_api.session import Session
 from gputui.problem import Problem, Refusal
 from gputui.profile.profile import Direction
 from gputui.runtime.timeline import Stream
+from gputui.runtime.work import Copy, Memset
 
 HOST_TO_HOST, HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE, DEFAULT = range(5)
 KINDS = ENUMS["cudaMemcpyKind"]
 DIRECTIONS: dict[tuple[bool, bool], Direction] = {(False, True): "HtoD", (True, False): "DtoH", (True, True): "DtoD"}
-"""By whether the source and the destination are on the device."""
+"""A copy's direction, by whether the source and the destination are on the device."""
 BAD_DIRECTION = "cudaErrorInvalidMemcpyDirection"
 
 
 class Box(NamedTuple):
     width: int
-    """In bytes."""
+    """The bytes in a row."""
     height: int = 1
     depth: int = 1
 
@@ -194,12 +195,12 @@ def _copy(session: Session, to: Rows, source: Rows, box: Box, kind: int, stream:
     if runtime.settings.check:
         _warn_of_wrong_direction(session, kind, *ends)
     to, source = _in_process(to, ends[1]), _in_process(source, ends[0])
-    _move(session, to, source, box)
     if direction := DIRECTIONS.get((_on_device(ends[0]), _on_device(ends[1]))):
         pinned = direction != "DtoD" and all(ends)
-        views = Ends(to.view(box), source.view(box))
-        runtime.copy(direction, size, pinned, stream or runtime.default_stream, stream is None, views)
+        copy = Copy(direction, to.view(box), source.view(box), size, pinned, blocking=stream is None)
+        runtime.submit(stream or runtime.default_stream, copy)
     else:
+        session.native.move_rows(to.view(box), source.view(box))
         runtime.synchronize(stream or runtime.default_stream)
         runtime.clock.spend(size / runtime.device.to_host.pageable_rate)
 
@@ -214,21 +215,11 @@ def _warn_of_wrong_direction(session: Session, kind: int, source: Allocation | N
         session.report(Problem(Kind.BAD_COPY, message, advice, session.here, "warning"))
 
 
-def _move(session: Session, to: Rows, source: Rows, box: Box) -> None:
-    if to.pitch == source.pitch == box.width:
-        box = Box(box.width * box.height, 1, box.depth)
-    for z in range(box.depth):
-        to_slice, source_slice = to.address + z * to.slice_pitch, source.address + z * source.slice_pitch
-        for y in range(box.height):
-            session.native.move(to_slice + y * to.pitch, source_slice + y * source.pitch, box.width)
-
-
 def _fill(session: Session, rows: Rows, value: int, box: Box, stream: Stream | None) -> None:
-    if size := box.width * box.height * box.depth:
+    if all(box):
         runtime, allocation = session.runtime, _find(session, "destination", rows, box, "cudaMemset")
         target = _in_process(rows, allocation).view(box)
-        target.fill(value & 0xFF)
-        runtime.copy("memset", size, False, stream or runtime.default_stream, stream is None, Ends(target))
+        runtime.submit(stream or runtime.default_stream, Memset(target, value, blocking=stream is None))
         if stream is None and not _on_device(allocation):
             runtime.synchronize(runtime.default_stream)
 

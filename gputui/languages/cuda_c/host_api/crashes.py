@@ -2,7 +2,7 @@
 
 from gputui.executor.memory import DEVICE_WINDOW, PAGE, SPACING
 from gputui.kinds import Kind
-from gputui.languages.cuda_c.shim.native import TroubleKind
+from gputui.languages.cuda_c.shim.native import CrashKind
 from gputui.problem import Place, Problem
 from gputui.runtime.runtime import Runtime
 from gputui.status import killed_by
@@ -10,18 +10,18 @@ from gputui.status import killed_by
 SIGILL, SIGABRT, SIGFPE, SIGSEGV = 4, 6, 8, 11
 
 PLAIN = {
-    TroubleKind.STACK_OVERFLOW: (
+    CrashKind.STACK_OVERFLOW: (
         SIGSEGV,
         "The host code overflowed its stack.",
         "Look for a recursion that never ends, and allocate large arrays with malloc or new.",
     ),
-    TroubleKind.BAD_ARITHMETIC: (SIGFPE, "The host code divided an integer by zero.", "Check the divisor."),
-    TroubleKind.BAD_INSTRUCTION: (
+    CrashKind.BAD_ARITHMETIC: (SIGFPE, "The host code divided an integer by zero.", "Check the divisor."),
+    CrashKind.BAD_INSTRUCTION: (
         SIGILL,
         "The host code reached a point that it must never reach.",
         "Look for a function that ends without returning its value, or a pointer that was never set.",
     ),
-    TroubleKind.ABORTED: (
+    CrashKind.ABORTED: (
         SIGABRT,
         "The program aborted.",
         "A failed assert, an exception that nothing catches and a bad free all do this: see its last line of output.",
@@ -29,7 +29,7 @@ PLAIN = {
 }
 
 
-def explain(kind: TroubleKind, address: int, place: Place | None, runtime: Runtime) -> tuple[int, Problem]:
+def explain(kind: CrashKind, address: int, place: Place | None, runtime: Runtime) -> tuple[int, Problem]:
     """The exit status, and what to tell the user."""
     places = (place,) if place else ()
     if kind in PLAIN:

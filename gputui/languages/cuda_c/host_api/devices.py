@@ -1,19 +1,18 @@
 """Errors, and the device as a whole."""
 
 from ctypes import c_int, c_size_t, c_uint
+from dataclasses import fields
 
+from gputui.executor.limits import DeviceLimits
 from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api, api_without_context
 from gputui.languages.cuda_c.host_api.declarations import ENUMS, c_type
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.properties import attribute_of, properties_of
 from gputui.languages.cuda_c.host_api.session import Context, Session
-from gputui.runtime.errors import DEFAULT_STACK_BYTES
 
 VERSION = 13000
 SCHEDULE_MASK, BLOCKING_SYNC, MAP_HOST, DEVICE_FLAGS = 7, 4, 8, 0xFF
-STACK_LIMIT, PRINTF_LIMIT = 0, 1
-DEFAULT_LIMITS = {STACK_LIMIT: DEFAULT_STACK_BYTES, 2: 8 << 20, 3: 2, 4: 2048, 5: 64, 6: 0}
-"""By `cudaLimit`."""
+LIMITS = [field.name for field in fields(DeviceLimits)]
 FOUR_BYTE_BANKS = 1
 
 
@@ -108,19 +107,12 @@ def cudaGetDeviceFlags(session: Session, flags: Out[c_uint]) -> None:
 
 @api
 def cudaDeviceSetLimit(session: Session, limit: int, value: Size) -> None:
-    _check_limit(limit)
-    session.context.limits[limit] = value
-    if limit == STACK_LIMIT:
-        session.runtime.stack_bytes = value
-    elif limit == PRINTF_LIMIT:
-        session.runtime.executor.prints.capacity = value
+    setattr(session.runtime.limits, _limit_name(limit), value)
 
 
 @api
 def cudaDeviceGetLimit(session: Session, value: Out[c_size_t], limit: int) -> None:
-    _check_limit(limit)
-    defaults = DEFAULT_LIMITS | {PRINTF_LIMIT: session.runtime.executor.prints.capacity}
-    value.set((defaults | session.context.limits)[limit])
+    value.set(getattr(session.runtime.limits, _limit_name(limit)))
 
 
 @api
@@ -158,7 +150,8 @@ def cudaDeviceReset(session: Session) -> None:
         runtime.heap.release(allocation)
     session.symbols.reset()
     session.context, session.fault, session.fault_is_known = Context(), None, False
-    runtime.host.has_context, runtime.stack_bytes = False, DEFAULT_STACK_BYTES
+    runtime.host.has_context = False
+    vars(runtime.limits).update(vars(DeviceLimits()))
 
 
 @api
@@ -176,6 +169,7 @@ def _check_device(device: int) -> None:
         raise failure("cudaErrorInvalidDevice", f"there is no device {device}")
 
 
-def _check_limit(limit: int) -> None:
-    if limit not in ENUMS["cudaLimit"]:
+def _limit_name(limit: int) -> str:
+    if limit not in range(len(LIMITS)):
         raise failure("cudaErrorUnsupportedLimit", f"there is no limit {limit}")
+    return LIMITS[limit]

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from queue import Empty, SimpleQueue
 
 from gputui.languages.cuda_c import host_api
-from gputui.languages.cuda_c.host_api.binding import FUNCTIONS, Function
+from gputui.languages.cuda_c.host_api.binding import FUNCTIONS, ApiFunction
 from gputui.languages.cuda_c.host_api.declarations import ERROR_CODES
 from gputui.languages.cuda_c.host_api.errors import NotReady
 from gputui.languages.cuda_c.host_api.session import Session
@@ -59,7 +59,7 @@ def _answer(session: Session, name: bytes, site: int, words: Sequence[int]) -> i
     return status
 
 
-def _call(session: Session, function: Function, words: Sequence[int]) -> int:
+def _call(session: Session, function: ApiFunction, words: Sequence[int]) -> int:
     try:
         if function.needs_context and session.fault and session.fault_is_known:
             raise session.fault

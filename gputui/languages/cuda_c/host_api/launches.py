@@ -2,40 +2,30 @@
 
 import ctypes
 from ctypes import c_int, c_uint, c_uint64
-from math import prod
 
-from gputui.device.occupancy import occupancy
 from gputui.executor.kernel import Kernel, LaunchConfig
-from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api
 from gputui.languages.cuda_c.host_api.declarations import ENUMS, c_type
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.session import Session
-from gputui.profile.constants import WARP_SIZE
-from gputui.runtime.errors import CudaError, check_launch
+from gputui.runtime.errors import KernelFault
+from gputui.runtime.launch_limits import blocks_per_sm, fullest_block, most_dynamic_shared, most_threads
 from gputui.runtime.timeline import Stream
+from gputui.runtime.work import Launch
 
 
 @api
 def cudaLaunchKernel(
     session: Session, stub: Address, grid: Address, block: Address, arguments: Address, shared: Size, stream: Stream
 ) -> None:
-    kernel = session.symbols.kernel(stub)
-    _launch(session, kernel, _shape(session, grid, block, shared), arguments, stream)
+    _launch(session, stub, _config(session, grid, block, shared), arguments, stream, cooperative=False)
 
 
 @api
 def cudaLaunchCooperativeKernel(
     session: Session, stub: Address, grid: Address, block: Address, arguments: Address, shared: Size, stream: Stream
 ) -> None:
-    kernel, shape, runtime = session.symbols.kernel(stub), _shape(session, grid, block, shared), session.runtime
-    check_launch(runtime.device, kernel, shape, runtime.host.place)
-    resident = _blocks_per_sm(session, kernel, prod(shape.block), shared) * runtime.device.sms
-    if prod(shape.grid) > resident:
-        cause = f"{kernel.name} cannot be launched cooperatively: {resident} of its blocks fit on the GPU at once."
-        advice = "Launch fewer blocks, and loop over the data."
-        raise failure("cudaErrorCooperativeLaunchTooLarge", cause, advice, Kind.INVALID_LAUNCH, runtime.host.place)
-    _launch(session, kernel, shape, arguments, stream)
+    _launch(session, stub, _config(session, grid, block, shared), arguments, stream, cooperative=True)
 
 
 @api
@@ -46,11 +36,11 @@ def cudaFuncGetAttributes(session: Session, attributes: Address, stub: Address) 
         sharedSizeBytes=kernel.static_shared,
         constSizeBytes=kernel.program.constant_bytes,
         localSizeBytes=kernel.local_bytes,
-        maxThreadsPerBlock=kernel.max_threads or device.limits.threads_per_block,
+        maxThreadsPerBlock=most_threads(device, kernel),
         numRegs=kernel.registers,
         ptxVersion=10 * major + minor,
         binaryVersion=10 * major + minor,
-        maxDynamicSharedSizeBytes=_most_dynamic_shared(session, kernel),
+        maxDynamicSharedSizeBytes=most_dynamic_shared(device, kernel),
         preferredShmemCarveout=-1,
     )
     session.store(attributes, answer)
@@ -80,40 +70,36 @@ def cudaOccupancyMaxActiveBlocksPerMultiprocessor(
 ) -> None:
     if threads < 1:
         raise failure(INVALID_VALUE, "a block needs at least one thread")
-    blocks.set(_blocks_per_sm(session, session.symbols.kernel(stub), threads, shared))
+    blocks.set(blocks_per_sm(session.runtime.device, session.symbols.kernel(stub), threads, shared))
 
 
 @api
 def cudaOccupancyMaxPotentialBlockSize(
-    session: Session, blocks: Out[c_int], threads: Out[c_int], stub: Address, shared: Size, most_threads: int
+    session: Session, blocks: Out[c_int], threads: Out[c_int], stub: Address, shared: Size, at_most: int
 ) -> None:
-    """The largest block among those that keep the most threads resident."""
     kernel, device = session.symbols.kernel(stub), session.runtime.device
-    most = min(limit for limit in (most_threads, kernel.max_threads, device.limits.threads_per_block) if limit > 0)
-    fitting = {
-        size: _blocks_per_sm(session, kernel, size, shared) for size in (*range(WARP_SIZE, most, WARP_SIZE), most)
-    }
-    best = max(fitting, key=lambda size: (size * fitting[size], size))
-    blocks.set(fitting[best] * device.sms)
-    threads.set(best if fitting[best] else 0)
+    best = fullest_block(device, kernel, shared, at_most)
+    fitting = blocks_per_sm(device, kernel, best, shared)
+    blocks.set(fitting * device.sms)
+    threads.set(best if fitting else 0)
 
 
-def _launch(session: Session, kernel: Kernel, shape: LaunchConfig, arguments: int, stream: Stream) -> None:
+def _launch(
+    session: Session, stub: int, config: LaunchConfig, arguments: int, stream: Stream, cooperative: bool
+) -> None:
+    kernel = session.symbols.kernel(stub)
     if session.fault:  # The device has stopped, though the host does not know yet.
         return
-    session.last_launch = session.runtime.host.place
     try:
-        session.runtime.launch(kernel, shape, stream, _parameters(session, kernel, arguments))
-    except CudaError as error:
-        if error.problem.kind in (Kind.INVALID_LAUNCH, Kind.NULL_ARGUMENT):
-            raise
-        session.fault = error
-        session.report(error.problem)
+        session.runtime.submit(stream, Launch(kernel, config, _parameters(session, kernel, arguments), cooperative))
+    except KernelFault as fault:
+        session.fault = fault
+        session.report(fault.problem)
         if session.runtime.launches_block:
             session.raise_any_fault()
 
 
-def _shape(session: Session, grid: int, block: int, shared: int) -> LaunchConfig:
+def _config(session: Session, grid: int, block: int, shared: int) -> LaunchConfig:
     return LaunchConfig(tuple(session.load(grid, c_uint * 3)), tuple(session.load(block, c_uint * 3)), shared)
 
 
@@ -125,14 +111,3 @@ def _parameters(session: Session, kernel: Kernel, arguments: int) -> bytes:
     for (offset, size), address in zip(layout, session.load(arguments, c_uint64 * len(layout)), strict=True):
         session.native.move(ctypes.addressof(packed) + offset, address, size)
     return packed.raw
-
-
-def _most_dynamic_shared(session: Session, kernel: Kernel) -> int:
-    return kernel.dynamic_shared_opt_in or session.runtime.device.limits.shared_per_block - kernel.static_shared
-
-
-def _blocks_per_sm(session: Session, kernel: Kernel, threads: int, shared: int) -> int:
-    device = session.runtime.device
-    if threads > device.limits.threads_per_block or shared > _most_dynamic_shared(session, kernel):
-        return 0
-    return occupancy(device, threads, kernel.registers_for(threads), kernel.static_shared + shared).blocks_per_sm

@@ -39,7 +39,6 @@ class Context:
     registered: dict[int, Allocation] = field(default_factory=dict)
     arrays: dict[int, Any] = field(default_factory=dict)
     """The `Image` of each CUDA array, by handle."""
-    limits: dict[int, int] = field(default_factory=dict)
     flags: int = 0
     cache_preference: int = 0
 
@@ -57,13 +56,12 @@ class Session:
         self.fault: CudaError | None = None
         self.fault_is_known = False
         """The host learns of a kernel's fault when it next waits for the device."""
-        self.last_launch: Place | None = None
         self._thread_streams: dict[int, Stream] = {}
 
     @property
     def here(self) -> tuple[Place, ...]:
         """The line of the current call, as a problem's places."""
-        return (place,) if (place := self.runtime.host.place) else ()
+        return self.runtime.host.here
 
     def report(self, problem: Problem) -> None:
         self.native.flush()

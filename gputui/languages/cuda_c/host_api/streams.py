@@ -8,6 +8,7 @@ from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, NotReady, fai
 from gputui.languages.cuda_c.host_api.session import BAD_HANDLE, Session
 from gputui.problem import Problem
 from gputui.runtime.timeline import Event, Stream
+from gputui.runtime.work import HostCall, Record, Wait
 
 NON_BLOCKING = 1
 BLOCKING_SYNC, DISABLE_TIMING, EVENT_FLAGS = 1, 2, 7
@@ -72,7 +73,7 @@ def cudaStreamQuery(session: Session, stream: Stream) -> None:
 
 @api
 def cudaStreamWaitEvent(session: Session, stream: Stream, event: Event) -> None:
-    session.runtime.stream_waits(stream, event)
+    session.runtime.submit(stream, Wait(event))
 
 
 @api
@@ -80,8 +81,7 @@ def cudaLaunchHostFunc(session: Session, stream: Stream, function: Address) -> N
     """The header calls the function once this has returned."""
     if not function:
         raise failure(INVALID_VALUE, "the function is a null pointer", kind=Kind.NULL_ARGUMENT)
-    session.runtime.flush_prints()
-    session.runtime.note_finished(stream)
+    session.runtime.submit(stream, HostCall())
 
 
 @api
@@ -113,7 +113,7 @@ def cudaEventDestroy(session: Session, handle: Address) -> None:
 
 @api
 def cudaEventRecord(session: Session, event: Event, stream: Stream) -> None:
-    session.runtime.record(event, stream)
+    session.runtime.submit(stream, Record(event))
 
 
 @api

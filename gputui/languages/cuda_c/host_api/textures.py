@@ -22,7 +22,7 @@ REFERENCE = struct.Struct("4i")
 SAMPLER = struct.Struct("Q2I2i2f6B5f4x")
 
 
-class Settings(NamedTuple):
+class SamplerSettings(NamedTuple):
     address_modes: tuple[int, int]
     filtered: int
     reads_fractions: int
@@ -42,7 +42,7 @@ def cudaCreateTextureObject(session: Session, made: Out[c_uint64], resource: Add
         image = _pitched(session, address, description, width, height, pitch)
     else:
         raise failure(INVALID_VALUE, "resType names no array, linear or pitched memory", kind=Kind.BAD_TEXTURE)
-    made.set(_create(session, image, Settings((across, down), filtered, fractions, normalised, tuple(border))))
+    made.set(_create(session, image, SamplerSettings((across, down), filtered, fractions, normalised, tuple(border))))
 
 
 @api
@@ -89,7 +89,9 @@ def cudaUnbindTexture(session: Session, reference: Address) -> None:
 
 def _bind(session: Session, reference: int, read_mode: int, image: Image, offset: int = 0) -> None:
     normalised, filtered, across, down = REFERENCE.unpack(session.read(reference, REFERENCE.size))
-    _point(session, reference, _create(session, image, Settings((across, down), filtered, read_mode, normalised)))
+    _point(
+        session, reference, _create(session, image, SamplerSettings((across, down), filtered, read_mode, normalised))
+    )
     if offset:
         session.store(offset, c_uint64(0))
 
@@ -121,7 +123,7 @@ def _room(session: Session, address: int) -> int:
     return allocation.address + allocation.size - address
 
 
-def _create(session: Session, image: Image, how: Settings) -> int:
+def _create(session: Session, image: Image, how: SamplerSettings) -> int:
     channels, channel_bytes, kind = image.format
     as_fractions = bool(how.reads_fractions) and kind != FLOAT
     if as_fractions and channel_bytes == 4:

@@ -10,6 +10,8 @@ What it finds is appended as the table `gputui_unit_N`, which units.py reads.
 import re
 from pathlib import Path
 
+from gputui.ownership import is_toolchain
+
 REDIRECTED = {
     "exit": "exit",
     "_exit": "quick_exit",
@@ -38,7 +40,6 @@ REDIRECTED = {
     "GetTickCount64": "GetTickCount64",
     "timeGetTime": "GetTickCount",
 }
-FRONT_END = Path(__file__).parents[1]
 
 LABEL = re.compile(r"^(?:\t\.comm\t)?([\w.$]+)[:,]", re.MULTILINE)
 SECTION = re.compile(r"\s+\.(section|text|data|bss)\b")
@@ -58,11 +59,6 @@ def prepare(assembly: str, unit: int) -> str:
     for line in assembly.split("\n"):
         editor.take(line)
     return "\n".join([*editor.lines, *editor.table(), ""])
-
-
-def _is_users(file: str) -> bool:
-    path = Path(file)
-    return "ziglang" not in path.parts and not path.resolve().is_relative_to(FRONT_END)
 
 
 def _unescaped(text: str) -> str:
@@ -102,7 +98,7 @@ class _Editor:
             self._may_be_discarded = False
         elif file := FILE.match(line):
             folder, name = _unescaped(file[2] or ""), _unescaped(file[3])
-            if _is_users(path := str(Path(folder, name))):
+            if not is_toolchain(path := str(Path(folder, name))):
                 self._files[file[1]] = path
         elif self._unit and WEAK.match(line):  # The linker keeps the first copy of an inline function.
             self._may_be_discarded = True
@@ -139,7 +135,7 @@ class _Editor:
             return
         for file, caller in INLINED_AT.findall(text):
             if file not in self._inlined_files:
-                self._inlined_files[file] = str(Path(file).absolute()) if _is_users(file) else None
+                self._inlined_files[file] = str(Path(file).absolute()) if not is_toolchain(file) else None
             if (path := self._inlined_files[file]) and int(caller):
                 self._mark(path, int(caller))
                 return

@@ -14,22 +14,22 @@ static void capture(void **frames, int most);
 static void stop_thread(void);
 
 // Frames hold return addresses, which lie just after their instruction; `at` is made to look like one.
-static void note(Trouble *trouble, TroubleKind kind, uintptr_t at, uintptr_t address) {
-    trouble->address = address;
-    trouble->frames[0] = (void *)(at + 1);
-    capture(trouble->frames + 1, MOST_FRAMES - 1);
+static void note(CrashInfo *info, CrashKind kind, uintptr_t at, uintptr_t address) {
+    info->address = address;
+    info->frames[0] = (void *)(at + 1);
+    capture(info->frames + 1, MOST_FRAMES - 1);
     atomic_thread_fence(memory_order_release);
-    trouble->kind = kind;
+    info->kind = kind;
 }
 
-static int is_excused(uintptr_t at, uintptr_t address) {
-    if (!gputui_bridge.excuse) return 0;
-    Trouble where = {0};
+static int is_handled(uintptr_t at, uintptr_t address) {
+    if (!gputui_bridge.handle_page_fault) return 0;
+    CrashInfo where = {0};
     note(&where, LOCATED, at, address);
-    return gputui_bridge.excuse(address, &where);
+    return gputui_bridge.handle_page_fault(address, &where);
 }
 
-static void crash(TroubleKind kind, uintptr_t at, uintptr_t address) {
+static void crash(CrashKind kind, uintptr_t at, uintptr_t address) {
     static atomic_flag crashed = ATOMIC_FLAG_INIT;
     if (!atomic_flag_test_and_set(&crashed)) {
         fflush(stdout);
@@ -76,7 +76,7 @@ static void overflow(uintptr_t at) {
 static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {
     EXCEPTION_RECORD *record = exception->ExceptionRecord;
     uintptr_t at = (uintptr_t)record->ExceptionAddress;
-    if (record->ExceptionCode == EXCEPTION_ACCESS_VIOLATION && is_excused(at, record->ExceptionInformation[1]))
+    if (record->ExceptionCode == EXCEPTION_ACCESS_VIOLATION && is_handled(at, record->ExceptionInformation[1]))
         return EXCEPTION_CONTINUE_EXECUTION;
     if (!gputui_in_python()) switch (record->ExceptionCode) {
         case EXCEPTION_ACCESS_VIOLATION: crash(BAD_ADDRESS, at, record->ExceptionInformation[1]);
@@ -170,7 +170,7 @@ static void stop_thread(void) {
     raise(SIGABRT);
 }
 
-static TroubleKind kind_of(int number, uintptr_t address, uintptr_t stack) {
+static CrashKind kind_of(int number, uintptr_t address, uintptr_t stack) {
     if (number == SIGABRT) return ABORTED;
     if (number == SIGFPE) return BAD_ARITHMETIC;
     if (number == SIGILL || number == SIGTRAP) return BAD_INSTRUCTION;
@@ -183,7 +183,7 @@ static void on_fatal(int number, siginfo_t *signal, void *context) {
     uintptr_t address = (uintptr_t)signal->si_addr;
     int is_access = number == SIGSEGV || number == SIGBUS;
     if (is_access && kind_of(number, address, thread->STACK_POINTER) == BAD_ADDRESS &&
-        is_excused(thread->PROGRAM_COUNTER, address))
+        is_handled(thread->PROGRAM_COUNTER, address))
         return;
     if (rescue) {
         rescued_at = address;

@@ -10,12 +10,13 @@ from pathlib import Path
 
 from gputui.languages.cuda_c.shim.units import Units
 from gputui.problem import Place
+from gputui.runtime.work import View
 
 Serve = ctypes.CFUNCTYPE(c_int, c_char_p, c_uint64, POINTER(c_uint64))
 ANSWER_TRIES, ANSWER_SECONDS = 40, 0.005
 
 
-class TroubleKind(IntEnum):
+class CrashKind(IntEnum):
     NONE = 0
     BAD_ADDRESS = 1
     STACK_OVERFLOW = 2
@@ -30,11 +31,11 @@ class Times(ctypes.Structure):
     _fields_ = (("wall", c_int64), ("cpu", c_int64))
 
 
-class Trouble(ctypes.Structure):
+class CrashInfo(ctypes.Structure):
     _fields_ = (("kind", c_int64), ("address", c_uint64), ("frames", c_uint64 * 64))
 
 
-Excuse = ctypes.CFUNCTYPE(c_int, c_uint64, POINTER(Trouble))
+FaultHandler = ctypes.CFUNCTYPE(c_int, c_uint64, POINTER(CrashInfo))
 
 
 class Bridge(ctypes.Structure):
@@ -42,9 +43,9 @@ class Bridge(ctypes.Structure):
         ("serve", Serve),
         ("host", Times),
         ("lead", Times),
-        ("crash", Trouble),
-        ("location", Trouble),
-        ("excuse", Excuse),
+        ("crash", CrashInfo),
+        ("location", CrashInfo),
+        ("handle_page_fault", FaultHandler),
     )
 
 
@@ -71,13 +72,23 @@ class Native:
         argv, environment = _strings(arguments), _strings([f"{name}={value}" for name, value in os.environ.items()])
         self._library.gputui_run(constructors, self.units.main, len(arguments), argv, environment)
 
-    def catch_faults(self, excuse: Callable[[int, Place | None], bool]) -> None:
-        """`excuse` hears of each bad access and its line, and may have it tried again."""
-        self.bridge.excuse = Excuse(lambda address, where: excuse(address, self.units.innermost(where[0].frames)))
+    def catch_faults(self, handle_page_fault: Callable[[int, Place | None], bool]) -> None:
+        """`handle_page_fault` hears of each bad access and its line, and may have it tried again."""
+        self.bridge.handle_page_fault = FaultHandler(
+            lambda address, where: handle_page_fault(address, self.units.innermost(where[0].frames))
+        )
 
     def move(self, to: int, source: int, size: int) -> None:
         if bad := self._library.gputui_move(to, source, size):
             raise BadPointer(source if bad == 1 else to)
+
+    def move_rows(self, target: View, source: View) -> None:
+        """Both are slices of rows of bytes."""
+        if target.flags.c_contiguous and source.flags.c_contiguous:
+            self.move(target.ctypes.data, source.ctypes.data, target.nbytes)
+        else:
+            for rows in zip(target, source, strict=True):
+                self.move_rows(*rows)
 
     def print(self, text: bytes) -> None:
         self._library.gputui_print(text, len(text))
@@ -88,7 +99,7 @@ class Native:
     def executing(self) -> Place | None:
         """The line that the program's main thread is on."""
         location = self.bridge.location
-        location.kind = TroubleKind.NONE
+        location.kind = CrashKind.NONE
         self._library.gputui_locate_main_thread()
         for _ in range(ANSWER_TRIES):
             if location.kind:

@@ -19,23 +19,23 @@ typedef struct {
 } Times;
 
 typedef enum {
-    NO_TROUBLE, BAD_ADDRESS, STACK_OVERFLOW, BAD_ARITHMETIC, BAD_INSTRUCTION, ABORTED, CLOSED_PIPE, LOCATED
-} TroubleKind;
+    NO_CRASH, BAD_ADDRESS, STACK_OVERFLOW, BAD_ARITHMETIC, BAD_INSTRUCTION, ABORTED, CLOSED_PIPE, LOCATED
+} CrashKind;
 
 // Where a thread was when it crashed, or when it was asked. `kind` is written last.
 typedef struct {
     volatile int64_t kind;
     uint64_t address;
     void *frames[MOST_FRAMES];
-} Trouble;
+} CrashInfo;
 
 typedef struct {
     int (*serve)(const char *name, const void *site, const gputui_word *arguments);
     Times host;  // The real time that the program's own code had taken when the current call began.
     Times lead;  // How far the virtual clock is ahead of that. Python sets it.
-    Trouble crash, location;
+    CrashInfo crash, location;
     // Set when the checker protects pages. Says whether a faulting access may be tried again.
-    int (*excuse)(uint64_t address, const Trouble *where);
+    int (*handle_page_fault)(uint64_t address, const CrashInfo *where);
 } Bridge;
 
 EXPORT extern Bridge gputui_bridge;

@@ -27,7 +27,7 @@ class Build(msgspec.Struct, frozen=True):
     device_ir: str
     """Unoptimised."""
     kernels: dict[str, KernelInfo]
-    """By symbol."""
+    """The kernels, by symbol."""
 
 
 class Manifest(msgspec.Struct):
@@ -68,7 +68,7 @@ def build(
     return Build(library, manifest.device_ir, manifest.kernels)
 
 
-def compile_units(sources: Sources, settings: Settings, target: str, scratch: Path) -> list[zig.Outcome]:
+def compile_units(sources: Sources, settings: Settings, target: str, scratch: Path) -> list[zig.CommandResult]:
     """Leaves `device.ll` and numbered assembly files in `scratch`."""
     defines = scratch / "defines.h"
     defines.write_text(commands.late_defines(settings.build.defines), encoding="utf-8", errors="replace")
@@ -111,7 +111,7 @@ def _make(
     if logs := [text for failed, text in outcomes if failed]:
         _refuse(messages.compile_errors(logs, sources), report)
     ir = (scratch / "device.ll").read_text(encoding="utf-8")
-    kernels, undefined = read_module(ir, scratch)
+    kernels, undefined = read_module(ir)
     _check_whole(ir, undefined, sources)
     shim, small_runtime = link.our_objects(target, _fingerprint())
     objects = assemble(1 + len(sources.further), target, scratch)

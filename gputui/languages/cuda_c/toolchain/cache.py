@@ -24,10 +24,6 @@ RENAME_TRIES, RENAME_PAUSE_SECONDS = 10, 0.1
 DRAFT = "draft-"
 
 
-def root() -> Path:
-    return folders.cache()
-
-
 def key_of(*ingredients: object) -> str:
     return hashlib.sha256(ascii(ingredients).encode()).hexdigest()[:32]
 
@@ -74,7 +70,7 @@ def discard(entry: Path) -> None:
 
 
 def _entries() -> Path:
-    folder = root() / "builds"
+    folder = folders.cache() / "builds"
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

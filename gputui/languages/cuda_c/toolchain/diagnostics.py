@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gputui.languages.cuda_c.toolchain import cache, commands, zig
+from gputui import folders
+from gputui.languages.cuda_c.toolchain import commands, zig
 from gputui.problem import Place
 
 DIAGNOSTIC = re.compile(r"(.+?):(\d+): (?:fatal )?(error|warning|note): (.*?)(?: \[-W([^\]]*)\])?")
@@ -49,7 +50,7 @@ def read_log(log: str) -> Iterator[Diagnostic]:
 
 
 def _users_place(file: str, line: str) -> Place | None:
-    ours = commands.FRONT_END, zig.executable().parent, cache.root() / "builds"
+    ours = commands.FRONT_END, zig.executable().parent, folders.cache() / "builds"
     if file.startswith("<") or any(map(Path(file).is_relative_to, ours)):
         return None
     return Place(os.path.normpath(file), int(line))

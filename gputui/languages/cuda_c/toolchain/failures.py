@@ -4,9 +4,8 @@ import re
 import shutil
 from contextlib import suppress
 
-from gputui import limits
+from gputui import folders, limits
 from gputui.kinds import Kind
-from gputui.languages.cuda_c.toolchain import cache
 from gputui.problem import Problem, Refusal
 
 ROOM_BYTES = 16 * limits.MIB
@@ -33,7 +32,7 @@ def hold_to_limits(compilers: list[int]) -> None:
 def broken(log: str) -> Problem:
     """For a step that failed without naming anything in the program."""
     if NO_ROOM.search(log) or _free_bytes() < ROOM_BYTES:
-        message = f"The program cannot be built, because the disk that holds {cache.root()} is full."
+        message = f"The program cannot be built, because the disk that holds {folders.cache()} is full."
         return Problem(Kind.DISK_FULL, message, "Make room on it, or set GPUTUI_CACHE to a folder on another disk.")
     if NO_MEMORY.search(log):
         advice = f"Close other programs, or raise any limit on memory (ulimit -v). {EXPLOSION_ADVICE}"
@@ -42,7 +41,7 @@ def broken(log: str) -> Problem:
     if not last_words or CRASHED.search(log):
         advice = "Look for an expression or a template that nests very deeply. Memory may also have run out."
         return Problem(Kind.TOOLCHAIN, "The compiler crashed.", advice)
-    advice = f"If this happens again, delete {cache.root()} or reinstall gputui."
+    advice = f"If this happens again, delete {folders.cache()} or reinstall gputui."
     return Problem(Kind.TOOLCHAIN, f"The compiler could not do its work:\n{last_words}", advice)
 
 
@@ -52,6 +51,6 @@ def _past_the_limit(limit: str) -> Refusal:
 
 def _free_bytes() -> int:
     try:
-        return shutil.disk_usage(cache.root()).free
+        return shutil.disk_usage(folders.cache()).free
     except OSError:  # There was no room even for the folder.
         return 0

@@ -36,7 +36,7 @@ def our_objects(target: str, fingerprint: str) -> tuple[list[Path], Path]:
 
 def link(
     objects: list[Path], small_runtime: Path, library: Path, target: str, show: Callable[[Progress], None]
-) -> zig.Outcome:
+) -> zig.CommandResult:
     """Tries without libc++ first."""
     flags = ["-target", target, "-O2", "-shared", "-o", str(library), *map(str, objects)]
     if "linux" in target:  # The program's own `clock` or `random` must win over those that Python has loaded.
@@ -49,7 +49,7 @@ def link(
 
 def _with_progress(
     command: zig.Command, scratch: Path, what: str, parts: int, show: Callable[[Progress], None]
-) -> zig.Outcome:
+) -> zig.CommandResult:
     start, before, shown = monotonic(), _parts_built(), False
 
     def tick(running: list[int]) -> None:

@@ -7,10 +7,10 @@ from gputui.kinds import Kind
 from gputui.languages.cuda_c.toolchain import link, unsupported
 from gputui.languages.cuda_c.toolchain.diagnostics import Diagnostic, read_log
 from gputui.languages.cuda_c.toolchain.failures import broken
-from gputui.languages.cuda_c.toolchain.kernels import bare_name
 from gputui.languages.cuda_c.toolchain.pasted import pasted_characters, pasted_problem
 from gputui.languages.cuda_c.toolchain.sources import HOST_LANGUAGES, Sources
 from gputui.problem import Place, Problem
+from gputui.symbols import bare_name
 
 MOST_ERRORS = MOST_WARNINGS = 8
 MISSING_HEADER = re.compile(r"'(.+)' file not found")

@@ -19,7 +19,7 @@ HEADER_NAME = re.compile(r'(?:^[ \t]*#[ \t]*include|__has_include[ \t]*\()[ \t]*
 class Sources:
     def __init__(self, path: str, text: str, options: BuildOptions) -> None:
         self.files: dict[str, Source] = {}
-        """By absolute path, the program first."""
+        """The sources by absolute path, the program first."""
         self.complete = True
         """False if clang may read a file that is not among them."""
         self.include_folders = [folder for folder in options.include_folders if not _is_toolkit(folder)]

@@ -12,8 +12,8 @@ from pathlib import Path
 from threading import Thread
 from typing import IO, NamedTuple
 
+from gputui import folders
 from gputui.kinds import Kind
-from gputui.languages.cuda_c.toolchain import cache
 from gputui.languages.cuda_c.toolchain.failures import broken
 from gputui.problem import Problem, Refusal
 
@@ -24,7 +24,7 @@ Tick = Callable[[list[int]], None]
 """Called now and then with the ids of the processes that still run. If it raises, they are ended."""
 
 
-class Outcome(NamedTuple):
+class CommandResult(NamedTuple):
     failed: bool
     text: str
 
@@ -46,10 +46,10 @@ def identity() -> tuple[str, int]:
 
 def libraries_folder() -> Path:
     """Where zig keeps the system libraries that it builds on first use. It guards that against interruption itself."""
-    return cache.root() / "zig"
+    return folders.cache() / "zig"
 
 
-def run(*commands: Command, scratch: Path, tick: Tick = lambda running: None, **variables: str) -> list[Outcome]:
+def run(*commands: Command, scratch: Path, tick: Tick = lambda running: None, **variables: str) -> list[CommandResult]:
     """Runs them side by side. None outlives this call, and none reads the program's stdin."""
     caches = {"ZIG_GLOBAL_CACHE_DIR": str(libraries_folder()), "ZIG_LOCAL_CACHE_DIR": str(scratch / "zig")}
     environment = {name: value for name, value in os.environ.items() if not _steers_compilers(name)}
@@ -73,10 +73,10 @@ def run(*commands: Command, scratch: Path, tick: Tick = lambda running: None, **
             while waiter.is_alive():
                 tick([each.pid for each, _ in started if each.returncode is None])
                 waiter.join(TICK_SECONDS)
-        return [Outcome(bool(process.returncode), _text_of(log)) for process, log in started]
+        return [CommandResult(bool(process.returncode), _text_of(log)) for process, log in started]
 
 
-def run_ours(*commands: Command, scratch: Path, **variables: str) -> list[Outcome]:
+def run_ours(*commands: Command, scratch: Path, **variables: str) -> list[CommandResult]:
     """For steps in which the user's code has no part."""
     outcomes = run(*commands, scratch=scratch, tick=lambda running: None, **variables)
     if failures := [text for failed, text in outcomes if failed]:

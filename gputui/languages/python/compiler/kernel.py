@@ -18,7 +18,7 @@ from .instructions import VOID, call
 from .library import empty_module
 from .line_table import LineTable
 from .options import Options
-from .parameters import Layout, layout_of
+from .parameters import Packing, layout_of
 from .refusals import explained, misuse
 from .target import NumbaType, PythonFunction
 
@@ -68,7 +68,7 @@ def _name_parameters(entry: ir.Function, names: Sequence[str], arguments: Sequen
                 scalar.name = f"arg.{name}.{number}"
 
 
-def _entry_module(symbol: str, function: PythonFunction, body: Any, layout: Layout, options: Options) -> ir.Module:
+def _entry_module(symbol: str, function: PythonFunction, body: Any, layout: Packing, options: Options) -> ir.Module:
     """The function that a launch starts: it assembles the arguments, runs `body`, and reports what that raised."""
     context, arguments = body.target_context, body.signature.args
     module = empty_module(symbol)

@@ -19,7 +19,7 @@ from .explanations import NO_CONTAINERS
 from .instructions import DOUBLE, FLOAT, HALF, I64, POINTER, call_libdevice
 from .library import Codegen, empty_module
 from .pipeline import compile_subroutine
-from .primitive import Register, find_emitter
+from .primitive import SpecialRegister, find_emitter
 from .refusals import misuse
 from .target import CONSTANT_SPACE, DATA_LAYOUT, Builder, NumbaType, Value, is_library, is_on_device
 
@@ -143,7 +143,7 @@ class LoweringContext(base.BaseContext):
         return super().cast(builder, super().cast(builder, val, fromty, types.float32), types.float32, toty)
 
     def get_constant_generic(self, builder: Builder, ty: NumbaType, val: Any) -> Value:
-        if isinstance(val, Register):
+        if isinstance(val, SpecialRegister):
             return val.read(builder)
         if isinstance(ty, types.List | types.Set):
             self._refuse_container()

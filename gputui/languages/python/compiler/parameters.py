@@ -18,7 +18,7 @@ _TYPE_OF_CODE["P"] = POINTER
 _PLAIN_NAMES = {types.NoneType: "None", types.UnicodeType: "a string", types.List: "a list"}
 
 
-class Layout(NamedTuple):
+class Packing(NamedTuple):
     codes: str
     """One `struct` code for each scalar."""
     flatten: Callable[[Any], Sequence[Any]]
@@ -33,7 +33,7 @@ class Layout(NamedTuple):
         return lambda value: pack(*flatten(value))
 
 
-def layout_of(kind: NumbaType) -> Layout:
+def layout_of(kind: NumbaType) -> Packing:
     for family, describe in _FAMILIES:
         if isinstance(kind, family):
             return describe(kind)
@@ -46,51 +46,51 @@ def layout_of(kind: NumbaType) -> Layout:
     )
 
 
-def _scalar(code: str, convert: Callable[[Any], Any]) -> Layout:
-    return Layout(code, lambda value: (convert(value),), lambda context, builder, scalars: next(scalars))
+def _scalar(code: str, convert: Callable[[Any], Any]) -> Packing:
+    return Packing(code, lambda value: (convert(value),), lambda context, builder, scalars: next(scalars))
 
 
-def _integer(kind: NumbaType) -> Layout:
+def _integer(kind: NumbaType) -> Packing:
     mask = (1 << kind.bitwidth) - 1
     return _scalar(_INTEGER_CODES[kind.bitwidth], lambda value: int(value) & mask)
 
 
-def _float(kind: NumbaType) -> Layout:
+def _float(kind: NumbaType) -> Packing:
     # `struct` raises where a conversion to float16 should give infinity.
     return _scalar(_FLOAT_CODES[kind.bitwidth], np.float16 if kind == types.float16 else float)
 
 
-def _boolean(kind: NumbaType) -> Layout:
+def _boolean(kind: NumbaType) -> Packing:
     def assemble(context: Context, builder: Builder, scalars: Iterator[Value]) -> Value:
         return builder.icmp_unsigned("!=", next(scalars), I8(0))
 
-    return Layout("?", lambda value: (value,), assemble)
+    return Packing("?", lambda value: (value,), assemble)
 
 
-def _complex(kind: NumbaType) -> Layout:
+def _complex(kind: NumbaType) -> Packing:
     def assemble(context: Context, builder: Builder, scalars: Iterator[Value]) -> Value:
         return context.make_tuple(builder, kind, [next(scalars), next(scalars)])
 
-    return Layout(_FLOAT_CODES[kind.bitwidth // 2] * 2, lambda value: (value.real, value.imag), assemble)
+    return Packing(_FLOAT_CODES[kind.bitwidth // 2] * 2, lambda value: (value.real, value.imag), assemble)
 
 
-def _time(kind: NumbaType) -> Layout:
+def _time(kind: NumbaType) -> Packing:
     return _scalar("q", lambda value: int(value.view(np.int64)))
 
 
-def _enum(kind: NumbaType) -> Layout:
+def _enum(kind: NumbaType) -> Packing:
     inner = layout_of(kind.dtype)
     return inner._replace(flatten=lambda member: inner.flatten(member.value))
 
 
-def _pointer(kind: NumbaType) -> Layout:
+def _pointer(kind: NumbaType) -> Packing:
     def assemble(context: Context, builder: Builder, scalars: Iterator[Value]) -> Value:
         return builder.bitcast(next(scalars), context.get_value_type(kind))
 
-    return Layout("P", lambda value: (getattr(value, "address", value),), assemble)
+    return Packing("P", lambda value: (getattr(value, "address", value),), assemble)
 
 
-def _array(kind: NumbaType) -> Layout:
+def _array(kind: NumbaType) -> Packing:
     def assemble(context: Context, builder: Builder, scalars: Iterator[Value]) -> Value:
         data, size = next(scalars), next(scalars)
         shape, strides = ([next(scalars) for _ in range(kind.ndim)] for _ in range(2))
@@ -98,10 +98,10 @@ def _array(kind: NumbaType) -> Layout:
         array.nitems = size
         return array._getvalue()
 
-    return Layout("Pq" + "qq" * kind.ndim, lambda a: (a.address, a.size, *a.shape, *a.strides), assemble)
+    return Packing("Pq" + "qq" * kind.ndim, lambda a: (a.address, a.size, *a.shape, *a.strides), assemble)
 
 
-def _extension(kind: NumbaType) -> Layout | None:
+def _extension(kind: NumbaType) -> Packing | None:
     """A program's own type. A handler in `cuda.jit(extensions=...)` turns its values into tuples of their members."""
     model = datamodel.default_manager.lookup(kind)
     if isinstance(model, datamodel.models.StructModel):
@@ -109,11 +109,11 @@ def _extension(kind: NumbaType) -> Layout | None:
     return _pointer(kind) if isinstance(model, datamodel.models.OpaqueModel) else None
 
 
-def _tuple(kind: NumbaType) -> Layout:
+def _tuple(kind: NumbaType) -> Packing:
     return _struct(kind, kind)
 
 
-def _struct(kind: NumbaType, member_types: Iterable[NumbaType]) -> Layout:
+def _struct(kind: NumbaType, member_types: Iterable[NumbaType]) -> Packing:
     members = [layout_of(member) for member in member_types]
     flatteners = [member.flatten for member in members]
 
@@ -126,10 +126,10 @@ def _struct(kind: NumbaType, member_types: Iterable[NumbaType]) -> Layout:
     def assemble(context: Context, builder: Builder, scalars: Iterator[Value]) -> Value:
         return context.make_tuple(builder, kind, [member.assemble(context, builder, scalars) for member in members])
 
-    return Layout("".join(member.codes for member in members), flatten, assemble)
+    return Packing("".join(member.codes for member in members), flatten, assemble)
 
 
-_FAMILIES: list[tuple[Any, Callable[[NumbaType], Layout]]] = [
+_FAMILIES: list[tuple[Any, Callable[[NumbaType], Packing]]] = [
     (types.Array, _array),
     (types.Integer, _integer),
     (types.Float, _float),

@@ -21,7 +21,7 @@ Emit = Callable[..., Value]
 """Takes the lowering context, the builder and the arguments' values. Returns the result, or None."""
 
 
-class Case(NamedTuple):
+class TypedForm(NamedTuple):
     result: NumbaType
     parameters: tuple[NumbaType, ...]
     emit: Emit
@@ -32,7 +32,7 @@ class Case(NamedTuple):
         return self.parameters
 
 
-Definition = Callable[..., Case | None]
+Definition = Callable[..., TypedForm | None]
 """Takes the typing context and the arguments' types. Given its own case's parameters, it gives that case again."""
 
 registry = templates.Registry()
@@ -62,7 +62,7 @@ class Primitive:
 
 
 @dataclass(frozen=True, eq=False)
-class Register:
+class SpecialRegister:
     """A value that differs between threads although it is spelled like a constant, such as `cuda.laneid`."""
 
     name: str
@@ -96,12 +96,12 @@ def extend(function: Hashable, definition: Definition) -> None:
     registry.register_global(function, types.Function(_template(function, definition)))
 
 
-def one_of(cases: Iterable[Case]) -> Definition:
+def one_of(cases: Iterable[TypedForm]) -> Definition:
     """The definition that picks the case needing the mildest conversions."""
     candidates = list(cases)
 
-    def choose(typing: Context, *args: NumbaType) -> Case | None:
-        best: Case | None = typing.resolve_overload(None, candidates, args, {})
+    def choose(typing: Context, *args: NumbaType) -> TypedForm | None:
+        best: TypedForm | None = typing.resolve_overload(None, candidates, args, {})
         return best
 
     return choose

@@ -1,9 +1,12 @@
 """Our place in Numba's hierarchy of targets."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
 from numba.core import target_extension
+
+from gputui.ownership import is_toolchain
 
 TARGET = "gputui"
 TRIPLE = "nvptx64-nvidia-cuda"
@@ -32,5 +35,5 @@ def is_on_device(array: object) -> bool:
 
 def is_library(module: str | None) -> bool:
     """Whether code from this module is Numba's or ours, and so has no line that a user would know."""
-    parts = (module or "").split(".")
-    return parts[0] in ("numba", "gputui") and "tests" not in parts
+    file = getattr(sys.modules.get((module or "").partition(".")[0]), "__file__", None)
+    return file is not None and is_toolchain(file)

@@ -31,7 +31,7 @@ class TypingContext(typing.BaseContext):
     def resolve_value_type(self, val: Any) -> NumbaType:
         if isinstance(val, HostFunction):
             val = self._twin(val)
-        if hasattr(type(val), "kernel_type") or isinstance(val, primitive.Register):
+        if hasattr(type(val), "kernel_type") or isinstance(val, primitive.SpecialRegister):
             return val.kernel_type
         kind = super().resolve_value_type(val)
         if isinstance(kind, types.Array) and is_on_device(val):

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from numba import config
 from numba.core.errors import NumbaPerformanceWarning
@@ -27,11 +27,12 @@ class Session:
     runtime: Runtime
     _is_exiting = staticmethod(sys.is_finalizing)
 
-    def begin(self, runtime: Runtime) -> None:
+    def begin(self, runtime: Runtime, array_kernels: Any) -> None:
         self.runtime = runtime
+        self.array_kernels = array_kernels
+        """`library/array_kernels.py`. Arrays launch these and launches take arrays, so one side is handed in."""
         self.fault: CudaAPIError | None = None
         """A launch is asynchronous, so it is the next call that raises a kernel's fault."""
-        self.last_launch: Place | None = None
         self._has_compiled = False
         self.unpaid_frees = 0
         """Memory is released when its array dies, but Numba makes the `cuMemFree` calls later, in batches."""

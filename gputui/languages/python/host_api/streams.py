@@ -12,6 +12,7 @@ from gputui.languages.python.host_api import costs
 from gputui.languages.python.host_api.errors import invalid_call
 from gputui.languages.python.host_api.session import host_call, session
 from gputui.runtime import timeline
+from gputui.runtime.work import HostCall, Record, Wait
 
 DEFAULT, LEGACY, PER_THREAD = 0, 1, 2
 """The driver's handles for the streams that always exist."""
@@ -40,7 +41,7 @@ class Stream:
         names = {DEFAULT: "Default", LEGACY: "Legacy default", PER_THREAD: "Per-thread default"}
         if int(self) in names:
             return f"<{names[int(self)]} CUDA stream>"
-        return f"<{'External ' * self.external}CUDA stream {int(self)}>"
+        return f"<{'External ' if self.external else ''}CUDA stream {int(self)}>"
 
     @host_call
     def synchronize(self) -> None:
@@ -74,9 +75,7 @@ class Stream:
         """Returns the time until the stream is idle."""
         runtime = session.runtime
         with session.driver_call("cuStreamAddCallback"):
-            runtime.flush_prints()
-            runtime.note_finished(self.queue)
-            return max(0.0, runtime.timeline.drained(self.queue) - runtime.clock.wall())
+            return max(0.0, runtime.submit(self.queue, HostCall()).start - runtime.clock.wall())
 
 
 AnyStream = Stream | Literal[0]
@@ -133,7 +132,7 @@ class Event:
     @host_call
     def record(self, stream: AnyStream = 0) -> None:
         with session.driver_call("cuEventRecord", costs.EVENT_RECORD):
-            session.runtime.record(self._mark, queue_of(stream))
+            session.runtime.submit(queue_of(stream), Record(self._mark))
 
     @host_call
     def query(self) -> bool:
@@ -148,7 +147,7 @@ class Event:
     @host_call
     def wait(self, stream: AnyStream = 0) -> None:
         with session.driver_call("cuStreamWaitEvent"):
-            session.runtime.stream_waits(queue_of(stream), self._mark)
+            session.runtime.submit(queue_of(stream), Wait(self._mark))
 
     @host_call
     def elapsed_time(self, evtend: "Event") -> float:

@@ -6,7 +6,7 @@ from llvmlite import ir
 from numba.core import types
 
 from ..compiler.instructions import I64
-from ..compiler.primitive import Case, Primitive, primitive
+from ..compiler.primitive import Primitive, TypedForm, primitive
 from ..compiler.refusals import misuse
 from ..compiler.target import Builder, Context, NumbaType, Value
 from .elements import element_pointer, index_type
@@ -77,27 +77,26 @@ def _swap_while(
 def _check_element(name: str, array: NumbaType, supported: tuple[NumbaType, ...]) -> None:
     if array.dtype not in supported:
         raise misuse(
-            f"cuda.{name} does not work on an array of {array.dtype}.",
-            f"Use one of {', '.join(map(str, supported))}.",
+            f"cuda.{name} does not work on an array of {array.dtype}.", f"Use one of {', '.join(map(str, supported))}."
         )
 
 
 def _atomic(operation: str, supported: tuple[NumbaType, ...], update: Update) -> Primitive:
     name = f"atomic.{operation}"
 
-    def define(typing: Context, ary: NumbaType, idx: NumbaType, val: NumbaType) -> Case | None:
+    def define(typing: Context, ary: NumbaType, idx: NumbaType, val: NumbaType) -> TypedForm | None:
         index = index_type(name, ary, idx)
         _check_element(name, ary, supported)
 
         def emit(context: Context, builder: Builder, array: Value, position: Value, value: Value) -> Value:
             return update(builder, ary.dtype, element_pointer(context, builder, ary, array, index, position), value)
 
-        return Case(ary.dtype, (ary, index, ary.dtype), emit) if typing.can_convert(val, ary.dtype) else None
+        return TypedForm(ary.dtype, (ary, index, ary.dtype), emit) if typing.can_convert(val, ary.dtype) else None
 
     return Primitive(name, define)
 
 
-def _swap_case(name: str, ary: NumbaType, idx: NumbaType) -> Case:
+def _swap_case(name: str, ary: NumbaType, idx: NumbaType) -> TypedForm:
     index = index_type(name, ary, idx)
     _check_element(name, ary, _INTEGERS)
 
@@ -105,22 +104,22 @@ def _swap_case(name: str, ary: NumbaType, idx: NumbaType) -> Case:
         pointer = element_pointer(context, builder, ary, array, index, position)
         return builder.extract_value(builder.cmpxchg(pointer, expected, new, _ORDERING), 0)
 
-    return Case(ary.dtype, (ary, index, ary.dtype, ary.dtype), emit)
+    return TypedForm(ary.dtype, (ary, index, ary.dtype, ary.dtype), emit)
 
 
 @primitive("atomic.cas")
-def _swap_at(typing: Context, ary: NumbaType, idx: NumbaType, old: NumbaType, val: NumbaType) -> Case:
+def _swap_at(typing: Context, ary: NumbaType, idx: NumbaType, old: NumbaType, val: NumbaType) -> TypedForm:
     return _swap_case("atomic.cas", ary, idx)
 
 
 @primitive("atomic.compare_and_swap")
-def _swap_first(typing: Context, ary: NumbaType, old: NumbaType, val: NumbaType) -> Case:
+def _swap_first(typing: Context, ary: NumbaType, old: NumbaType, val: NumbaType) -> TypedForm:
     swap = _swap_case("atomic.compare_and_swap", ary, types.intp)
 
     def emit(context: Context, builder: Builder, array: Value, expected: Value, new: Value) -> Value:
         return swap.emit(context, builder, array, I64(0), expected, new)
 
-    return Case(ary.dtype, (ary, ary.dtype, ary.dtype), emit)
+    return TypedForm(ary.dtype, (ary, ary.dtype, ary.dtype), emit)
 
 
 _ATOMICS = [

@@ -6,7 +6,7 @@ from numba.core import types
 from numba.extending import overload_method
 
 from ..compiler.instructions import I1, I32, call_llvm
-from ..compiler.primitive import Case, Emit, Primitive, one_of, primitive
+from ..compiler.primitive import Emit, Primitive, TypedForm, one_of, primitive
 from ..compiler.target import TARGET, Builder, Context, NumbaType, Value
 from .mathematics import FLOATS, apply
 from .namespace import by_name
@@ -34,15 +34,15 @@ def _find_first_set(context: Context, builder: Builder, value: Value) -> Value:
 
 
 def _closed(name: str, kinds: Iterable[NumbaType], emit: Emit, arity: int = 1) -> Primitive:
-    return Primitive(name, one_of(Case(kind, (kind,) * arity, emit) for kind in kinds))
+    return Primitive(name, one_of(TypedForm(kind, (kind,) * arity, emit) for kind in kinds))
 
 
 @primitive("selp")
-def _select(typing: Context, test: NumbaType, a: NumbaType, b: NumbaType) -> Case | None:
+def _select(typing: Context, test: NumbaType, a: NumbaType, b: NumbaType) -> TypedForm | None:
     kind = types.unliteral(a)
     if kind != types.unliteral(b) or not isinstance(kind, types.Integer | types.Float):
         return None
-    return Case(kind, (types.boolean, kind, kind), lambda context, builder, *args: builder.select(*args))
+    return TypedForm(kind, (types.boolean, kind, kind), lambda context, builder, *args: builder.select(*args))
 
 
 _population = _closed("popc", _INTEGERS, _count_ones)
@@ -57,7 +57,7 @@ NAMES = by_name(
         _population,
         _closed("clz", _INTEGERS, _count_leading_zeros),
         _closed("brev", (types.uint32, types.uint64), _reverse_bits),
-        Primitive("ffs", one_of(Case(types.uint32, (kind,), _find_first_set) for kind in _INTEGERS)),
+        Primitive("ffs", one_of(TypedForm(types.uint32, (kind,), _find_first_set) for kind in _INTEGERS)),
         _closed("fma", FLOATS, apply("fma"), arity=3),
         _closed("cbrt", FLOATS, apply("cbrt")),
         _select,

@@ -10,7 +10,7 @@ from numba.core import types
 from numba.core.typing import signature
 
 from ..compiler.instructions import I64, call_llvm
-from ..compiler.primitive import Case, Definition, extend
+from ..compiler.primitive import Definition, TypedForm, extend
 from ..compiler.target import Builder, Context, NumbaType, Value
 from .mathematics import FLOATS
 
@@ -18,7 +18,7 @@ from .mathematics import FLOATS
 def _extreme(name: str) -> Definition:
     """`min` or `max`. Of two floats it ignores a NaN."""
 
-    def define(typing: Context, *args: NumbaType) -> Case | None:
+    def define(typing: Context, *args: NumbaType) -> TypedForm | None:
         kinds = [types.unliteral(arg) for arg in args]
         if len(kinds) < 2 or not all(isinstance(kind, types.Integer | types.Float) for kind in kinds):
             return None
@@ -33,16 +33,16 @@ def _extreme(name: str) -> Definition:
         def emit(context: Context, builder: Builder, *values: Value) -> Value:
             return functools.reduce(lambda a, b: call_llvm(builder, instruction, a, b), values)
 
-        return Case(common, (common,) * len(kinds), emit)
+        return TypedForm(common, (common,) * len(kinds), emit)
 
     return define
 
 
-def _round(typing: Context, number: NumbaType) -> Case | None:
+def _round(typing: Context, number: NumbaType) -> TypedForm | None:
     def emit(context: Context, builder: Builder, x: Value) -> Value:
         return builder.fptosi(call_llvm(builder, "rint", x), I64)
 
-    return Case(types.int64, (number,), emit) if number in FLOATS else None
+    return TypedForm(types.int64, (number,), emit) if number in FLOATS else None
 
 
 def _nearest_decimal(x: Any, digits: Any) -> Any:
@@ -55,16 +55,18 @@ def _nearest_decimal(x: Any, digits: Any) -> Any:
     return np.rint(scaled) / fine / coarse if math.isfinite(scaled) else x
 
 
-def _round_to(typing: Context, number: NumbaType, ndigits: NumbaType) -> Case | None:
+def _round_to(typing: Context, number: NumbaType, ndigits: NumbaType) -> TypedForm | None:
     def emit(context: Context, builder: Builder, *args: Value) -> Value:
         return context.compile_internal(builder, _nearest_decimal, signature(number, number, types.int64), args)
 
     return (
-        Case(number, (number, types.int64), emit) if number in FLOATS and isinstance(ndigits, types.Integer) else None
+        TypedForm(number, (number, types.int64), emit)
+        if number in FLOATS and isinstance(ndigits, types.Integer)
+        else None
     )
 
 
-def _divide_float32(typing: Context, a: NumbaType, b: NumbaType) -> Case | None:
+def _divide_float32(typing: Context, a: NumbaType, b: NumbaType) -> TypedForm | None:
     def emit(context: Context, builder: Builder, dividend: Value, divisor: Value) -> Value:
         if context.fastmath:
             return builder.fdiv(dividend, divisor, flags=["afn"])
@@ -73,7 +75,7 @@ def _divide_float32(typing: Context, a: NumbaType, b: NumbaType) -> Case | None:
                 context.error_model.fp_zero_division(builder, ("division by zero",))
         return builder.fdiv(dividend, divisor)
 
-    return Case(a, (a, b), emit) if a == b == types.float32 else None
+    return TypedForm(a, (a, b), emit) if a == b == types.float32 else None
 
 
 def _polar_power(base: Any, exponent: Any) -> Any:
@@ -87,11 +89,11 @@ def _polar_power(base: Any, exponent: Any) -> Any:
     return complex(length * math.cos(turn), length * math.sin(turn))
 
 
-def _complex_power(typing: Context, base: NumbaType, exponent: NumbaType) -> Case | None:
+def _complex_power(typing: Context, base: NumbaType, exponent: NumbaType) -> TypedForm | None:
     def emit(context: Context, builder: Builder, *args: Value) -> Value:
         return context.compile_internal(builder, _polar_power, signature(base, base, base), args)
 
-    return Case(base, (base, base), emit) if isinstance(base, types.Complex) and base == exponent else None
+    return TypedForm(base, (base, base), emit) if isinstance(base, types.Complex) and base == exponent else None
 
 
 def extend_python() -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from numba.core import types
 from numba.core.typeconv import Conversion
 
-from ..compiler.primitive import Case, Definition, Emit, Primitive, extend, one_of
+from ..compiler.primitive import Definition, Emit, Primitive, TypedForm, extend, one_of
 from ..compiler.target import Builder, Context, NumbaType, Value
 from .mathematics import apply, computed_in
 from .namespace import namespace
@@ -14,16 +14,16 @@ from .namespace import namespace
 HALF = types.float16
 
 
-def _half(emit: Emit, arity: int, result: NumbaType = HALF) -> Case:
+def _half(emit: Emit, arity: int, result: NumbaType = HALF) -> TypedForm:
     """float32 has enough extra bits that rounding its result again gives the correctly rounded float16."""
     return computed_in(types.float32, HALF, result, emit, arity)
 
 
-def _instruction(name: str, arity: int = 2) -> Case:
+def _instruction(name: str, arity: int = 2) -> TypedForm:
     return _half(lambda context, builder, *args: getattr(builder, name)(*args), arity)
 
 
-def _comparison(relation: str) -> Case:
+def _comparison(relation: str) -> TypedForm:
     return _half(lambda context, builder, a, b: builder.fcmp_ordered(relation, a, b), 2, types.boolean)
 
 
@@ -54,10 +54,10 @@ _OPERATORS: dict[Any, str] = {
 }
 
 
-def _when_all_fit(case: Case) -> Definition:
+def _when_all_fit(case: TypedForm) -> Definition:
     """An operator stays in float16 only if no operand loses anything there; otherwise Numba widens as usual."""
 
-    def define(typing: Context, *args: NumbaType) -> Case | None:
+    def define(typing: Context, *args: NumbaType) -> TypedForm | None:
         if HALF not in args or len(args) != len(case.parameters):
             return None
         conversions = (typing.can_convert(arg, HALF) for arg in args)
@@ -69,7 +69,7 @@ def _when_all_fit(case: Case) -> Definition:
 def extend_python() -> None:
     for function, name in _OPERATORS.items():
         extend(function, _when_all_fit(_FUNCTIONS[name]))
-    extend(float, _when_all_fit(Case(HALF, (HALF,), lambda context, builder, x: x)))
+    extend(float, _when_all_fit(TypedForm(HALF, (HALF,), lambda context, builder, x: x)))
 
 
 NAMES: dict[str, object] = {

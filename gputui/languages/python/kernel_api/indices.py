@@ -7,7 +7,7 @@ from numba.core import cgutils, errors, types
 from gputui.profile.constants import WARP_SIZE
 
 from ..compiler.instructions import I32, I64, read_register
-from ..compiler.primitive import Case, Primitive, Register
+from ..compiler.primitive import Primitive, SpecialRegister, TypedForm
 from ..compiler.refusals import misuse
 from ..compiler.target import Builder, Context, NumbaType, Value
 from .structs import Vector
@@ -15,11 +15,11 @@ from .structs import Vector
 DIM3 = Vector("Dim3", types.int32, 3)
 
 
-def _dim3(name: str, register: str) -> Register:
+def _dim3(name: str, register: str) -> SpecialRegister:
     def read(builder: Builder) -> Value:
         return cgutils.pack_struct(builder, [read_register(builder, f"{register}.{axis}") for axis in "xyz"])
 
-    return Register(name, DIM3, read)
+    return SpecialRegister(name, DIM3, read)
 
 
 def _wide(builder: Builder, register: str) -> Value:
@@ -36,7 +36,7 @@ def _extent(builder: Builder, axis: str) -> Value:
 
 
 def _per_axis(name: str, along: Callable[[Builder, str], Value]) -> Primitive:
-    def define(typing: Context, ndim: NumbaType) -> Case:
+    def define(typing: Context, ndim: NumbaType) -> TypedForm:
         count = getattr(ndim, "literal_value", None)
         if count not in (1, 2, 3):
             raise misuse(
@@ -49,7 +49,7 @@ def _per_axis(name: str, along: Callable[[Builder, str], Value]) -> Primitive:
             values = [along(builder, axis) for axis in "xyz"[:count]]
             return values[0] if count == 1 else cgutils.pack_array(builder, values)
 
-        return Case(types.int64 if count == 1 else types.UniTuple(types.int64, count), (ndim,), emit)
+        return TypedForm(types.int64 if count == 1 else types.UniTuple(types.int64, count), (ndim,), emit)
 
     return Primitive(name, define)
 
@@ -59,8 +59,8 @@ NAMES: dict[str, object] = {
     "blockIdx": _dim3("blockIdx", "ctaid"),
     "blockDim": _dim3("blockDim", "ntid"),
     "gridDim": _dim3("gridDim", "nctaid"),
-    "laneid": Register("laneid", types.int32, lambda builder: read_register(builder, "laneid")),
-    "warpsize": Register("warpsize", types.int32, lambda builder: I32(WARP_SIZE)),
+    "laneid": SpecialRegister("laneid", types.int32, lambda builder: read_register(builder, "laneid")),
+    "warpsize": SpecialRegister("warpsize", types.int32, lambda builder: I32(WARP_SIZE)),
     "grid": _per_axis("grid", _position),
     "gridsize": _per_axis("gridsize", _extent),
 }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from numba.core import types
 
 from ..compiler.instructions import call_libdevice
-from ..compiler.primitive import Case, Emit, Primitive, one_of
+from ..compiler.primitive import Emit, Primitive, TypedForm, one_of
 from ..compiler.target import Builder, Context, NumbaType, Value
 from .mathematics import INSTRUCTIONS, apply, split_exponent, split_fraction
 from .namespace import namespace
@@ -16,7 +16,7 @@ _TYPES = {"h": types.int16, "i": types.int32, "l": types.int64, "f": types.float
 _IN_BOTH_PRECISIONS = {
     "d>d": """acos acosh asin asinh atan atanh cbrt ceil cos cosh cospi erf erfc erfcinv erfcx erfinv exp exp10 exp2
         expm1 fabs floor j0 j1 lgamma log log10 log1p log2 logb nearbyint normcdf normcdfinv rcbrt rint round rsqrt
-        sin sinh sinpi sqrt tan tanh tgamma trunc y0 y1""",
+        sin sinh sinpi sqrt tan tanh tgamma trunc y0 y1 cyl_bessel_i0 cyl_bessel_i1""",
     "dd>d": "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder",
     "ddd>d": "fma",
     "di>d": "ldexp powi scalbn",
@@ -79,26 +79,26 @@ def _spelled_out() -> Iterator[tuple[str, str]]:
             yield from ((name.replace("@", f"_r{mode}"), letters) for mode in "nzud")
 
 
-def _single(name: str, letters: str) -> Case:
+def _single(name: str, letters: str) -> TypedForm:
     parameters, result = letters.split(">")
 
     def call(context: Context, builder: Builder, *args: Value) -> Value:
         return call_libdevice(builder, name, context.get_value_type(_TYPES[result]), *args)
 
     emit: Emit = apply(name.removesuffix("f")) if name.removesuffix("f") in INSTRUCTIONS else call
-    return Case(_TYPES[result], tuple(_TYPES[letter] for letter in parameters), emit)
+    return TypedForm(_TYPES[result], tuple(_TYPES[letter] for letter in parameters), emit)
 
 
-def _pair(first: Case, second: Case) -> Case:
+def _pair(first: TypedForm, second: TypedForm) -> TypedForm:
     result: NumbaType = types.BaseTuple.from_types([first.result, second.result])
 
     def emit(context: Context, builder: Builder, *args: Value) -> Value:
         return context.make_tuple(builder, result, [part.emit(context, builder, *args) for part in (first, second)])
 
-    return Case(result, first.parameters, emit)
+    return TypedForm(result, first.parameters, emit)
 
 
-def _cases() -> dict[str, Case]:
+def _cases() -> dict[str, TypedForm]:
     singles = {name: _single(name, letters) for name, letters in dict(_spelled_out()).items()}
     parts = singles | {name: _single(name, letters) for name, letters in _PARTS.items()}
     return singles | _SPLITS | {name: _pair(parts[a], parts[b]) for name, (a, b) in _WITH_TWO_RESULTS.items()}

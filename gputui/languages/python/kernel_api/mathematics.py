@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from numba.core import types
 
 from ..compiler.instructions import DOUBLE, FLOAT, I32, call_libdevice, call_llvm
-from ..compiler.primitive import Case, Emit, extend, one_of
+from ..compiler.primitive import Emit, TypedForm, extend, one_of
 from ..compiler.target import Builder, Context, NumbaType, Value
 
 FLOATS = (types.float32, types.float64)
@@ -36,21 +36,21 @@ def apply(name: str) -> Emit:
     return emit
 
 
-def computed_in(wider: NumbaType, kind: NumbaType, result: NumbaType, emit: Emit, arity: int = 1) -> Case:
+def computed_in(wider: NumbaType, kind: NumbaType, result: NumbaType, emit: Emit, arity: int = 1) -> TypedForm:
     """The case that converts arguments of `kind` to `wider`, computes there, and converts to `result`."""
 
     def convert(context: Context, builder: Builder, *args: Value) -> Value:
         value = emit(context, builder, *(context.cast(builder, arg, kind, wider) for arg in args))
         return value if result == types.boolean else context.cast(builder, value, wider, result)
 
-    return Case(result, (kind,) * arity, convert)
+    return TypedForm(result, (kind,) * arity, convert)
 
 
-def _on_floats(emit: Emit, arity: int = 1, result: NumbaType | None = None) -> list[Case]:
-    return [Case(result or kind, (kind,) * arity, emit) for kind in FLOATS]
+def _on_floats(emit: Emit, arity: int = 1, result: NumbaType | None = None) -> list[TypedForm]:
+    return [TypedForm(result or kind, (kind,) * arity, emit) for kind in FLOATS]
 
 
-def _on_numbers(emit: Emit, arity: int = 1, result: NumbaType | None = None) -> list[Case]:
+def _on_numbers(emit: Emit, arity: int = 1, result: NumbaType | None = None) -> list[TypedForm]:
     integers = [computed_in(types.float64, kind, result or types.float64, emit, arity) for kind in _WIDE_INTEGERS]
     return integers + _on_floats(emit, arity, result)
 
@@ -71,7 +71,7 @@ def is_finite(context: Context, builder: Builder, x: Value) -> Value:
     return builder.fcmp_ordered("<", call_llvm(builder, "fabs", x), x.type(math.inf))
 
 
-def split_exponent(kind: NumbaType) -> Case:
+def split_exponent(kind: NumbaType) -> TypedForm:
     result, suffix = types.Tuple((kind, types.int32)), "f" if kind == types.float32 else ""
 
     def emit(context: Context, builder: Builder, x: Value) -> Value:
@@ -79,10 +79,10 @@ def split_exponent(kind: NumbaType) -> Case:
         exponent = call_libdevice(builder, f"frexp{suffix}_exponent", I32, x)
         return context.make_tuple(builder, result, [mantissa, exponent])
 
-    return Case(result, (kind,), emit)
+    return TypedForm(result, (kind,), emit)
 
 
-def split_fraction(kind: NumbaType) -> Case:
+def split_fraction(kind: NumbaType) -> TypedForm:
     result = types.UniTuple(kind, 2)
 
     def emit(context: Context, builder: Builder, x: Value) -> Value:
@@ -90,14 +90,14 @@ def split_fraction(kind: NumbaType) -> Case:
         fraction = builder.select(is_infinite(context, builder, x), x.type(0), builder.fsub(x, whole))
         return context.make_tuple(builder, result, [call_llvm(builder, "copysign", fraction, x), whole])
 
-    return Case(result, (kind,), emit)
+    return TypedForm(result, (kind,), emit)
 
 
-def _with_integer(name: str) -> list[Case]:
-    return [Case(kind, (kind, types.int32), apply(name)) for kind in FLOATS]
+def _with_integer(name: str) -> list[TypedForm]:
+    return [TypedForm(kind, (kind, types.int32), apply(name)) for kind in FLOATS]
 
 
-def _functions() -> Iterator[tuple[Callable[..., object], list[Case]]]:
+def _functions() -> Iterator[tuple[Callable[..., object], list[TypedForm]]]:
     for name in _UNARY.split():
         half = [computed_in(types.float32, types.float16, types.float16, apply(name))] if name in _WITH_HALF else []
         yield getattr(math, name), _on_numbers(apply(name)) + half

@@ -9,7 +9,7 @@ from numba.core import cgutils, errors, types
 from numba.core.typing.npydecl import parse_dtype
 
 from ..compiler.instructions import I8, I64, POINTER, read_register
-from ..compiler.primitive import Case, Primitive, primitive
+from ..compiler.primitive import Primitive, TypedForm, primitive
 from ..compiler.refusals import misuse
 from ..compiler.target import SHARED_SPACE, Builder, Context, NumbaType, Value
 from .elements import element_pointer, index_type
@@ -43,10 +43,7 @@ def _element_type(name: str, dtype: NumbaType) -> NumbaType:
         return element  # Type inference refuses it, with the error that a program would expect.
     if element is not None and not isinstance(element, types.Dummy | types.UnicodeType):
         return element
-    raise misuse(
-        f"cuda.{name} cannot hold elements of the unsupported type: {element or dtype}.",
-        _GIVE_A_NUMBER_TYPE,
-    )
+    raise misuse(f"cuda.{name} cannot hold elements of the unsupported type: {element or dtype}.", _GIVE_A_NUMBER_TYPE)
 
 
 def _alignment(alignment: NumbaType) -> int:
@@ -59,7 +56,7 @@ def _alignment(alignment: NumbaType) -> int:
 
 
 def _array_maker(name: str, allocate: Allocate) -> Primitive:
-    def define(typing: Context, shape: NumbaType, dtype: NumbaType, alignment: NumbaType = None) -> Case:
+    def define(typing: Context, shape: NumbaType, dtype: NumbaType, alignment: NumbaType = None) -> TypedForm:
         extents, least_alignment = _constant_shape(name, shape), _alignment(alignment)
         kind = types.Array(_element_type(name, dtype), len(extents), "C")
 
@@ -70,7 +67,7 @@ def _array_maker(name: str, allocate: Allocate) -> Primitive:
             strides = [size * math.prod(extents[axis + 1 :]) for axis in range(kind.ndim)]
             return context.array_at(builder, kind, data, shape_values, strides)
 
-        return Case(kind, (shape, dtype, alignment), emit)
+        return TypedForm(kind, (shape, dtype, alignment), emit)
 
     return Primitive(name, define)
 
@@ -118,35 +115,37 @@ def _dynamic_shared(builder: Builder, element_size: int) -> tuple[Value, list[Va
 
 
 @primitive("const.array_like")
-def _constant_like(typing: Context, ndarray: NumbaType) -> Case | None:
+def _constant_like(typing: Context, ndarray: NumbaType) -> TypedForm | None:
     """Naming a host array has already put it into constant memory."""
     return (
-        Case(ndarray, (ndarray,), lambda context, builder, array: array) if isinstance(ndarray, types.Array) else None
+        TypedForm(ndarray, (ndarray,), lambda context, builder, array: array)
+        if isinstance(ndarray, types.Array)
+        else None
     )
 
 
 def _hinted_load(name: str) -> Primitive:
-    def define(typing: Context, array: NumbaType, i: NumbaType) -> Case:
+    def define(typing: Context, array: NumbaType, i: NumbaType) -> TypedForm:
         index = index_type(name, array, i)
 
         def emit(context: Context, builder: Builder, data: Value, position: Value) -> Value:
             pointer = element_pointer(context, builder, array, data, index, position)
             return context.unpack_value(builder, array.dtype, pointer)
 
-        return Case(array.dtype, (array, index), emit)
+        return TypedForm(array.dtype, (array, index), emit)
 
     return Primitive(name, define)
 
 
 def _hinted_store(name: str) -> Primitive:
-    def define(typing: Context, array: NumbaType, i: NumbaType, value: NumbaType) -> Case:
+    def define(typing: Context, array: NumbaType, i: NumbaType, value: NumbaType) -> TypedForm:
         index = index_type(name, array, i)
 
         def emit(context: Context, builder: Builder, data: Value, position: Value, stored: Value) -> None:
             pointer = element_pointer(context, builder, array, data, index, position)
             context.pack_value(builder, array.dtype, stored, pointer)
 
-        return Case(types.none, (array, index, array.dtype), emit)
+        return TypedForm(types.none, (array, index, array.dtype), emit)
 
     return Primitive(name, define)
 

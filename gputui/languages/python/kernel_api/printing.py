@@ -5,7 +5,7 @@ import warnings
 from numba.core import cgutils, errors, types
 
 from ..compiler.instructions import I32, POINTER, call
-from ..compiler.primitive import Case, extend
+from ..compiler.primitive import TypedForm, extend
 from ..compiler.refusals import misuse
 from ..compiler.target import Builder, Context, NumbaType, Value
 from .indices import DIM3
@@ -34,12 +34,11 @@ def _format(context: Context, builder: Builder, kind: NumbaType, value: Value, v
         return "%f"
     what = "a whole array" if isinstance(kind, types.Array) else f"a value of type {kind}"
     raise misuse(
-        f"A kernel cannot print {what}.",
-        'Print numbers and plain strings, separated by commas: print("x is", x[i]).',
+        f"A kernel cannot print {what}.", 'Print numbers and plain strings, separated by commas: print("x is", x[i]).'
     )
 
 
-def _print(typing: Context, *items: NumbaType) -> Case:
+def _print(typing: Context, *items: NumbaType) -> TypedForm:
     def emit(context: Context, builder: Builder, *args: Value) -> None:
         values: list[Value] = []
         text = " ".join(_format(context, builder, *item, values) for item in zip(items, args, strict=True)) + "\n"
@@ -51,7 +50,7 @@ def _print(typing: Context, *items: NumbaType) -> Case:
         template = context.in_constant_memory(builder, "print_format", f"{text}\0".encode())
         call(builder, "vprintf", I32, template, builder.bitcast(block, POINTER))
 
-    return Case(types.none, items, emit)
+    return TypedForm(types.none, items, emit)
 
 
 def extend_python() -> None:

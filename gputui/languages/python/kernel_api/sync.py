@@ -7,7 +7,7 @@ from numba.core.extending import lower_builtin, models, register_model
 from numba.core.typing.templates import AttributeTemplate, bound_function, signature
 
 from ..compiler.instructions import I1, I32, VOID, call
-from ..compiler.primitive import Case, Primitive, one_of, registry
+from ..compiler.primitive import Primitive, TypedForm, one_of, registry
 from ..compiler.refusals import misuse
 from ..compiler.target import Builder, Context, NumbaType, Value
 from .namespace import by_name, namespace
@@ -20,7 +20,7 @@ def _statement(name: str, intrinsic: str, *constants: Value, parameters: tuple[N
     def emit(context: Context, builder: Builder, *args: Value) -> None:
         call(builder, f"llvm.nvvm.{intrinsic}", VOID, *constants, *args)
 
-    return Primitive(name, one_of([Case(types.none, parameters, emit)]))
+    return Primitive(name, one_of([TypedForm(types.none, parameters, emit)]))
 
 
 def _voting_barrier(name: str, reduction: str) -> Primitive:
@@ -31,10 +31,10 @@ def _voting_barrier(name: str, reduction: str) -> Primitive:
         )
         return builder.zext(call(builder, intrinsic, I32 if reduction == "popc" else I1, _BARRIER_ID, vote), I32)
 
-    def define(typing: Context, predicate: NumbaType) -> Case:
+    def define(typing: Context, predicate: NumbaType) -> TypedForm:
         if not isinstance(predicate, types.Integer):
             raise misuse(f"cuda.{name} takes an integer, not {predicate}.", "Write `1 if condition else 0`.")
-        return Case(types.int32, (types.int32,), emit)
+        return TypedForm(types.int32, (types.int32,), emit)
 
     return Primitive(name, define)
 
@@ -65,7 +65,7 @@ def _grid_group(context: Context, builder: Builder) -> Value:
 register_model(_GridGroup)(models.OpaqueModel)
 registry.register_attr(_GridGroupMethods)
 lower_builtin(_GRID_SYNC, _GridGroup)(_grid_sync)
-_this_grid = Case(_GridGroup("GridGroup"), (), _grid_group)
+_this_grid = TypedForm(_GridGroup("GridGroup"), (), _grid_group)
 
 NAMES: dict[str, object] = {
     "cg": namespace("cg", [Primitive("cg.this_grid", one_of([_this_grid]))]),

@@ -2,7 +2,7 @@
 
 from numba.core import types
 
-from ..compiler.primitive import Case, Primitive
+from ..compiler.primitive import Primitive, TypedForm
 from ..compiler.target import Builder, Context, NumbaType, Value
 from .structs import Vector
 
@@ -26,7 +26,7 @@ class Constructor(Primitive):
         self._kind = Vector(f"{element}x{length}", getattr(types, element), length)
         super().__init__(self._kind.name, lambda typing, *parts: self._case(typing, parts))
 
-    def _case(self, typing: Context, parts: tuple[NumbaType, ...]) -> Case | None:
+    def _case(self, typing: Context, parts: tuple[NumbaType, ...]) -> TypedForm | None:
         kind = self._kind
         fits = (
             p.element == kind.element if isinstance(p, Vector) else typing.can_convert(p, kind.element) for p in parts
@@ -41,7 +41,7 @@ class Constructor(Primitive):
                 elements += [builder.extract_value(arg, i) for i in range(len(part.fields))] if is_vector else [arg]
             return context.make_tuple(builder, kind, elements)
 
-        return Case(kind, tuple(part if isinstance(part, Vector) else kind.element for part in parts), emit)
+        return TypedForm(kind, tuple(part if isinstance(part, Vector) else kind.element for part in parts), emit)
 
 
 _CONSTRUCTORS = [Constructor(element, length) for element in _C_NAMES for length in (1, 2, 3, 4)]

@@ -4,7 +4,7 @@ from llvmlite import ir
 from numba.core import types
 
 from ..compiler.instructions import I1, I32, I64, VOID, call, read_register
-from ..compiler.primitive import Case, Primitive, one_of, primitive
+from ..compiler.primitive import Primitive, TypedForm, one_of, primitive
 from ..compiler.refusals import misuse
 from ..compiler.target import Builder, Context, NumbaType, Value
 from .namespace import by_name
@@ -17,7 +17,7 @@ def _as_bits(builder: Builder, value: Value, kind: NumbaType) -> Value:
     return builder.bitcast(value, ir.IntType(kind.bitwidth))
 
 
-def _shuffle_case(name: str, mode: str, mask: NumbaType, value: NumbaType, lane: NumbaType) -> Case | None:
+def _shuffle_case(name: str, mode: str, mask: NumbaType, value: NumbaType, lane: NumbaType) -> TypedForm | None:
     kind = types.unliteral(value)
     if kind not in _EXCHANGEABLE:
         raise misuse(
@@ -39,26 +39,26 @@ def _shuffle_case(name: str, mode: str, mask: NumbaType, value: NumbaType, lane:
         joined = builder.or_(builder.zext(low, I64), builder.shl(builder.zext(high, I64), I64(32)))
         return builder.bitcast(joined, sent.type)
 
-    return Case(kind, (types.int32, kind, types.int32), emit)
+    return TypedForm(kind, (types.int32, kind, types.int32), emit)
 
 
 @primitive("shfl_sync")
-def _shuffle(typing: Context, mask: NumbaType, value: NumbaType, src_lane: NumbaType) -> Case | None:
+def _shuffle(typing: Context, mask: NumbaType, value: NumbaType, src_lane: NumbaType) -> TypedForm | None:
     return _shuffle_case("shfl_sync", "idx", mask, value, src_lane)
 
 
 @primitive("shfl_up_sync")
-def _shuffle_up(typing: Context, mask: NumbaType, value: NumbaType, delta: NumbaType) -> Case | None:
+def _shuffle_up(typing: Context, mask: NumbaType, value: NumbaType, delta: NumbaType) -> TypedForm | None:
     return _shuffle_case("shfl_up_sync", "up", mask, value, delta)
 
 
 @primitive("shfl_down_sync")
-def _shuffle_down(typing: Context, mask: NumbaType, value: NumbaType, delta: NumbaType) -> Case | None:
+def _shuffle_down(typing: Context, mask: NumbaType, value: NumbaType, delta: NumbaType) -> TypedForm | None:
     return _shuffle_case("shfl_down_sync", "down", mask, value, delta)
 
 
 @primitive("shfl_xor_sync")
-def _shuffle_xor(typing: Context, mask: NumbaType, value: NumbaType, lane_mask: NumbaType) -> Case | None:
+def _shuffle_xor(typing: Context, mask: NumbaType, value: NumbaType, lane_mask: NumbaType) -> TypedForm | None:
     return _shuffle_case("shfl_xor_sync", "bfly", mask, value, lane_mask)
 
 
@@ -66,39 +66,39 @@ def _vote(name: str, mode: str, result: NumbaType) -> Primitive:
     def emit(context: Context, builder: Builder, members: Value, predicate: Value) -> Value:
         return call(builder, f"llvm.nvvm.vote.{mode}.sync", context.get_value_type(result), members, predicate)
 
-    def define(typing: Context, mask: NumbaType, predicate: NumbaType) -> Case | None:
+    def define(typing: Context, mask: NumbaType, predicate: NumbaType) -> TypedForm | None:
         if isinstance(mask, types.Integer) and isinstance(predicate, types.Integer | types.Boolean):
-            return Case(result, (types.int32, types.boolean), emit)
+            return TypedForm(result, (types.int32, types.boolean), emit)
         return None
 
     return Primitive(name, define)
 
 
-def _match_any(kind: NumbaType) -> Case:
+def _match_any(kind: NumbaType) -> TypedForm:
     def emit(context: Context, builder: Builder, members: Value, value: Value) -> Value:
         return call(builder, f"llvm.nvvm.match.any.sync.i{kind.bitwidth}", I32, members, _as_bits(builder, value, kind))
 
-    return Case(types.int32, (types.int32, kind), emit)
+    return TypedForm(types.int32, (types.int32, kind), emit)
 
 
-def _match_all(kind: NumbaType) -> Case:
+def _match_all(kind: NumbaType) -> TypedForm:
     def emit(context: Context, builder: Builder, members: Value, value: Value) -> Value:
         intrinsic = f"llvm.nvvm.match.all.sync.i{kind.bitwidth}p"
         return call(builder, intrinsic, ir.LiteralStructType([I32, I1]), members, _as_bits(builder, value, kind))
 
-    return Case(types.Tuple((types.int32, types.boolean)), (types.int32, kind), emit)
+    return TypedForm(types.Tuple((types.int32, types.boolean)), (types.int32, kind), emit)
 
 
 @primitive("syncwarp")
-def _sync_warp(typing: Context, mask: NumbaType = _ALL_LANES) -> Case | None:
+def _sync_warp(typing: Context, mask: NumbaType = _ALL_LANES) -> TypedForm | None:
     def emit(context: Context, builder: Builder, members: Value) -> None:
         call(builder, "llvm.nvvm.bar.warp.sync", VOID, members)
 
-    return Case(types.none, (types.int32,), emit) if isinstance(mask, types.Integer) else None
+    return TypedForm(types.none, (types.int32,), emit) if isinstance(mask, types.Integer) else None
 
 
-_active_mask = Case(types.uint32, (), lambda context, builder: call(builder, "llvm.nvvm.activemask", I32))
-_lower_lanes = Case(types.uint32, (), lambda context, builder: read_register(builder, "lanemask.lt"))
+_active_mask = TypedForm(types.uint32, (), lambda context, builder: call(builder, "llvm.nvvm.activemask", I32))
+_lower_lanes = TypedForm(types.uint32, (), lambda context, builder: read_register(builder, "lanemask.lt"))
 
 NAMES = by_name(
     [

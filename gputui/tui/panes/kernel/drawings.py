@@ -6,7 +6,7 @@ from math import prod
 from textual.content import Content
 
 from gputui.files.text import one_line
-from gputui.profile.bottlenecks import EXPLANATIONS, parts_of_time
+from gputui.profile.bottlenecks import EXPLANATIONS, LABELS, parts_of_time
 from gputui.reports.metrics import Subject
 from gputui.reports.units import counted, format_size, format_time
 from gputui.tui.drawing import FAINT, MUTED, NOTED, PLAIN, bar, heading, note, rows_of
@@ -19,7 +19,7 @@ FILLS = " ▁▂▃▄▅▆▇"
 
 def limits(subject: Subject, width: int) -> Iterator[Content]:
     times = subject.analysis.limits
-    rows = [(str(limit), ns, EXPLANATIONS[limit]) for limit, ns in times.items()]
+    rows = [(LABELS[limit], ns, EXPLANATIONS[limit]) for limit, ns in times.items()]
     if (floor := round(subject.launch.ns - sum(parts_of_time(times).values()))) > 0:
         rows.append((FLOOR, floor, FLOOR_EXPLAINED))
     rows.sort(key=lambda row: -row[1])

@@ -23,7 +23,6 @@ SECTIONS = {"limits": limits, "occupancy": occupancy, "waves": waves, "roofline"
 
 
 class KernelPane(Pane):
-    LABEL = "Kernel"
     HELP = """\
 Why one kernel takes the time that it takes. Move the cursor into a kernel, or choose it from the list.
 Of several launches with one shape, the longest is shown.

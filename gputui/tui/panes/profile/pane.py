@@ -28,7 +28,6 @@ SORTS = [*(heading for heading in COLUMNS if heading != "Time(%)"), NAME]
 
 
 class ProfilePane(Pane):
-    LABEL = "Profile"
     HELP = """\
 # Profile
 

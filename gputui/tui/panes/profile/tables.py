@@ -15,7 +15,7 @@ MOST_ROWS = 200
 NAME = "Name"
 
 
-class Column(NamedTuple):
+class SortableColumn(NamedTuple):
     field: str
     write: Callable[[float], str]
     width: int
@@ -24,12 +24,12 @@ class Column(NamedTuple):
 
 
 COLUMNS = {
-    "Time(%)": Column("share", format_share, 9, 0),
-    "Time": Column("ns", format_time, 9, 0),
-    "Calls": Column("calls", str, 7, 48),
-    "Avg": Column("average", format_time, 9, 64),
-    "Min": Column("shortest", format_time, 9, 80),
-    "Max": Column("longest", format_time, 9, 80),
+    "Time(%)": SortableColumn("share", format_share, 9, 0),
+    "Time": SortableColumn("ns", format_time, 9, 0),
+    "Calls": SortableColumn("calls", str, 7, 48),
+    "Avg": SortableColumn("average", format_time, 9, 64),
+    "Min": SortableColumn("shortest", format_time, 9, 80),
+    "Max": SortableColumn("longest", format_time, 9, 80),
 }
 
 
@@ -61,7 +61,7 @@ class TotalsTable(Drawing):
         self.display = bool(totals)
         self.refresh(layout=True)
 
-    def columns(self, width: int) -> dict[str, Column]:
+    def columns(self, width: int) -> dict[str, SortableColumn]:
         """The one that the rows are sorted by always shows."""
         return {name: c for name, c in COLUMNS.items() if width >= c.needs or name == self._order.heading}
 

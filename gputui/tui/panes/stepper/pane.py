@@ -28,7 +28,6 @@ ENDED = "This is the warp's last line. Step back, choose another warp, or contin
 
 
 class StepperPane(Pane):
-    LABEL = "Stepper"
     HELP = """\
 One warp of a paused launch, just **before** it runs the marked line. Lanes that are ● will run it; those that are ○
 took another branch or have left. `*` marks what changed since the step before.

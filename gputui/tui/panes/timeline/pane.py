@@ -23,7 +23,6 @@ KEY = Content("  ").join(
 
 
 class TimelinePane(Pane):
-    LABEL = "Timeline"
     HELP = """\
 # Timeline
 

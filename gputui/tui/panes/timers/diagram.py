@@ -19,7 +19,7 @@ WAITS: dict[SyncMode, tuple[str, str]] = {"spin": ("â–’", "spins"), "block": ("â
 
 
 @dataclass(frozen=True)
-class Subject:
+class TimedWork:
     """The average launch of one kernel, or the average copy of one kind."""
 
     timing: Timing
@@ -59,14 +59,14 @@ class Subject:
         ]
 
 
-def subjects(profile: Profile) -> list[Subject]:
+def subjects(profile: Profile) -> list[TimedWork]:
     return [_subject(name, works) for name, works in works_by_name(profile).items()]
 
 
-def _subject(name: str, works: list[Activity]) -> Subject:
+def _subject(name: str, works: list[Activity]) -> TimedWork:
     noun = "kernel" if not isinstance(first := works[0], Copy) else "memset" if first.direction == "memset" else "copy"
     starts = [work.timers.starts for work in works if work.timers.starts is not None]
-    return Subject(timing_of(name, works), noun, fmean(starts) if starts else None)
+    return TimedWork(timing_of(name, works), noun, fmean(starts) if starts else None)
 
 
 def scale(times: list[float], width: int) -> Callable[[float], int]:
@@ -82,7 +82,7 @@ def scale(times: list[float], width: int) -> Callable[[float], int]:
 
 
 class Diagram(Drawing):
-    subject: Subject | None = None
+    subject: TimedWork | None = None
     sync: SyncMode = "spin"
 
     def draw(self, width: int) -> list[Content]:
@@ -107,7 +107,7 @@ class Diagram(Drawing):
         drawn = [head + row.content() for head, row in zip([*heads, *labels], rows, strict=True)]
         return [*drawn, Content(""), *flowed(keys, width, "  ")]
 
-    def _rows(self, subject: Subject, times: list[float], width: int) -> list[Cells]:
+    def _rows(self, subject: TimedWork, times: list[float], width: int) -> list[Cells]:
         column = scale(times, width)
         rows = numbers, host, device, _, *measures = [Cells(width) for _ in range(4 + len(METHODS))]
         taken = width

@@ -22,7 +22,6 @@ SWITCH: dict[SyncMode, str] = {"spin": "Waits: (•) spin ( ) block", "block": "
 
 
 class TimersPane(Pane):
-    LABEL = "Timers"
     HELP = """\
 # Timers
 

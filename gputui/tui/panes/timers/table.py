@@ -9,7 +9,7 @@ from textual.message import Message
 from gputui.reports.timing import METHODS
 from gputui.reports.units import format_time
 from gputui.tui.drawing import ACCENT, MUTED, Drawing, abridged, fitted
-from gputui.tui.panes.timers.diagram import Subject
+from gputui.tui.panes.timers.diagram import TimedWork
 
 MOST_ROWS = 12
 NARROWEST_NAME = 15
@@ -26,7 +26,7 @@ class MethodsTable(Drawing):
 
     def __init__(self) -> None:
         super().__init__()
-        self.subjects: list[Subject] = []
+        self.subjects: list[TimedWork] = []
         self.chosen = 0
 
     @property

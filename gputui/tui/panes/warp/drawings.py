@@ -15,7 +15,7 @@ HALF_WARP = WARP_SIZE // 2
 TALLEST_QUEUE = 6
 FIRST_GENERATION, KEPLER = 1, 3
 Addresses = dict[int, int]
-"""Of each active lane."""
+"""The address of each active lane."""
 
 
 def lanes_and_requests(line: Line, generation: int, width: int) -> Iterator[Content]:

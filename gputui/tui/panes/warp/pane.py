@@ -24,7 +24,6 @@ MOST_OFFERED = 12
 
 
 class WarpPane(Pane):
-    LABEL = "Warp"
     HELP = """\
 A warp is 32 threads, its *lanes*, that run each instruction together. This is one warp on the line under the cursor.
 

@@ -7,6 +7,7 @@ import numba
 import pytest
 
 from gputui.device.catalog import load_device
+from gputui.languages.python.host_api.library import array_kernels
 from gputui.languages.python.host_api.session import session
 from gputui.languages.python.importer import CudaImporter
 from gputui.runtime.runtime import Runtime
@@ -23,7 +24,7 @@ class Silent:
 
 @pytest.fixture
 def runtime():
-    session.begin(Runtime(Settings(device=load_device("h100")), Silent()))
+    session.begin(Runtime(Settings(device=load_device("h100")), Silent()), array_kernels)
     return session.runtime
 
 

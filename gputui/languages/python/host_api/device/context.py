@@ -86,8 +86,7 @@ class Context:
     @host_call
     def get_memory_info(self) -> MemoryInfo:
         with session.driver_call("cuMemGetInfo"):
-            total = session.runtime.device.memory.size
-            return MemoryInfo(total - session.runtime.heap.used_bytes, total)
+            return MemoryInfo(session.runtime.heap.free_bytes, session.runtime.device.memory.size)
 
     @host_call
     def memalloc(self, bytesize: int) -> pointers.MemoryPointer:

@@ -17,7 +17,7 @@ LOW_OCCUPANCY_GRID = 128
 
 
 class ConfiguredKernel(partial[None]):
-    """`kernel[...]`: the launching method, with its shape and stream."""
+    """`kernel[...]`: the launching method, with its configuration and stream."""
 
     griddim = property(lambda self: self.args[0].grid)
     blockdim = property(lambda self: self.args[0].block)
@@ -25,18 +25,18 @@ class ConfiguredKernel(partial[None]):
     stream = property(lambda self: self.args[1])
 
 
-def shape_of(name: str, grid: Any, block: Any, dynamic_shared: Any) -> LaunchConfig:
+def config_of(name: str, grid: Any, block: Any, dynamic_shared: Any) -> LaunchConfig:
     if grid is None or block is None:
         raise not_configured(name)
     if not isinstance(dynamic_shared, Integral):
         message = f"The fourth value in {name}[...] is a whole number of bytes, not {dynamic_shared!r}."
         raise explained(TypeError(message), Kind.INVALID_LAUNCH, message, "Write [blocks, threads, stream, bytes].")
-    shape = LaunchConfig(_dim3(name, "grid", grid), _dim3(name, "block", block), int(dynamic_shared))
-    if 0 < (blocks := prod(shape.grid)) < LOW_OCCUPANCY_GRID and config.CUDA_LOW_OCCUPANCY_WARNINGS:
+    launch = LaunchConfig(_dim3(name, "grid", grid), _dim3(name, "block", block), int(dynamic_shared))
+    if 0 < (blocks := prod(launch.grid)) < LOW_OCCUPANCY_GRID and config.CUDA_LOW_OCCUPANCY_WARNINGS:
         session.warn_of_performance(
             f"Grid size {blocks} will likely result in GPU under-utilization due to low occupancy."
         )
-    return shape
+    return launch
 
 
 def not_configured(name: str, text: str = "Kernel launch configuration was not specified.") -> Exception:

@@ -13,7 +13,7 @@ from gputui.kinds import Kind
 from gputui.languages.python.compiler import DeviceFunction, Options
 from gputui.languages.python.host_api.errors import explained, lacking
 from gputui.languages.python.host_api.launching.arguments import type_of
-from gputui.languages.python.host_api.launching.configuration import ConfiguredKernel, not_configured, shape_of
+from gputui.languages.python.host_api.launching.configuration import ConfiguredKernel, config_of, not_configured
 from gputui.languages.python.host_api.launching.overload import LaunchOptions, Overload
 from gputui.languages.python.host_api.launching.signatures import best_match, check_against_signature
 from gputui.languages.python.host_api.pickling import PickledByValue
@@ -77,7 +77,7 @@ class CUDADispatcher(DeviceFunction, PickledByValue):
     @host_call
     def configure(self, griddim: Any, blockdim: Any, stream: AnyStream = 0, sharedmem: int = 0) -> Callable[..., None]:
         queue_of(stream)
-        return ConfiguredKernel(self._launch, shape_of(self.__name__, griddim, blockdim, sharedmem), stream)
+        return ConfiguredKernel(self._launch, config_of(self.__name__, griddim, blockdim, sharedmem), stream)
 
     def forall(self, ntasks: int, tpb: int = 0, stream: AnyStream = 0, sharedmem: int = 0) -> Callable[..., None]:
         if ntasks < 0:
@@ -92,11 +92,11 @@ class CUDADispatcher(DeviceFunction, PickledByValue):
         return launch
 
     @host_call
-    def _launch(self, shape: LaunchConfig, stream: AnyStream, /, *arguments: Any, **keywords: Any) -> None:
+    def _launch(self, config: LaunchConfig, stream: AnyStream, /, *arguments: Any, **keywords: Any) -> None:
         if keywords:
             message = f"A kernel takes its arguments by position, and {self.__name__} is given {next(iter(keywords))}=."
             raise explained(TypeError(message), Kind.INVALID_LAUNCH, message, "Remove the names from the call.")
-        self._kernel_for(arguments).launch(arguments, shape, stream)
+        self._kernel_for(arguments).launch(arguments, config, stream)
 
     def _kernel_for(self, arguments: Sequence[Any]) -> Overload:
         given = tuple(map(type_of, arguments))

@@ -1,7 +1,6 @@
 """A kernel compiled for one set of argument types, loaded and ready to launch."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import prod
@@ -9,7 +8,7 @@ from typing import Any, TextIO
 
 from numba.core import types
 
-from gputui.device.occupancy import occupancy
+from gputui.executor.faults import Fault
 from gputui.executor.kernel import LaunchConfig
 from gputui.kinds import Kind
 from gputui.languages.python.compiler import DeviceFunction, compile_kernel
@@ -22,9 +21,9 @@ from gputui.languages.python.host_api.streams import AnyStream, queue_of
 from gputui.languages.python.places import caller
 from gputui.problem import Place, Problem
 from gputui.profile.constants import WARP_SIZE
-from gputui.runtime.errors import CudaError
-
-REFUSED_AT_ONCE = Kind.INVALID_LAUNCH
+from gputui.runtime.errors import CudaError, KernelFault
+from gputui.runtime.launch_limits import blocks_per_sm, fullest_block, most_threads
+from gputui.runtime.work import Launch
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ class Overload:
 
     @property
     def max_threads_per_block(self) -> int:
-        return self._kernel.max_threads or session.runtime.device.limits.threads_per_block
+        return most_threads(session.runtime.device, self._kernel)
 
     def inspect_llvm(self) -> str:
         return self._compiled.ir
@@ -82,14 +81,13 @@ class Overload:
         print(heading, "-" * 80, self._type_annotation, "=" * 80, sep="\n", file=file)
 
     def max_cooperative_grid_blocks(self, blockdim: Any, dynsmemsize: int = 0) -> int:
-        return self._blocks_per_sm(prod(as_sizes(blockdim)), dynsmemsize) * session.runtime.device.sms
+        device = session.runtime.device
+        return blocks_per_sm(device, self._kernel, prod(as_sizes(blockdim)), dynsmemsize) * device.sms
 
     def fullest_block(self, dynamic_shared: int) -> int:
-        """The largest block size that keeps the most threads on an SM, which is how `forall` chooses."""
-        sizes = range(self.max_threads_per_block, 0, -WARP_SIZE)
-        return max(sizes, key=lambda threads: threads * self._blocks_per_sm(threads, dynamic_shared))
+        return fullest_block(session.runtime.device, self._kernel, dynamic_shared)
 
-    def launch(self, arguments: Sequence[Any], shape: LaunchConfig, stream: AnyStream) -> None:
+    def launch(self, arguments: Sequence[Any], config: LaunchConfig, stream: AnyStream) -> None:
         write_backs: WriteBacks = []
         values = []
         for kind, value in zip(self.argument_types, arguments, strict=True):
@@ -99,38 +97,29 @@ class Overload:
 
         runtime = session.runtime
         with session.driver_call("cuLaunchKernel", costs.LAUNCH + costs.LAUNCH_ARGUMENT * len(values)):
-            session.last_launch = runtime.host.place
             try:
-                runtime.launch(self._kernel, shape, queue_of(stream), self._compiled.pack(values))
+                runtime.submit(queue_of(stream), Launch(self._kernel, config, self._compiled.pack(values)))
+            except KernelFault as error:
+                if error.fault.trap_code in self._compiled.exceptions:
+                    raise self._raised_in_kernel(error.fault) from None
+                runtime.report(error.problem)  # Now, so that a program which never waits or catches it still tells.
+                session.fault = from_runtime(error)
             except CudaError as error:
-                self._fail(error)
+                if runtime.settings.check:  # The program may catch it and carry on.
+                    runtime.report(error.problem)
+                raise
         for write_back in write_backs:
             write_back()
 
-    def _blocks_per_sm(self, threads: int, dynamic_shared: int) -> int:
-        registers, shared = self._kernel.registers_for(threads), self._kernel.static_shared + dynamic_shared
-        return occupancy(session.runtime.device, threads, registers, shared).blocks_per_sm
-
-    def _fail(self, error: CudaError) -> None:
-        if error.trap_code in self._compiled.exceptions:
-            raise self._raised_in_kernel(error) from None
-        if error.problem.kind == REFUSED_AT_ONCE:
-            if session.runtime.settings.check:  # The program may catch it and carry on.
-                session.runtime.report(error.problem)
-            raise error
-        session.runtime.report(error.problem)  # Now, so that a program which never waits or catches it still tells.
-        session.fault = from_runtime(error)
-
-    def _raised_in_kernel(self, error: CudaError) -> BaseException:
+    def _raised_in_kernel(self, fault: Fault) -> BaseException:
         """The exception of a `debug=True` kernel, with Numba's text."""
-        raised = self._compiled.exceptions[error.trap_code or 0]
-        thread, block = (_coordinates(error.problem.message, what) for what in ("thread", "block"))
-        where = f"tid={thread[::-1]} ctaid={block[::-1]}"
+        raised, thread, block = self._compiled.exceptions[fault.trap_code or 0], fault.thread, fault.block
+        where = f"tid={[*reversed(thread)]} ctaid={[*reversed(block)]}"
         if raised.file:
             where = f"In function {raised.function!r}, file {os.path.abspath(raised.file)}, line {raised.line}, {where}"
         detail = f": {raised.args[0]}" if raised.args else ""
         place = Place(raised.file, raised.line) if raised.file else caller()
-        message = f"{self._kernel.name} raised {raised.kind.__name__} in thread {tuple(thread)} of block {tuple(block)}"
+        message = f"{self._kernel.name} raised {raised.kind.__name__} in thread {thread} of block {block}"
         advice = "Check the values that reach this line in that thread."
         problem = Problem(Kind.KERNEL_EXCEPTION, message + (detail or "."), advice, (place,) if place else ())
         return carrying(raised.kind(where + detail, *raised.args[1:]), problem)
@@ -144,8 +133,3 @@ def spelling(kind: Any) -> str:
     if axes and kind.layout != "A":
         axes[-1 if kind.layout == "C" else 0] = "::1"
     return f"{spelling(kind.dtype)}[{', '.join(axes) or '()'}]"
-
-
-def _coordinates(message: str, what: str) -> list[int]:
-    found = re.search(rf"{what} \((\d+), (\d+), (\d+)\)", message, re.IGNORECASE)
-    return [int(number) for number in found.groups()] if found else [0, 0, 0]

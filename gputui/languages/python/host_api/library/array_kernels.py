@@ -2,15 +2,16 @@
 
 from functools import cache
 from math import isqrt
-from typing import Any
+from typing import Any, cast
 
-from numba import cuda, from_dtype
+from numba import from_dtype
 
 from gputui.languages.python.host_api.launching.jit import jit
 from gputui.languages.python.host_api.library.generated import generate_kernel
 from gputui.languages.python.host_api.memory.allocation import device_array
 from gputui.languages.python.host_api.memory.arrays import DeviceNDArray
 from gputui.languages.python.host_api.session import host_call, session
+from gputui.languages.python.kernel_api import NAMES
 
 
 def assign(target: DeviceNDArray, source: DeviceNDArray) -> None:
@@ -38,15 +39,18 @@ def _assigner(ndim: int) -> Any:
 
 @cache
 def _transposer(element: Any, side: int) -> Any:
+    shared, thread, block, syncthreads = (
+        cast(Any, NAMES[name]) for name in ("shared", "threadIdx", "blockIdx", "syncthreads")
+    )
     padded = side, side + 1  # The extra column spreads a column of the tile over all the banks.
 
     def __transpose(source: Any, target: Any) -> None:
-        tile = cuda.shared.array(padded, element)
-        x, y = cuda.threadIdx.x, cuda.threadIdx.y
-        left, top = cuda.blockIdx.x * side, cuda.blockIdx.y * side
+        tile = shared.array(padded, element)
+        x, y = thread.x, thread.y
+        left, top = block.x * side, block.y * side
         if top + y < source.shape[0] and left + x < source.shape[1]:
             tile[y, x] = source[top + y, left + x]
-        cuda.syncthreads()
+        syncthreads()
         if left + y < target.shape[0] and top + x < target.shape[1]:
             target[left + y, top + x] = tile[x, y]
 

@@ -17,7 +17,7 @@ from gputui.languages.python.host_api import streams
 from gputui.languages.python.host_api.errors import explained, lacking
 from gputui.languages.python.host_api.memory import layout
 from gputui.languages.python.host_api.memory.pointers import Array, MemoryPointer, allocate, copy
-from gputui.languages.python.host_api.session import host_call
+from gputui.languages.python.host_api.session import host_call, session
 from gputui.languages.python.host_api.streams import AnyStream
 from gputui.profile.profile import Direction
 
@@ -167,8 +167,6 @@ class DeviceNDArray(DeviceNDArrayBase):
 
     @host_call
     def setitem(self, key: Any, value: Any, stream: AnyStream = 0) -> None:
-        from gputui.languages.python.host_api.library.array_kernels import assign
-
         target = self._viewing(self._sliced(key), stream)
         source, _ = auto_device(value, target.stream)
         if source.ndim > target.ndim:
@@ -176,7 +174,7 @@ class DeviceNDArray(DeviceNDArrayBase):
         for axis in range(target.ndim - source.ndim, target.ndim):
             if (given := source.shape[axis - target.ndim]) not in (1, wanted := target.shape[axis]):
                 raise ValueError(f"Can't copy sequence with size {given} to array axis {axis} with dimension {wanted}")
-        assign(target, broadcast(source, target.shape))
+        session.array_kernels.assign(target, broadcast(source, target.shape))
         if not target.stream:
             streams.default_stream().synchronize()
 
@@ -219,19 +217,17 @@ class DeviceNDArray(DeviceNDArrayBase):
             yield self.getitem(slice(start, start + section), stream)
 
     @host_call
-    def transpose(self, axes: Any = None) -> "DeviceNDArray":
-        from gputui.languages.python.host_api.library.array_kernels import transpose
-
+    def transpose(self, axes: Any = None) -> Any:
         if axes and tuple(axes) == tuple(range(self.ndim)):
             return self
         if self.ndim != 2:
             raise NotImplementedError("transposing a non-2D DeviceNDArray isn't supported")
         if axes is not None and set(axes) != {0, 1}:
             raise ValueError(f"invalid axes list {axes!r}")
-        return transpose(self)
+        return session.array_kernels.transpose(self)
 
     @property
-    def T(self) -> "DeviceNDArray":
+    def T(self) -> Any:
         return self.transpose()
 
     def _sliced(self, key: Any) -> Array:

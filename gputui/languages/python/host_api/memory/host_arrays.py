@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from gputui.executor.memory import MemoryKind
 from gputui.languages.python.host_api.memory import layout, pointers
 from gputui.languages.python.host_api.memory.arrays import DeviceNDArray, from_array_like, on_device
 from gputui.languages.python.host_api.memory.pointers import Array
@@ -99,7 +100,7 @@ def mapped(*arylist: Array, stream: AnyStream = 0) -> Iterator[Any]:
         yield twins[0] if len(twins) == 1 else twins
 
 
-def _host_array(kind: str, shape: layout.Sizes, strides: layout.Sizes, dtype: np.dtype[Any]) -> Array:
+def _host_array(kind: MemoryKind, shape: layout.Sizes, strides: layout.Sizes, dtype: np.dtype[Any]) -> Array:
     block = pointers.allocate(max(1, layout.span(shape, strides, dtype.itemsize)), kind)
     return np.ndarray(shape, dtype, np.asarray(block), strides=strides)
 

@@ -7,12 +7,13 @@ import numpy as np
 from numba import config
 from numpy.typing import NDArray
 
-from gputui.executor.memory import Allocation, Ends
+from gputui.executor.memory import Allocation, MemoryKind
 from gputui.languages.python.host_api import costs
 from gputui.languages.python.host_api.errors import invalid_call
 from gputui.languages.python.host_api.session import host_call, session
 from gputui.languages.python.host_api.streams import AnyStream, queue_of
 from gputui.profile.profile import Direction
+from gputui.runtime.work import Copy, Memset
 
 Array = NDArray[Any]
 
@@ -75,7 +76,7 @@ class OwnedMemory(MemoryPointer):
     __del__ = free
 
 
-def allocate(size: int, kind: str = "device") -> OwnedMemory:
+def allocate(size: int, kind: MemoryKind = "device") -> OwnedMemory:
     _pay_for_a_full_batch()
     with session.driver_call(ALLOCATING_CALLS[kind], costs.ALLOCATION):
         return OwnedMemory(session.runtime.heap.allocate(size, kind))
@@ -90,12 +91,10 @@ def _pay_for_a_full_batch() -> None:
 @host_call
 def pay_for_frees() -> None:
     """Each `cuMemFree` waits for the device, which is why allocating in a loop now and then synchronises."""
-    runtime = session.runtime
     while session.unpaid_frees and not session.frees_are_deferred:
         session.unpaid_frees -= 1
         with session.driver_call("cuMemFree", 0):
-            runtime.host.wait(runtime.timeline.done)
-            runtime.clock.spend(runtime.host.costs.free)
+            session.runtime.heap.pay_for_free()
 
 
 def pin(array: Array) -> OwnedMemory:
@@ -109,14 +108,12 @@ def pin(array: Array) -> OwnedMemory:
 
 
 def copy(direction: Direction, target: Array, source: Array, size: int, stream: AnyStream, wait: bool = True) -> None:
-    """Moves the values, and puts a copy of `size` bytes on the timeline. With a stream it never waits."""
+    """With a stream it never waits."""
     runtime, blocking = session.runtime, wait and not stream
     host = source if direction == "HtoD" else target
     pinned = direction != "DtoD" and runtime.heap.is_pinned(host.ctypes.data)
     with session.driver_call(f"cuMemcpy{direction}{'' if blocking else 'Async'}"):
-        runtime.copy(direction, size, pinned, queue_of(stream), blocking, Ends(target, source))
-        if target.flags.writeable:
-            np.copyto(target, source)
+        runtime.submit(queue_of(stream), Copy(direction, target, source, size, pinned, blocking))
 
 
 def device_pointer(obj: Any) -> int:
@@ -131,5 +128,4 @@ def device_memory_size(obj: Any) -> int:
 def device_memset(dst: Any, val: int, size: int, stream: AnyStream = 0) -> None:
     with session.driver_call("cuMemsetD8Async" if stream else "cuMemsetD8"):
         target = MemoryPointer(device_pointer(dst), size).backing((size,), None, np.dtype(np.uint8))
-        target.fill(val & 0xFF)
-        session.runtime.copy("memset", size, False, queue_of(stream), not stream, Ends(target))
+        session.runtime.submit(queue_of(stream), Memset(target, val, blocking=not stream))

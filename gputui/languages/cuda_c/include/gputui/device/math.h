@@ -39,7 +39,7 @@ template <class Result, class... Arguments> using ForNumbers = typename Only<(__
 #define GPUTUI_STANDARD_2(each) each(pow) each(atan2) each(hypot) each(fmod) each(remainder) each(fdim) each(nextafter)
 #define GPUTUI_EXTRA_1(each)                                                                                  \
     each(rsqrt) each(rcbrt) each(exp10) each(sinpi) each(cospi) each(erfinv) each(erfcinv) each(erfcx)        \
-    each(normcdf) each(normcdfinv) each(j0) each(j1) each(y0) each(y1)
+    each(normcdf) each(normcdfinv) each(j0) each(j1) each(y0) each(y1) each(cyl_bessel_i0) each(cyl_bessel_i1)
 
 GPUTUI_STANDARD_CHEAP_1(GPUTUI_CHEAP_1)
 GPUTUI_STANDARD_CHEAP_2(GPUTUI_CHEAP_2)

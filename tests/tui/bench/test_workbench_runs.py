@@ -12,6 +12,7 @@ from textual.widgets import Log
 from gputui.device.catalog import load_device
 from gputui.files.source import Source
 from gputui.tui.app import Workbench
+from gputui.tui.keys import Tab
 from gputui.worker.messages import Settings
 
 RACY = """\
@@ -42,14 +43,14 @@ async def test_a_run_is_compared_with_the_last_and_a_check_leaves_both_alone():
     async with (app := workbench(RACY)).run_test(size=SMALL) as pilot:
         await pilot.press("f5")
         await sees(pilot, "Finished", "Output: the end")
-        first = app.bench.deck.report
+        first = app.bench.panes.report
         await pilot.press("f4")
         await sees(pilot, "Checked: 1 error", "a.py:7: error")
-        assert app.bench.deck.report is first
+        assert app.bench.panes.report is first
         await pilot.press("f5")
         await sees(pilot, "Finished")
-        assert app.bench.deck.report.previous is first.profile
-        assert app.bench.deck.current == "Profile"
+        assert app.bench.panes.report.previous is first.profile
+        assert app.bench.panes.current is Tab.PROFILE
 
 
 async def test_stepping_goes_on_and_back_and_can_be_stopped():
@@ -61,7 +62,7 @@ async def test_stepping_goes_on_and_back_and_can_be_stopped():
         await pilot.press("f10", "f7", "shift+f5")
         await sees(pilot, "Stopped")
         assert [line for line in lines if line] == [6, 7, 6]
-        assert app.bench.deck.report is None
+        assert app.bench.panes.report is None
 
 
 async def test_a_breakpoint_pauses_f5_and_f5_goes_on():
@@ -137,7 +138,7 @@ async def test_the_real_gpu_is_never_left_silently(monkeypatch):
     async with (app := workbench(RACY)).run_test(size=WIDE, notifications=True) as pilot:
         await pilot.press("alt+d", "end", "enter")
         await sees(pilot, "Failed (status 2)", "This computer's GPU", "measured", "NVIDIA's driver")
-        assert app.bench.deck.report is None
+        assert app.bench.panes.report is None
         await pilot.press("f4")
         await sees(pilot, "Checking and stepping run on the modelled")
         await sees(pilot, "Checked: 1 error", "This computer's GPU")

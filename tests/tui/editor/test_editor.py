@@ -11,7 +11,7 @@ from textual.widgets.text_area import Selection
 from gputui.files.source import Source, read_source
 from gputui.problem import Place, Problem
 from gputui.tui.dialogs import Question
-from gputui.tui.editor import EditorPane, keeper
+from gputui.tui.editor import EditorPane, file_sync
 from gputui.tui.editor.dialogs import FilePicker
 from gputui.tui.editor.drafts import Drafts
 from gputui.tui.editor.samples import samples
@@ -42,7 +42,7 @@ class Host(App):
 @pytest.fixture(autouse=True)
 def state(tmp_path, monkeypatch):
     monkeypatch.setenv("GPUTUI_STATE", str(tmp_path / "state"))
-    monkeypatch.setattr(keeper, "TYPING_SECONDS", 0)
+    monkeypatch.setattr(file_sync, "TYPING_SECONDS", 0)
     monkeypatch.chdir(tmp_path)
     return tmp_path / "state"
 

@@ -4,8 +4,6 @@ Work is executed when it is enqueued, so such a program gets the right answer he
 Between API calls the pages in question are protected. A fault is judged by its exact byte, and then let through.
 """
 
-from weakref import WeakSet
-
 from gputui.executor.memory import Allocation
 from gputui.kinds import Kind
 from gputui.problem import Place, Problem
@@ -17,10 +15,8 @@ REFRESH_AFTER = 256
 ADVICE = "Launches and asynchronous copies return before they are done. Synchronise the stream or the device first."
 
 
-class Fence:
+class PageGuard:
     def __init__(self, pending: Pending) -> None:
-        self.owns_its_pages: WeakSet[Allocation] = WeakSet()
-        """Any other allocation shares its first and last page with the program's own data."""
         self._pending = pending
         self._guarded: tuple[set[range], set[range]] = (set(), set())
         """The pages that pending work reads, and those that it writes."""
@@ -29,25 +25,25 @@ class Fence:
         """Pages where a fault can only be a write."""
 
     def guard(self, allocation: Allocation, use: Use) -> None:
-        if allocation.address == allocation.host:
+        if allocation.is_on_host:
             self._guarded[use.how != "read"].add(self._pages(allocation, use.start, use.end))
             self._guards += 1
             if self._guards % REFRESH_AFTER == 0:
                 self.refresh()
 
     def refresh(self) -> None:
-        """Stops guarding what is no longer pending. The fence must be open."""
+        """Stops guarding what is no longer pending. The pages must be unprotected."""
         self._guarded = (set(), set())
         for allocation in self._pending.host_visible():
             for use in self._pending.uses(allocation):
                 self._guarded[use.how != "read"].add(self._pages(allocation, use.start, use.end))
 
-    def close(self) -> None:
+    def protect(self) -> None:
         for guarded, allow in zip(self._guarded, (Allow.READING, Allow.NOTHING), strict=True):
             for pages in guarded:
                 protect(pages, allow)
 
-    def open(self) -> None:
+    def unprotect(self) -> None:
         for pages in set.union(*self._guarded, (range(page, page + PAGE) for page in self._readable)):
             protect(pages, Allow.ALL)
         self._readable.clear()
@@ -66,7 +62,7 @@ class Fence:
 
     def _pages(self, allocation: Allocation, start: int, end: int) -> range:
         """A system call fails on a protected page, so a long span spares the pages that it shares with a neighbour."""
-        is_own, is_short = allocation in self.owns_its_pages, end - start < 2 * PAGE
+        is_own, is_short = allocation.owns_its_pages, end - start < 2 * PAGE
         first, last = allocation.host + start, allocation.host + end
         first += -(first % PAGE) if is_own and is_short else -first % PAGE
         last += -last % PAGE if is_own and (is_short or end == allocation.size) else -(last % PAGE)
@@ -76,7 +72,7 @@ class Fence:
 def _race(allocation: Allocation, offset: int, use: Use, place: Place | None) -> Problem:
     verb = "overwrites" if use.how == "read" else "uses"
     message = (
-        f"The host {verb} byte {offset:,} of {describe(allocation)}, which {use.deed()}, "
+        f"The host {verb} byte {offset:,} of {describe(allocation)}, which {use.description()}, "
         "without waiting for that to finish."
     )
     return Problem(Kind.RACE_GLOBAL, message, ADVICE, ((place,) if place else ()) + use.places)

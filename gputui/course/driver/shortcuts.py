@@ -17,13 +17,13 @@ def is_telling(data: bytes) -> bool:
     return len(data) >= TELLING_BYTES and data[8:] != data[:-8]
 
 
-class Fouls:
+class HostShortcuts:
     def __init__(self, buffers: list[Buffer], on_device: bool) -> None:
         self._buffers = buffers
         self._guarded = buffers if on_device else []
         self._uploads: set[bytes] = set()
         self._launched = False
-        self._foul = ""
+        self._shortcut = ""
 
     def launched(self, shared_with_host: list[NDArray[Any]]) -> None:
         self._launched = True
@@ -47,7 +47,7 @@ class Fouls:
             data = buffer.data.tobytes()
             if is_telling(data) and data not in inputs and sha256(data).digest() in self._uploads:
                 self._note(f"Host code uploads the finished {buffer.parameter.name}. A kernel must compute it.")
-        return self._foul
+        return self._shortcut
 
     def _host_sees(self, view: NDArray[Any]) -> None:
         data = view.tobytes() if self._guarded else b""
@@ -56,5 +56,5 @@ class Fouls:
             if is_direct or (buffer.initial and is_telling(data) and data in buffer.initial):
                 self._note(f"Host code reads the input {buffer.parameter.name}. Leave that to a kernel.")
 
-    def _note(self, foul: str) -> None:
-        self._foul = self._foul or foul
+    def _note(self, shortcut: str) -> None:
+        self._shortcut = self._shortcut or shortcut

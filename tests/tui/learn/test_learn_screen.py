@@ -46,7 +46,7 @@ async def test_a_lesson_from_prediction_to_solution(workspace):
         await sees(pilot, "The first text, [bold]as is[/bold].", "[0]--[1]", f"○ {lesson.goals[0].text}", "TODO")
         await pilot.press("ctrl+s")
         await sees(pilot, "Predict, before it runs")
-        assert not pilot.app.bench.marker.busy
+        assert not pilot.app.view.checker.busy
         await pilot.press("b")
         await sees(pilot, f"✖ {lesson.goals[0].text}", "You said")
         assert workspace.record(lesson).predicted == 1 and "One solution" not in screen_of(pilot)

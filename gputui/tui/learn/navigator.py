@@ -14,7 +14,7 @@ from gputui.tui.learn.dialogs import LessonPicker
 from gputui.tui.notices import complain, say
 
 
-class Guide:
+class LessonNavigator:
     def __init__(
         self, workspace: Workspace, editor: EditorPane, arrive: Callable[[Lesson, Source, Device], None]
     ) -> None:

@@ -23,14 +23,14 @@ TYPING_SECONDS = 1.0
 Stamp = tuple[int, int, int] | None
 
 
-class News(Enum):
+class FileEvent(Enum):
     SAVED = auto()
     RELOADED = auto()
     OPENED = auto()
     MODIFIED = auto()
 
 
-class Keeper:
+class FileSync:
     _base: Source
     """What the file holds, as far as we know."""
     _seen: Stamp
@@ -40,7 +40,7 @@ class Keeper:
     """The buffer was recovered from edits to an older file."""
     _discarded: str | None
 
-    def __init__(self, area: CodeArea, source: Source, tell: Callable[[News], None]) -> None:
+    def __init__(self, area: CodeArea, source: Source, tell: Callable[[FileEvent], None]) -> None:
         self._area, self._tell = area, tell
         self._drafts = Drafts()
         self._writer = ThreadPoolExecutor(1)  # Keeps drafts in order, and a slow disk from holding up typing.
@@ -75,7 +75,7 @@ class Keeper:
         self._area.load(source.text, language_of(source.path).lexer)
         self._adopt(source)
         self._keep_draft()
-        self._tell(News.OPENED)
+        self._tell(FileEvent.OPENED)
         self.recover()
 
     def recover(self) -> None:
@@ -149,8 +149,8 @@ class Keeper:
         if language != before:
             self._area.use_lexer(language.lexer)
             self._area.redraw()
-            self._tell(News.OPENED)
-        self._tell(News.SAVED)
+            self._tell(FileEvent.OPENED)
+        self._tell(FileEvent.SAVED)
         then()
         return True
 
@@ -167,7 +167,7 @@ class Keeper:
             self._seen = stamp
             question = f"{self.path} has changed on disk, and you have unsaved changes here."
             self._ask(question, {"Keep mine": lambda: self._overrule(disk), "Load the file": self._load})
-        self._tell(News.MODIFIED)
+        self._tell(FileEvent.MODIFIED)
 
     def _overrule(self, disk: Source) -> None:
         self._base, self._vanished, self._diverged = disk, False, False
@@ -179,7 +179,7 @@ class Keeper:
             self._seen = stamp
             self._area.rewrite(disk.text)
             say(self._area, f"Reloaded {self.path}. ctrl+z undoes that.")
-            self._tell(News.RELOADED)
+            self._tell(FileEvent.RELOADED)
 
     def _keep_draft(self) -> None:
         code = self._area.code
@@ -194,12 +194,7 @@ class Keeper:
     def _write_draft(self, source: Source, base: str) -> None:
         if (cause := self._drafts.keep(source, base)) and not self._warned:
             self._warned = True
-            say(
-                self._area,
-                f"{cause} Save often, or set GPUTUI_STATE.",
-                title="No recovery after a crash",
-                seconds=15,
-            )
+            say(self._area, f"{cause} Save often, or set GPUTUI_STATE.", title="No recovery after a crash", seconds=15)
 
     def _ask(self, question: str, answers: dict[str, Callable[[], object]]) -> None:
         def answered(answer: str | None) -> None:

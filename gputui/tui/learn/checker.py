@@ -15,7 +15,7 @@ from gputui.problem import Problem, Refusal
 from gputui.worker.resource_errors import failure_problem
 
 
-class Marker:
+class BackgroundCheck:
     def __init__(self, app: App[object], on_verdict: Callable[[Verdict, Source], Awaitable[None]]) -> None:
         self._app, self._on_verdict = app, on_verdict
         self._cancel: threading.Event | None = None

@@ -16,10 +16,10 @@ from gputui.device.catalog import load_device
 from gputui.files.source import Source
 from gputui.problem import Place, Problem
 from gputui.tui.app import DARK, LIGHT, Workbench
-from gputui.tui.bench.deck import PANES
 from gputui.tui.bench.runner import Runner
+from gputui.tui.bench.tabs import PANES
 from gputui.tui.editor.lines import carried
-from gputui.tui.keys import APP_ACTIONS, BENCH_ACTIONS
+from gputui.tui.keys import APP_ACTIONS, BENCH_ACTIONS, Tab
 from gputui.tui.preferences import remember_theme
 from gputui.worker.messages import Settings
 from gputui.worker.program import open_program
@@ -55,7 +55,7 @@ def test_no_action_depends_on_a_key_that_a_mac_or_vs_code_takes():
 def test_the_app_loads_without_the_panes_or_numba():
     code = "import sys, gputui.tui.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"numba", "numpy", *(f"gputui.tui.panes.{name.lower()}" for name in PANES[:-1])} & set(loaded)
+    assert not {"numba", "numpy", *(f"gputui.tui.panes.{tab.name.lower()}" for tab in PANES[:-1])} & set(loaded)
 
 
 @pytest.mark.parametrize(
@@ -68,11 +68,11 @@ def test_a_line_is_carried_over_edits(line, after, expected):
 @pytest.mark.parametrize(("size", "panes"), [(WIDE, PANES[:2]), (SMALL, PANES)], ids=["wide", "small"])
 async def test_every_pane_comes_by_click_and_has_its_help(size, panes):
     async with (app := workbench()).run_test(size=size) as pilot:
-        for name in reversed(panes):
+        for name in (tab.label for tab in reversed(panes)):
             await click_on(pilot, f"{name}  " if name != "Problems" else name)
             await pilot.pause()
-            assert name == app.bench.deck.pane.LABEL
-            assert app.bench.help() == (name, app.bench.deck.pane.HELP)
+            assert name == app.bench.panes.current.label
+            assert app.bench.help() == (name, app.bench.panes.pane.HELP)
         await pilot.press("ctrl+l")
         await sees(pilot, "Help: Profile")
         await pilot.press("escape", "escape", "f1")
@@ -84,7 +84,7 @@ async def test_whatever_has_the_focus_can_fill_the_screen(size):
     async with (app := workbench()).run_test(size=size) as pilot:
         bench = app.bench
         await pilot.press("ctrl+e")
-        for key, widget in (("alt+m", bench.deck.frame), ("alt+o", bench.deck.output), ("f6", bench.editor)):
+        for key, widget in (("alt+m", bench.panes.frame), ("alt+o", bench.panes.output), ("f6", bench.editor)):
             await pilot.press(key)
             await pilot.pause()
             assert widget.outer_size == (size[0], size[1] - 2)
@@ -146,7 +146,7 @@ def test_settings_keep_what_a_later_release_added():
 
 
 async def show_problems(pilot):
-    pilot.app.bench.deck.problems.show_problems([LEAK, RACE], PROGRAM, checked=True)
+    pilot.app.bench.panes.problems.show_problems([LEAK, RACE], PROGRAM, checked=True)
     await pilot.press("alt+m")
 
 
@@ -167,13 +167,13 @@ def test_the_look_of_problems(snap_compare, size):
 
 async def test_the_last_line_of_output_stays_in_view():
     async with (app := workbench()).run_test(size=WIDE) as pilot:
-        app.bench.deck.output.write("wide " * 40 + "\n" + "line\n" * 3000 + "the end\n")
+        app.bench.panes.output.write("wide " * 40 + "\n" + "line\n" * 3000 + "the end\n")
         await sees(pilot, "the end")
 
 
 async def test_output_wraps_as_in_a_terminal_however_it_is_cut_up():
     async with (app := workbench()).run_test(size=SMALL) as pilot:
-        output, text = app.bench.deck.output, "a\tb" + "字" * 40 + "z\n" + "x" * 75 + "\n"
+        output, text = app.bench.panes.output, "a\tb" + "字" * 40 + "z\n" + "x" * 75 + "\n"
         await pilot.press("alt+o")
         for pieces in ([text], text):
             output.clear()
@@ -185,9 +185,9 @@ async def test_output_wraps_as_in_a_terminal_however_it_is_cut_up():
 
 async def test_a_resize_does_not_undo_a_change_of_pane():
     async with (app := workbench()).run_test(size=SMALL):
-        deck = app.bench.deck
-        await asyncio.gather(deck.reveal("Timers"), deck.set_compact(True))
-        assert deck.current == "Timers"
+        panes = app.bench.panes
+        await asyncio.gather(panes.reveal(Tab.TIMERS), panes.set_compact(True))
+        assert panes.current is Tab.TIMERS
 
 
 async def test_a_narrow_footer_makes_room_for_the_keys_of_the_pane_in_focus():

@@ -1,13 +1,16 @@
-"""Starts, steps and stops the program in the editor. It asks nothing of the app, so any screen can hold a bench."""
+"""Starts, steps and stops the program in the editor. It asks nothing of the app, so any screen can hold one."""
 
 import os
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar, Literal, cast
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, cast
 
 from msgspec.structs import replace
 from textual import on
 from textual.app import SystemCommand
 from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.message import Message
 
 from gputui.device.spec import Device
 from gputui.files.source import Source
@@ -16,18 +19,19 @@ from gputui.problem import Problem
 from gputui.profile.profile import Profile
 from gputui.profile.stepping import Resume, Steps
 from gputui.reports.diagnostic import location
-from gputui.tui.bench.arrangement import Arrangement
-from gputui.tui.bench.deck import OUTPUT
 from gputui.tui.bench.dialogs import ArgumentsDialog, DevicePicker, RealGpu
-from gputui.tui.bench.results import OF_THE_LATEST_RUN, Results
+from gputui.tui.bench.results import OF_THE_LATEST_RUN, RunResults
 from gputui.tui.bench.runner import Runner
+from gputui.tui.bench.split import Sidebar, SplitView
 from gputui.tui.bench.status import ending, progress_status
+from gputui.tui.bench.toolbar import Control
 from gputui.tui.editor import EditorPane
-from gputui.tui.keys import BENCH_ACTIONS, bindings, commands
+from gputui.tui.keys import RUN_ACTIONS, SETUP_ACTIONS, Tab, bindings, commands
 from gputui.tui.panes.pane import JumpTo, Report
 from gputui.worker.messages import Event, Finished, Job, Output, Progress, Settings
 
 if TYPE_CHECKING:
+    from gputui.course.checking.verdict import Verdict
     from gputui.tui.panes.stepper.pane import StepperPane
     from gputui.tui.panes.timers.pane import TimersPane
 
@@ -43,23 +47,37 @@ ONLY_WHILE: dict[str, tuple[State, ...]] = {
 }
 
 
-class Bench(Arrangement):
-    BINDINGS: ClassVar[list[BindingType]] = bindings(BENCH_ACTIONS)
-    GREETING: ClassVar[str] = ""
-    """The status until a program has run."""
-    OFFERS_REAL_GPU: ClassVar[bool] = True
-    OPENS_AT_COSTLIEST_LINE: ClassVar[bool] = False
-    """The panes look there until the cursor moves."""
+class Mode(NamedTuple):
+    """What a lesson changes."""
 
-    def __init__(self, source: Source, settings: Settings, arguments: tuple[str, ...] = ()) -> None:
-        super().__init__(source)
+    sidebar: Sidebar | None = None
+    greeting: str = ""
+    """The status until a program has run."""
+    offers_real_gpu: bool = True
+    opens_at_costliest_line: bool = False
+    """The panes look there until the cursor moves."""
+    runs_on_reload: bool = True
+    before_run: Callable[[Callable[[], None]], None] = lambda start: start()
+
+
+class WorkbenchView(Vertical):
+    BINDINGS: ClassVar[list[BindingType]] = bindings((*RUN_ACTIONS, *SETUP_ACTIONS))
+
+    class RunEnded(Message):
+        """Its results are in the panes."""
+
+    def __init__(self, source: Source, settings: Settings, arguments: tuple[str, ...], mode: Mode) -> None:
+        self.editor = EditorPane(source)
+        self.split = SplitView(self.editor, mode.sidebar)
+        super().__init__(self.split)
+        self.panes, self._toolbar, self._mode = self.split.panes, self.split.toolbar, mode
         self.settings, self.arguments = settings, arguments
         self.on_gpu = False
         """The user chose the real GPU. Checking and stepping still use `settings.device`."""
         self.state: State = "idle"
-        self.home = "Profile"
+        self.home = Tab.PROFILE
         """The pane to come back to after a run."""
-        self.results = Results(self.editor, self.deck)
+        self.results = RunResults(self.editor, self.panes)
         self.runner = Runner(self.app, self._hear)
         self._first_device = settings.device
         self._last_whole: Profile | None = None
@@ -68,7 +86,7 @@ class Bench(Arrangement):
         """What becomes of the run in progress when it ends."""
 
     def on_mount(self) -> None:
-        self._enter("idle", self.GREETING)
+        self._enter("idle", self._mode.greeting)
 
     def on_unmount(self) -> None:
         self.runner.kill()
@@ -76,9 +94,17 @@ class Bench(Arrangement):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ONLY_WHILE or self.state in ONLY_WHILE[action]
 
-    def commands(self) -> Iterator[SystemCommand]:
-        yield from commands(BENCH_ACTIONS, self)
-        yield from super().commands()
+    def commands(self, other_files: bool = True) -> Iterator[SystemCommand]:
+        yield from commands((*RUN_ACTIONS, *SETUP_ACTIONS), self)
+        yield from self.split.commands()
+        yield from self.editor.commands(other_files)
+
+    def help(self) -> tuple[str, str]:
+        return self.split.help() or ("Editor", self.editor.HELP)
+
+    @on(Control.Pressed)
+    async def _obey_toolbar(self, pressed: Control.Pressed) -> None:
+        await self.run_action(pressed.action)
 
     # Starting and stopping
 
@@ -101,6 +127,10 @@ class Bench(Arrangement):
     action_abandon = action_stop
 
     @on(EditorPane.Reloaded)
+    def _run_reloaded(self) -> None:
+        if self._mode.runs_on_reload:
+            self.rerun()
+
     def rerun(self) -> None:
         if self.state == "idle":
             self.action_profile()
@@ -117,7 +147,7 @@ class Bench(Arrangement):
                 self.rerun()
 
         current: Device | RealGpu = "real" if self.on_gpu else self.settings.device
-        self.app.push_screen(DevicePicker(current, self._first_device, self.OFFERS_REAL_GPU), chosen)
+        self.app.push_screen(DevicePicker(current, self._first_device, self._mode.offers_real_gpu), chosen)
 
     def action_edit_arguments(self) -> None:
         def given(arguments: tuple[str, ...] | None) -> None:
@@ -144,11 +174,14 @@ class Bench(Arrangement):
             self.runner.stop()
         self._last_whole = None
         self.results.begin(self.editor.source)
-        self.deck.show(None)
-        self._enter("idle" if self.state == "idle" else "running", self.GREETING)
+        self.panes.show(None)
+        self._enter("idle" if self.state == "idle" else "running", self._mode.greeting)
         self.warm_up()
 
     def _start(self, settings: Settings, status: str) -> None:
+        self._mode.before_run(partial(self._start_now, settings, status))
+
+    def _start_now(self, settings: Settings, status: str) -> None:
         on_gpu = self.on_gpu and not settings.unoptimised
         if self.on_gpu and not on_gpu:
             self.notify(f"Checking and stepping run on the modelled {settings.device.name}.", markup=False)
@@ -161,12 +194,12 @@ class Bench(Arrangement):
         if state != self.state:
             self.state = state
             self.refresh_bindings()
-        self.toolbar.show(status, F5[state])
+        self._toolbar.show(status, F5[state])
         measured = self.on_gpu and (state == "idle" or self.runner.on_gpu)
-        self.toolbar.show_setup(None if measured else self.settings.device, self.arguments)
+        self._toolbar.show_setup(None if measured else self.settings.device, self.arguments)
 
     def warm_up(self) -> None:
-        """For whoever holds the bench to call after the first frame, which a loading worker would delay."""
+        """For whoever holds the view to call after the first frame, which a loading worker would delay."""
         if not self.runner.running:  # It would take a core from the run, which warms one up when it ends.
             self.runner.warm_up(self.editor.source.path)
 
@@ -199,8 +232,8 @@ class Bench(Arrangement):
 
     async def _pause(self, steps: Steps) -> None:
         if self.state != "paused":
-            await self.deck.reveal("Stepper", focus=self.has_class("stacked"))
-            self._stepper = cast("StepperPane", self.deck.pane)
+            await self.panes.reveal(Tab.STEPPER, focus=self.split.has_class("stacked"))
+            self._stepper = cast("StepperPane", self.panes.pane)
         if self._stepper:
             self._enter("paused", f"Paused in {steps.kernel}")
             self._stepper.breakpoints = self.results.breakpoints()
@@ -209,7 +242,7 @@ class Bench(Arrangement):
     # What a run tells
 
     async def _hear(self, event: Event, job: Job) -> None:
-        if not self.deck.output.is_running:  # The app is closing.
+        if not self.panes.output.is_running:  # The app is closing.
             return
         match event:
             case Finished():
@@ -230,7 +263,7 @@ class Bench(Arrangement):
             self._stepper.show_steps(None)
             self.results.show_step(None)
         if self._afterwards != "show":
-            self._enter("idle", self.GREETING)
+            self._enter("idle", self._mode.greeting)
             (self.rerun if self._afterwards == "rerun" else self.warm_up)()
             return
         profile, settings = finished.profile, job.settings
@@ -240,21 +273,34 @@ class Bench(Arrangement):
         self._enter("idle", ending(finished, settings, problems))
         self.results.show_problems(problems, checked=settings.check and not finished.status)
         if profile and profiled and (has_activity or not finished.status):
-            self.results.show_report(Report(profile, job.source, self._last_whole), self.OPENS_AT_COSTLIEST_LINE)
+            self.results.show_report(Report(profile, job.source, self._last_whole), self._mode.opens_at_costliest_line)
             if not finished.status:
                 self._last_whole = profile
         if settings.check or any(problem.severity == "error" for problem in problems):
-            await self.deck.reveal("Problems", focus=settings.check and self.has_class("stacked"))
+            await self.panes.reveal(Tab.PROBLEMS, focus=settings.check and self.split.has_class("stacked"))
         elif not has_activity:
-            await self.deck.reveal(OUTPUT)
-        elif profiled and self.deck.current in OF_THE_LATEST_RUN:
-            await self.deck.reveal(self.home)
+            await self.panes.reveal(Tab.OUTPUT)
+        elif profiled and self.panes.current in OF_THE_LATEST_RUN:
+            await self.panes.reveal(self.home)
         self.call_after_refresh(self.warm_up)
+        self.post_message(self.RunEnded())
+
+    async def show_verdict(self, verdict: "Verdict", source: Source, status: str) -> None:
+        """For a run that a lesson's check made."""
+        self.results.begin(source)
+        self.panes.output.write(verdict.output)
+        self.results.show_problems(verdict.problems, checked=verdict.outcome == "checked")
+        if verdict.profile and (verdict.profile.launches or verdict.profile.copies):
+            self.results.show_report(Report(verdict.profile, source), self._mode.opens_at_costliest_line)
+        self._enter("idle", status)
+        failed = any(problem.severity == "error" for problem in verdict.problems)
+        if failed or self.panes.current in OF_THE_LATEST_RUN:
+            await self.panes.reveal(Tab.PROBLEMS if failed else self.home)
 
     @on(JumpTo)
     def _jump(self, jump: JumpTo) -> None:
         if line := self.results.line_of(jump.place):
-            self.remove_class("full")
+            self.split.remove_class("full")
             self.editor.go_to(line)
         else:
             self.notify(f"That is in another file: {location(jump.place)}", markup=False)

@@ -1,0 +1,57 @@
+"""What every run, checked or not, tells the user about its launches."""
+
+from gputui.executor.kernel import Kernel
+from gputui.kinds import Kind
+from gputui.problem import Place, Problem
+from gputui.runtime.checks.frees import Frees
+from gputui.runtime.findings import Findings
+from gputui.runtime.generations import kernel_notes
+from gputui.runtime.gpu import Gpu
+from gputui.runtime.host import Host
+from gputui.runtime.observer import Observer
+from gputui.runtime.work import Done, Launch, Work
+
+SMALLEST_FRAME_BYTES = 16
+"""On an H200, the simplest recursion fits 60 calls in the default stack but not 100, and 4,000 in 64 KiB."""
+
+
+class LaunchDiagnostics(Observer):
+    def __init__(self, gpu: Gpu, host: Host, frees: Frees, findings: Findings) -> None:
+        self._gpu = gpu
+        self._host = host
+        self._frees = frees
+        self._findings = findings
+        self._seen: set[Kernel] = set()
+        self._last_launch: tuple[Place, ...] = ()
+
+    def before(self, work: Work) -> None:
+        if isinstance(work, Launch):
+            self._last_launch = self._host.here
+            if work.kernel not in self._seen:
+                self._seen.add(work.kernel)
+                for note in kernel_notes(self._gpu.device, work.kernel):
+                    self._findings.add(note)
+
+    def after(self, done: Done) -> None:
+        if isinstance(launch := done.work, Launch) and (outcome := done.outcome):
+            for finding in outcome.findings:
+                self._findings.add(self._frees.with_host_lines(finding, self._host.place, launch.parameters))
+            if not outcome.fault:
+                self._check_stack(launch.kernel, outcome.depth)
+
+    def warn_of_lost_output(self, synchronising_call: str) -> None:
+        if self._gpu.executor.prints.pending:
+            message = "A kernel printed, but the program ended before its text was fetched. A real GPU loses it too."
+            advice = f"Call {synchronising_call} after the launch."
+            self._findings.add(Problem(Kind.LOST_OUTPUT, message, advice, self._last_launch, "warning"))
+
+    def _check_stack(self, kernel: Kernel, depth: int) -> None:
+        """Only a warning, since NVIDIA's compiler may turn into a loop what LLVM leaves as calls."""
+        size = self._gpu.executor.limits.stack_bytes
+        if depth > (most := size // SMALLEST_FRAME_BYTES):
+            message = (
+                f"{kernel.name} nests more than {most:,} calls, which is the most that a thread's stack of {size:,} "
+                "bytes holds. On a GPU it will probably fail with an illegal address."
+            )
+            advice = "Use a loop. CUDA C can also ask for more: cudaDeviceSetLimit(cudaLimitStackSize, bytes)."
+            self._findings.add(Problem(Kind.DEEP_RECURSION, message, advice, self._host.here, "warning"))

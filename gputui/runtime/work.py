@@ -1,0 +1,74 @@
+"""What a program asks of a GPU, as plain values. Each is submitted to a stream through `Runtime.submit`."""
+
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from gputui.executor.executor import Outcome
+from gputui.executor.kernel import Kernel, LaunchConfig
+from gputui.executor.memory import Allocation
+from gputui.profile.profile import Direction
+from gputui.runtime.timeline import Event, Stream
+
+View = NDArray[Any]
+"""Bytes of this process, which may stand in for the device's. They need not be contiguous."""
+
+
+class Launch(NamedTuple):
+    kernel: Kernel
+    config: LaunchConfig
+    parameters: bytes
+    cooperative: bool = False
+
+
+class Copy(NamedTuple):
+    direction: Direction
+    target: View
+    source: View
+    size: int
+    """The bytes that cross the bus, which for Numba include the gaps in a strided array."""
+    pinned: bool
+    blocking: bool
+    """Whether the call is not of the `Async` kind. Whether it really waits follows CUDA's rules."""
+
+
+class Memset(NamedTuple):
+    target: View
+    value: int
+    blocking: bool
+
+
+class Prefetch(NamedTuple):
+    """Moves managed memory at the bus's full rate, which spares the next kernel its page faults."""
+
+    allocation: Allocation
+    size: int
+    to_device: bool
+
+
+class HostCall(NamedTuple):
+    """A host function in a stream. The front end calls it, once this has been submitted."""
+
+
+class Record(NamedTuple):
+    event: Event
+
+
+class Wait(NamedTuple):
+    """Keeps the stream's later work behind an event."""
+
+    event: Event
+
+
+Work = Launch | Copy | Memset | Prefetch | HostCall | Record | Wait
+
+
+class Done(NamedTuple):
+    """Work that has been executed, and where the model places it in time."""
+
+    work: Work
+    stream: Stream
+    start: float
+    ns: float = 0
+    outcome: Outcome | None = None
+    """What a launch did."""

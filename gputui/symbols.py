@@ -1,0 +1,21 @@
+"""C++ symbols as their source spells them."""
+
+import re
+from contextlib import suppress
+
+import pycxxfilt
+
+
+def demangled(symbol: str) -> str:
+    """As nvprof prints a kernel: `void reduce<256u>(int*, int)`. What is not mangled stays as it is."""
+    with suppress(ValueError):
+        return (pycxxfilt.demangle(symbol) if symbol.startswith("_Z") else None) or symbol
+    return symbol
+
+
+def bare_name(symbol: str) -> str:
+    """Without the return type, scopes, template arguments, tags and parameters: `reduce`."""
+    text, count = demangled(symbol), 1
+    while count:
+        text, count = re.subn(r"<[^<>()]*>|\([^()]*\)|\[abi:[^]]*\]| const$", "", text)
+    return re.split(r"::| ", text.strip())[-1]
