@@ -30,6 +30,7 @@ class Kind(StrEnum):
     INVALID_CALL = "invalid-call"
     INVALID_LAUNCH = "invalid-launch"
     SIGNATURE_MISMATCH = "signature-mismatch"
+    STALE_GLOBAL = "stale-global"
     NULL_ARGUMENT = "null-argument"
     BAD_COPY = "bad-copy"
     BAD_FREE = "bad-free"

@@ -1,6 +1,5 @@
 """Carries out a command, and turns however it ends into a message and an exit status."""
 
-import signal
 from collections.abc import Sequence
 
 from gputui.cli import streams
@@ -24,15 +23,7 @@ def status_of(words: Sequence[str]) -> int:
     return status
 
 
-def ignore_ctrl_c() -> None:
-    """Once the status is settled, it could only make Python print a traceback on its way out."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
 def _explain(error: Exception) -> int:
-    if isinstance(interruption := error.__cause__ or error.__context__, KeyboardInterrupt):
-        raise interruption  # An import that ctrl+c cuts short may fail in its own words.
-
     from gputui.cli.terminal import Terminal
     from gputui.problem import Problem, Refusal
     from gputui.worker.resource_errors import failure_problem

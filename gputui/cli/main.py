@@ -1,19 +1,25 @@
-"""The `gputui` command. It imports nothing until ctrl+c can be caught."""
+"""The `gputui` command. It imports little until ctrl+c can be caught."""
 
+import signal
 import sys
 
-from gputui.status import INTERRUPTED
+from gputui import signals
+from gputui.status import INTERRUPTED, killed_by
 
 
 def main(words: list[str] | None = None) -> int:
     """Without `words` this is the whole process, and takes them from the command line."""
     try:
-        from gputui.cli.exit_status import ignore_ctrl_c, status_of
+        if words is None:
+            signals.install()
+        from gputui.cli.exit_status import status_of
 
         try:
             return status_of(sys.argv[1:] if words is None else words)
         finally:
-            if words is None:
-                ignore_ctrl_c()
+            if words is None:  # The status is settled, so ctrl+c could only make Python print a traceback.
+                signal.signal(signal.SIGINT, signal.SIG_IGN)
+    except signals.Terminated:
+        return killed_by(signal.SIGTERM)
     except KeyboardInterrupt:
         return INTERRUPTED

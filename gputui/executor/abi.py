@@ -25,9 +25,11 @@ def _enums(names: str) -> Iterator[Any]:
 Launch, Worker, Block, Warp, Region = _structs("Launch Worker Block Warp Region")
 Site, Traffic, AccessPatternCache, Visits, Example = _structs("Site Traffic AccessPatternCache Visits Example")
 CacheAccess, Trace, Way, Cache, Misses = _structs("CacheAccess Trace Way Cache Misses")
-Shadow, Conflict, Finding, Checker = _structs("Shadow Conflict Finding Checker")
-Space, Access, FaultKind, Atomic, Shuffle = _enums("Space Access FaultKind Atomic Shuffle")
-Mode, Trait, Scope = _enums("Mode Trait Scope")
+Fault, Shadow, Conflict, Finding, Checker = _structs("Fault Shadow Conflict Finding Checker")
+Space, Access, FaultKind, Atomic, WarpCall, Service, Stall = _enums(
+    "Space Access FaultKind Atomic WarpCall Service Stall"
+)
+Mode, Trait, Scope, Distance, Circumstance, ByteState = _enums("Mode Trait Scope Distance Circumstance ByteState")
 WAYS = _HEADER.enums["CacheSet"]["WAYS"]
 
 

@@ -1,33 +1,37 @@
 """Runs one launch, and says what it did and how long the device would take."""
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from ctypes import c_void_p, cast
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gputui.device.spec import Device
-from gputui.executor import thread_pool
+from gputui.executor import abi, thread_pool
 from gputui.executor.caches import Caches
-from gputui.executor.checker.checker import Checker, Footprint
-from gputui.executor.costing.estimator import TimeEstimator
+from gputui.executor.checker.checker import CheckedLaunch, Checker, Footprint
+from gputui.executor.context import LaunchContext
+from gputui.executor.costing.estimator import TimeEstimate, TimeEstimator
+from gputui.executor.device_heap import DeviceHeap
 from gputui.executor.faults import Fault, explain
 from gputui.executor.kernel import Kernel, LaunchConfig, place_of
 from gputui.executor.limits import DeviceLimits
+from gputui.executor.margins import Margins
 from gputui.executor.memory import Allocation, Memory
 from gputui.executor.migration import Migration
 from gputui.executor.plan import Plan
 from gputui.executor.prints import PrintBuffer
+from gputui.executor.progress import ProgressReports, Reporter
+from gputui.executor.services import DeviceState, Services
 from gputui.executor.stepper import WarpTracer
 from gputui.limits import available_cores
 from gputui.problem import Place, Problem
 from gputui.profile.analysis import Analysis, Bottleneck
 from gputui.profile.stepping import Seek, Steps
 
-QUIET_SECONDS, REPORT_SECONDS = 1.0, 0.2
-Reporter = Callable[[str, int, int, float, Place | None], None]
-"""Takes the kernel's name, the blocks done and in all, the seconds so far, and a line that is executing."""
+LONGEST_WAIT = 1 << 44
+"""The cycles, some hours' worth, after which a wait for the clock is a deadlock."""
+WAIT_PRECISION = 64
 
 
 class Outcome(NamedTuple):
@@ -42,83 +46,139 @@ class Outcome(NamedTuple):
     fault: Fault | None
     findings: list[Problem]
     footprint: dict[Allocation, Footprint]
-    """The bytes that the launch touched. Like the findings, it is empty unless checking."""
+    """The bytes that the launch touched. It is empty unless checking."""
+
+
+class Patience(Enum):
+    """What to do with a launch whose threads all wait."""
+
+    FOR_HOST = auto()
+    """Set it aside if it reads memory that the host can write."""
+    FOR_HOST_AND_STREAMS = auto()
+    """Or that other work could."""
+    NONE = auto()
+
+
+@dataclass(eq=False)
+class Execution:
+    """A launch that has begun."""
+
+    plan: Plan
+    services: Services
+    checked: CheckedLaunch | None
+    on_host: list[Allocation]
+    """The managed memory that it would have to fetch."""
+    kept_alive: list[Allocation] = field(default_factory=list)
+    polls_host: bool = False
+    skipped_cycles: int = 0
 
 
 class Executor:
-    def __init__(self, device: Device, memory: Memory, cores: int, report: Reporter, check: bool = False) -> None:
+    def __init__(
+        self, device: Device, memory: Memory, cores: int, report: Reporter, check: bool, strict_bounds: bool
+    ) -> None:
         self.limits = DeviceLimits()
         self.prints = PrintBuffer(self.limits)
-        self.checker = Checker(device, memory, self.prints) if check else None
+        self.checker = Checker(memory) if check else None
         self.caches = Caches(device)
         self.migration = Migration(device)
+        self._state = DeviceState(self.prints, None if check or strict_bounds else Margins())
         self._device = device
         self._memory = memory
         self._cores = 1 if check else cores or available_cores()
         self._report = report
         self._cycle = 0
-        self._running: tuple[Kernel, Plan] | None = None
+        self._running: Plan | None = None
         self._estimator = TimeEstimator(device, self.caches)
         self._plan = lru_cache(maxsize=64)(self._make_plan)
 
     def executing(self) -> Place | None:
         """A line that the running kernel is on, if one is running. Any thread may ask."""
-        if (running := self._running) is None:
+        if (plan := self._running) is None:
             return None
-        kernel, plan = running
-        each = min(plan.buffers, key=lambda each: each.worker.finished)
-        return place_of(kernel.widened.blocks[each.worker.executing].instructions[-1].location)
+        worker = min(plan.workers, key=lambda worker: worker.finished)
+        return place_of(plan.kernel.widened.blocks[worker.executing].instructions[-1].location)
 
-    def run(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, sample: bool = False) -> Outcome:
+    def reset(self) -> None:
+        vars(self.limits).update(vars(DeviceLimits()))
+        if self._state.heap:
+            self._memory.free(self._state.heap.allocation)
+            self._state.heap = None
+
+    def begin(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, sample: bool) -> Execution:
         plan = self._plan(kernel, config, sample)
-        on_host = self.migration.on_host(self._memory.managed)
+        if plan.services:  # An equal launch has been set aside.
+            plan = self._make_plan(kernel, config, sample)
+        context = LaunchContext(kernel, config, parameters, self._memory, self._device)
         if kernel.reads_clock and not self.checker:
-            self._rehearse(plan, parameters)
-        self._run_to_the_end(plan, parameters, self.checker.begin(kernel, config, parameters) if self.checker else 0)
-        findings, footprint = self.checker.end() if self.checker else ([], {})
-        ns, analysis, _ = self._estimator.estimate(plan, self._migrate(on_host))
-        if kernel.reads_clock:  # What the kernel saw is then the truth, however long it chose to spin.
-            seen = (int(plan.slot_clocks.max()) - self._cycle) * 1000 / self._device.mhz
+            self._rehearse(plan, context)
+        return self._prepare(plan, context, self.checker)
+
+    def advance(self, execution: Execution, patience: Patience, waited_ns: float = 0) -> Outcome | None:
+        """None if it has been set aside. `waited_ns` has passed on its clock since it last ran."""
+        if not self._run(execution, patience, round(waited_ns * self._device.mhz / 1000)):
+            execution.kept_alive = self._memory.allocations()
+            return None
+        plan, services = execution.plan, execution.services
+        findings, footprint = execution.checked.end() if execution.checked else ([], {})
+        ns, analysis, _ = self._estimator.estimate(plan, self._migrate(execution.on_host))
+        if plan.kernel.reads_clock:  # What the kernel saw is then the truth, however long it chose to spin.
+            seen = (int(plan.slot_clocks.max()) - plan.first_cycle) * 1000 / self._device.mhz
             ns = self._device.launch_floor + seen + analysis.limits.get(Bottleneck.MIGRATION, 0)
         self._cycle += round(ns * self._device.mhz / 1000)
 
-        faults = (each for each in plan.workers if each.fault.kind)
-        faulted = min(faults, key=lambda each: each.fault.block, default=None)
-        fault = explain(faulted, kernel, config, self._memory) if faulted else None
-        share = min(1.0, plan.blocks / plan.resident)
-        sampled, depth = plan.running < plan.blocks, max(each.deepest for each in plan.workers)
-        return Outcome(ns, share, plan.registers, analysis, sampled, depth, fault, findings, footprint)
+        faulted = min(
+            (each for each in plan.workers if each.fault.kind), key=lambda each: each.fault.block, default=None
+        )
+        fault = explain(faulted, services.context)._replace(log=services.assertion_lines) if faulted else None
+        share, sampled = min(1.0, plan.blocks / plan.resident), plan.running < plan.blocks
+        depth = max(each.deepest for each in plan.workers)
+        return Outcome(
+            ns, share, plan.registers, analysis, sampled, depth, fault, findings + services.problems, footprint
+        )
 
     def replay(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, seek: Seek, launch: int) -> Steps:
         """Runs as much of a launch as one warp's steps need, and undoes it."""
-        plan = self._make_plan(kernel, config, sample=False)
-        tracer = WarpTracer(kernel, config, seek)
+        plan, tracer = self._make_plan(kernel, config, sample=False), WarpTracer(kernel, config, seek)
         plan.launch.step, plan.launch.stepped_block = cast(tracer.callback, c_void_p).value, seek.block_number
-        needed = range(plan.blocks) if kernel.runs_in_order else range(seek.block_number, seek.block_number + 1)
-        with self._undone():
-            self._run_to_the_end(plan, parameters, blocks=needed)
+        needed = None if kernel.runs_in_order else range(seek.block_number, seek.block_number + 1)
+        self._try_out(plan, LaunchContext(kernel, config, parameters, self._memory, self._device), needed)
         return tracer.result(launch)
-
-    @contextmanager
-    def _undone(self) -> Iterator[None]:
-        saved, ways = self._memory.snapshot(), self.caches.l2.ways.copy()
-        with self.prints.muted():
-            yield
-        self.caches.l2.ways[:] = ways
-        for live, copy in saved:
-            live[:] = copy
 
     def _make_plan(self, kernel: Kernel, config: LaunchConfig, sample: bool) -> Plan:
         plan = Plan(kernel, config, self._device, self.caches, self._cores, sample)
         plan.cycles[:] = self._estimator.tally(kernel, plan.registers).guessed_cycles
-        plan.launch.print = self.prints.callback_address
         return plan
 
-    def _rehearse(self, plan: Plan, parameters: bytes) -> None:
+    def _prepare(self, plan: Plan, context: LaunchContext, checker: Checker | None) -> Execution:
+        if plan.kernel.uses_heap and not self._state.heap:
+            self._state.heap = DeviceHeap(self._memory.allocate(self.limits.heap_bytes, "heap", name="the device heap"))
+        checked, services = checker.begin(context) if checker else None, Services(context, self._state)
+        plan.prepare(services, self._memory.regions(), self._cycle, checked.address if checked else 0)
+        return Execution(plan, services, checked, self.migration.on_host(self._memory.managed))
+
+    def _rehearse(self, plan: Plan, context: LaunchContext) -> None:
         """A kernel's clock must tick at the pace of the whole launch, so the launch is run once and then undone."""
-        with self._undone():
-            self._run_to_the_end(plan, parameters)
-            plan.cycles[:] = self._estimator.estimate(plan, 0).paced_cycles
+        if (paced := self._try_out(plan, context)) is not None:
+            plan.cycles[:] = paced.paced_cycles
+
+    def _try_out(self, plan: Plan, context: LaunchContext, blocks: range | None = None) -> TimeEstimate | None:
+        """Leaves no trace. None if the launch waits for the host, or only some blocks were run."""
+        execution = self._prepare(plan, context, None)
+        if blocks:
+            plan.launch.next_block, plan.launch.last_turn = blocks.start, blocks.stop
+        saved, ways, heap = self._memory.snapshot(), self.caches.l2.ways.copy(), self._state.heap
+        self._state.heap = heap and heap.copy()
+        with self.prints.muted():
+            if not (has_ended := self._run(execution, Patience.FOR_HOST)):
+                for worker in plan.workers:
+                    worker.halted = True
+                self._run(execution, Patience.NONE)
+        estimate = self._estimator.estimate(plan, 0) if has_ended and not plan.launch.step else None
+        self.caches.l2.ways[:], self._state.heap = ways, heap
+        for live, copy in saved:
+            live[:] = copy
+        return estimate
 
     def _migrate(self, on_host: list[Allocation]) -> float:
         if not self._memory.managed:
@@ -128,27 +188,50 @@ class Executor:
             self.migration.to_device(allocation)
         return self.migration.stall_ns([each for each in touched if each in on_host])
 
-    def _run_to_the_end(self, plan: Plan, parameters: bytes, checker: int = 0, blocks: range | None = None) -> None:
-        plan.prepare(parameters, self._memory.regions(), self._cycle, checker)
-        if blocks:
-            plan.launch.next_block, plan.launch.last_turn = blocks.start, blocks.stop
-        kernel, began, reported = plan.kernel, time.monotonic(), False
-        self._running = kernel, plan
-        unfinished = thread_pool.start([each.address for each in plan.buffers])
+    def _run(self, execution: Execution, patience: Patience, waited_cycles: int = 0) -> bool:
+        """Whether it has ended."""
+        plan = self._running = execution.plan
+        progress = ProgressReports(plan, self._report, self.executing)
+        workers = [each for each in plan.workers if each.stall] or plan.workers
+        for worker in workers:
+            worker.skipped_cycles = waited_cycles if plan.kernel.waits_on_clock else 0
         try:
-            for lock in unfinished:
-                while not lock.acquire(timeout=REPORT_SECONDS):
-                    if (seconds := time.monotonic() - began) >= QUIET_SECONDS:
-                        done, reported = min(plan.launch.blocks_done, plan.running - 1), True
-                        self._report(kernel.name, done, plan.running, seconds, self.executing())
+            while True:
+                thread_pool.run(workers, progress.tick)
+                if not (workers := [each for each in workers if each.stall]):
+                    plan.services = None
+                    return True
+                if self._is_set_aside(execution, patience, max(each.stall for each in workers)):
+                    return False
+                for worker in workers:
+                    _nudge(worker, execution)
+                progress.tick()
         except BaseException:
-            # The workers must let go of memory that the program may free next.
-            for each in plan.buffers:
-                each.worker.halted = True
-            while not all(each.worker.finished for each in plan.buffers):
-                time.sleep(0.001)
+            plan.services = None
             raise
         finally:
-            if reported:
-                self._report(kernel.name, plan.running, plan.running, time.monotonic() - began, None)
+            progress.close()
             self._running = None
+
+    def _is_set_aside(self, execution: Execution, patience: Patience, stall: int) -> bool:
+        polled = list(filter(None, map(self._memory.find, execution.plan.polled_addresses())))
+        execution.polls_host = any(each.is_on_host for each in polled)
+        if patience is Patience.FOR_HOST_AND_STREAMS and polled and stall != abi.Stall.BUSY:
+            return True
+        return execution.polls_host and patience is not Patience.NONE
+
+
+def _nudge(worker: Any, execution: Execution) -> None:
+    """Nobody else will release it. A wait with a timeout leaps on, in longer and longer steps."""
+    worker.skipped_cycles = 0
+    if (
+        execution.plan.kernel.waits_on_clock
+        and worker.stall != abi.Stall.BUSY
+        and execution.skipped_cycles < LONGEST_WAIT
+    ):
+        worker.skipped_cycles = execution.skipped_cycles // WAIT_PRECISION + 1000
+        execution.skipped_cycles += worker.skipped_cycles
+    elif worker.stall == abi.Stall.STUCK:
+        worker.gives_up = True
+    else:
+        worker.patience = min(worker.patience + 1, 8)

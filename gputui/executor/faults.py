@@ -3,14 +3,16 @@
 from typing import Any, NamedTuple
 
 from gputui.executor import abi
-from gputui.executor.kernel import Kernel, LaunchConfig, place_of
-from gputui.executor.memory import DEVICE_WINDOW, SHARED_WINDOW, SPACING, Memory
+from gputui.executor.context import LaunchContext, coordinates
+from gputui.executor.kernel import place_of
+from gputui.executor.memory import DEVICE_WINDOW, PAGE, SHARED_WINDOW, Memory
+from gputui.executor.overruns import GUARD, describe, find_overrun
+from gputui.ir.operations import Op
 from gputui.kinds import Kind
 from gputui.problem import Problem
 from gputui.profile.profile import Dim3
 
 ILLEGAL_ADDRESS = "cudaErrorIllegalAddress"
-GUARD = "Check the index against the size before using it: a grid that was rounded up has more threads than elements."
 VERBS = {abi.Access.LOAD: "read", abi.Access.STORE: "wrote", abi.Access.ATOMIC: "updated"}
 
 
@@ -59,35 +61,26 @@ class Fault(NamedTuple):
     thread: Dim3
     block: Dim3
     trap_code: int | None
+    log: str = ""
+    """What CUDA itself would write to stderr."""
 
 
-def coordinates(number: int, sizes: Dim3) -> Dim3:
-    return number % sizes[0], number // sizes[0] % sizes[1], number // (sizes[0] * sizes[1])
-
-
-def who(fault: Any, config: LaunchConfig) -> str:
-    return f"thread {coordinates(fault.thread, config.block)} of block {coordinates(fault.block, config.grid)}"
-
-
-def explain(worker: Any, kernel: Kernel, config: LaunchConfig, memory: Memory) -> Fault:
-    fault, widened = worker.fault, kernel.widened
+def explain(worker: Any, context: LaunchContext) -> Fault:
+    fault, widened, config = worker.fault, context.kernel.widened, context.config
     if fault.kind in (abi.FaultKind.DEADLOCK, abi.FaultKind.NO_HOST_MEMORY):
         instruction = widened.blocks[worker.executing].instructions[-1]
     else:
         instruction = widened.sites[fault.site].instruction
     if fault.kind == abi.FaultKind.ASSERTION:
-        wording = Wording(
-            Kind.ASSERTION, "cudaErrorAssert", f"failed the assertion `{_text(memory, fault.values[0])}`", ""
-        )
+        text = _text(context.memory, fault.values[0])
+        wording = Wording(Kind.ASSERTION, "cudaErrorAssert", f"failed the assertion `{text}`", "")
     else:
-        wording = PLAIN.get(fault.kind) or bad_access(fault, kernel, config, memory)
-    place = place_of(instruction.location)
-    problem = Problem(
-        wording.kind,
-        f"In {kernel.name}, {who(fault, config)} {wording.description}.",
-        wording.advice,
-        (place,) if place else (),
+        wording = PLAIN.get(fault.kind) or bad_access(fault, context)
+    message, place = (
+        f"In {context.kernel.name}, {context.who(fault)} {wording.description}.",
+        place_of(instruction.location),
     )
+    problem = Problem(wording.kind, message, wording.advice, (place,) if place else ())
     thread, block = coordinates(fault.thread, config.block), coordinates(fault.block, config.grid)
     return Fault(wording.error, problem, thread, block, fault.values[0] if fault.kind == abi.FaultKind.TRAP else None)
 
@@ -98,60 +91,49 @@ def _text(memory: Memory, address: int) -> str:
     return data.partition(b"\0")[0].decode(errors="replace")
 
 
-def bad_access(fault: Any, kernel: Kernel, config: LaunchConfig, memory: Memory) -> Wording:
-    site, address = kernel.widened.sites[fault.site], fault.values[0]
-    size = site.width * site.parts
-    description = f"{VERBS[site.access]} {size} byte{'s' if size > 1 else ''}"
+def bad_access(fault: Any, context: LaunchContext, farthest: int = 0) -> Wording:
+    """`farthest` is the highest bad address of the same instruction, if that is known."""
+    site, address = context.kernel.widened.sites[fault.site], fault.values[0]
+    size, verb = site.width * site.parts, VERBS[site.access]
+    did = f"{verb} {size} byte{'s' if size > 1 else ''}"
+
+    def illegal(kind: Kind, description: str, advice: str) -> Wording:
+        return Wording(kind, ILLEGAL_ADDRESS, description, advice)
+
     if fault.kind == abi.FaultKind.MISALIGNED:
         advice = "A value must lie at a multiple of its size. Check the offset of a pointer that was cast or viewed."
         return Wording(
-            Kind.MISALIGNED,
-            "cudaErrorMisalignedAddress",
-            f"{description} at the misaligned address {address:#x}",
-            advice,
+            Kind.MISALIGNED, "cudaErrorMisalignedAddress", f"{did} at the misaligned address {address:#x}", advice
         )
     if fault.kind == abi.FaultKind.READ_ONLY:
-        return Wording(
-            Kind.WRITE_TO_CONSTANT,
-            ILLEGAL_ADDRESS,
-            f"{description} of constant memory",
-            "Only the host can write there.",
-        )
-
-    for array in kernel.layout.with_dynamic(config.dynamic_shared):
-        if abs(address - array.address) < SPACING // 2:
-            what = f"{array.space} array {array.name}" if array.name.isidentifier() else array.name
-            return _overrun(description, address - array.address, array.size, what, size)
-    if allocation := memory.nearest(address, within=SPACING // 2 if address in DEVICE_WINDOW else 4096):
-        what = allocation.name or "the array" + (
-            f" allocated on line {allocation.place.line}" if allocation.place else ""
-        )
-        return _overrun(description, address - allocation.address, allocation.size, what, size)
-    if address < 4096:
-        return Wording(
-            Kind.OUT_OF_BOUNDS,
-            ILLEGAL_ADDRESS,
-            f"{description} through a null pointer",
-            "Allocate it on the device first.",
-        )
-    if memory.was_freed(address):
+        return illegal(Kind.WRITE_TO_CONSTANT, f"{did} of constant memory", "Only the host can write there.")
+    if context.memory.was_freed(address):
         advice = "Free memory only after the last launch that uses it."
-        return Wording(Kind.USE_AFTER_FREE, ILLEGAL_ADDRESS, f"{description} of memory that was already freed", advice)
+        return illegal(Kind.USE_AFTER_FREE, f"{did} of memory that was already freed", advice)
+    if overrun := find_overrun(context, address, size):
+        element, cause = describe(overrun, context, fault, farthest)
+        return illegal(Kind.OUT_OF_BOUNDS, f"{verb} {element}", cause)
+    if address < PAGE:
+        advice = (
+            "Test what malloc returns: the device heap may be full."
+            if context.kernel.uses_heap
+            else "Allocate it on the device first."
+        )
+        return illegal(Kind.OUT_OF_BOUNDS, f"{did} through a null pointer", advice)
     if SHARED_WINDOW - (1 << 40) <= address < DEVICE_WINDOW.stop:
-        return Wording(
-            Kind.OUT_OF_BOUNDS, ILLEGAL_ADDRESS, f"{description} at {address:#x}, far outside every array", GUARD
+        advice = "The index is huge. Look for one that was never set, came from data, or overflowed."
+        return illegal(Kind.OUT_OF_BOUNDS, f"{did} at {address:#x}, far outside every array", advice)
+    if any(
+        each.op is Op.CALL and each.operands[0] in site.instruction.results
+        for each in context.kernel.program.instructions()
+    ):
+        description = (
+            "called a virtual function of an object that the host made, so its vtable pointer leads to host memory"
+        )
+        return illegal(
+            Kind.HOST_POINTER_ON_DEVICE,
+            description,
+            "Copying does not help. Construct the object in a kernel, with new.",
         )
     advice = "If that is a host pointer, copy the data to the device and pass the device's. Otherwise check the index."
-    return Wording(
-        Kind.HOST_POINTER_ON_DEVICE,
-        ILLEGAL_ADDRESS,
-        f"{description} at {address:#x}, which is not device memory",
-        advice,
-    )
-
-
-def _overrun(description: str, offset: int, extent: int, what: str, size: int) -> Wording:
-    where = f"at offset {offset:,} of {what}, which holds {extent:,} bytes"
-    if offset % size == 0 and extent % size == 0:
-        where += f" (element {offset // size:,} of {extent // size:,})"
-    return Wording(Kind.OUT_OF_BOUNDS, ILLEGAL_ADDRESS, f"{description} {where}", GUARD)
+    return illegal(Kind.HOST_POINTER_ON_DEVICE, f"{did} at {address:#x}, which is not device memory", advice)

@@ -1,5 +1,6 @@
 """One kernel, compiled for this computer, and what it would take of a GPU."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from gputui.device.occupancy import round_up
 from gputui.device.spec import Device
 from gputui.executor import abi, traits
 from gputui.executor.codegen.control import ENTRY, widen
+from gputui.executor.dialect import Dialect
 from gputui.executor.jit import MachineCode, host_machine, machine_code
 from gputui.executor.layout import ArrayLayout
 from gputui.ir.code import Block, Location, Program, Register, bits_of
@@ -19,6 +21,7 @@ from gputui.profile.constants import WARP_SIZE, warps_in
 from gputui.profile.profile import Dim3
 
 SPARE_REGISTERS, FEWEST_REGISTERS = 10, 16
+SURE_SHARE = 0.75
 SQUEEZED = range(32, 42)
 """The compiler works hard to stay within 32 registers, which allow full occupancy."""
 LONGEST_OPTIMISED, LONGEST_REWRITTEN = 1500, 600
@@ -33,8 +36,9 @@ class LaunchConfig(NamedTuple):
 
 
 class Compilation(NamedTuple):
+    dialect: Dialect
     debug_build: bool
-    unroll_at_run_time: bool
+    checking: bool
     max_registers: int
     stepping: bool
 
@@ -67,7 +71,8 @@ class Kernel:
         """The program may set these three limits; 0 means not set."""
 
         ops = {instruction.op for instruction in program.instructions()}
-        self.loops_are_unrolled = options.unroll_at_run_time
+        self.dialect = options.dialect
+        self.uses_heap = Op.MALLOC in ops or Op.FREE in ops
         self.syncs_grid = Op.GRID_BARRIER in ops
         self.reads_clock = not ops.isdisjoint(CLOCKS)
         self.spaces = traits.spaces(program)
@@ -75,8 +80,9 @@ class Kernel:
         self.uniform = traits.uniform_values(program, self.spaces)
         self.free_operands = traits.constant_operands(program, self.spaces)
         self._limits = device.limits
+        self._is_optimised = not options.debug_build
 
-        self.widened = widen(program, addresses, device, options.stepping)
+        self.widened = widen(program, addresses, device, options.stepping, options.checking)
         self._live_words = {
             block: words for each in program.functions() for block, words in live_words(each, self._words_of).items()
         }
@@ -84,6 +90,9 @@ class Kernel:
             (*site[1:], traits.combines(site.instruction, self.spaces, self.uniform)) for site in self.widened.sites
         ]
         self.sites = np.array(rows, np.uint64).reshape(-1, abi.words(abi.Site))
+        polled = {each for reads in self.widened.frame.polling.values() for each in reads}
+        self.polling_sites = [number for number, site in enumerate(self.widened.sites) if site.instruction in polled]
+        self.waits_on_clock = self.reads_clock and any(map(traits.waits_on_clock, self.widened.frame.polling))
         self.has_atomics = any(site.access == abi.Access.ATOMIC for site in self.widened.sites)
         loops = any(isinstance(node, Loop) for node in self.widened.frame.nodes)
         lines = self.widened.ir.count("\n")
@@ -102,7 +111,7 @@ class Kernel:
         wanted = self._live_words[block] + SPARE_REGISTERS
         return min(wanted, SQUEEZED.start) if wanted in SQUEEZED else wanted
 
-    @property
+    @cached_property
     def wanted_registers(self) -> int:
         return max(FEWEST_REGISTERS, *map(self.registers_in, self._live_words))
 
@@ -112,8 +121,17 @@ class Kernel:
         wanted = self.wanted_registers
         return min(wanted, max(self.max_registers or wanted, FEWEST_REGISTERS), self._limits.registers_per_thread)
 
+    @property
+    def surely_needed_registers(self) -> int:
+        """Below the estimate, lest a good launch be refused. 0 if the compiler was given a cap."""
+        is_free = self._is_optimised and not (self.max_threads or self.max_registers)
+        return min(round(self.wanted_registers * SURE_SHARE), self._limits.registers_per_thread) if is_free else 0
+
     def registers_for(self, threads: int) -> int:
-        """Capped so that one block fits, since an estimate must not be the reason that a launch fails."""
+        """Capped so that one block fits, since the estimate may be too high."""
+        return min(self.registers, self.registers_allowed(threads))
+
+    def registers_allowed(self, threads: int) -> int:
         limits = self._limits
         per_warp = limits.registers_per_sm // round_up(warps_in(threads), limits.warp_unit)
-        return min(self.registers, (per_warp - per_warp % limits.register_unit) // WARP_SIZE)
+        return (per_warp - per_warp % limits.register_unit) // WARP_SIZE

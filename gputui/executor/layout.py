@@ -25,6 +25,8 @@ class PlacedArray:
     address: int
     offset: int
     size: int
+    shape: tuple[int, ...] = ()
+    is_dynamic: bool = False
 
 
 def source_name(symbol: str) -> str:
@@ -53,13 +55,17 @@ class ArrayLayout:
                 offset = aligned(end, variable.align)
                 self.addresses[symbol] = window + (len(self.arrays) + 1) * SPACING + offset
                 self.arrays.append(
-                    PlacedArray(source_name(variable.name), space, self.addresses[symbol], offset, variable.size)
+                    PlacedArray(
+                        source_name(variable.name), space, self.addresses[symbol], offset, variable.size, variable.shape
+                    )
                 )
                 end = offset + variable.size
         return end
 
     def with_dynamic(self, size: int) -> list[PlacedArray]:
-        dynamic = PlacedArray("dynamic shared memory", "shared", self._dynamic, self.dynamic_offset, size)
+        dynamic = PlacedArray(
+            "dynamic shared memory", "shared", self._dynamic, self.dynamic_offset, size, is_dynamic=True
+        )
         return sorted([*self.arrays, dynamic], key=lambda array: array.address)
 
     def regions(self, dynamic_shared: int, parameters: NDArray[np.uint8]) -> NDArray[np.uint64]:

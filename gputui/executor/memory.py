@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 
 from gputui.device.occupancy import round_up
 from gputui.executor.abi import Region, Space, words
+from gputui.ir.scalarise import WIDEST_ACCESS
 from gputui.problem import Place
 
 Bytes = NDArray[np.uint8]
-MemoryKind = Literal["device", "pinned", "managed", "variable", "constant"]
+MemoryKind = Literal["device", "pinned", "managed", "variable", "constant", "heap"]
 
 # No platform maps anything in this range, so a device pointer used on the host faults as it would with a real GPU.
 FUNCTION_WINDOW = 0x0E00_0000_0000
@@ -26,6 +27,8 @@ LOCAL_WINDOW = 0x1100_0000_0000
 DEVICE_WINDOW = range(0x1200_0000_0000, 0x5000_0000_0000)
 SPACING = 1 << 26
 """Allocations lie this far apart, so that an index that overshoots one does not land in the next."""
+HOST_MARGIN = 1 << 19
+"""Pinned and managed allocations have this much unused on either side, for the same reason."""
 PAGE = 4096
 PRIVATE = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
 """Windows has no fork to copy for, and would not let a copy-on-write page be made plainly writable again."""
@@ -79,11 +82,11 @@ class Memory:
     ) -> Allocation:
         """Fresh memory holds zeros, as it usually does on hardware."""
         if kind in ("pinned", "managed"):
-            pages = np.frombuffer(mmap.mmap(-1, max(size, 1), access=PRIVATE), np.uint8)
-            allocation = self.adopt(pages[:size], kind, place, name)
+            pages = np.frombuffer(mmap.mmap(-1, size + 2 * HOST_MARGIN, access=PRIVATE), np.uint8)
+            allocation = self.adopt(pages[HOST_MARGIN : HOST_MARGIN + size], kind, place, name)
             allocation.owns_its_pages = True
             return allocation
-        data = np.zeros(size, np.uint8)
+        data = np.zeros(size + WIDEST_ACCESS, np.uint8)[:size]  # A wide access may reach over the end.
         return self._add(Allocation(self._unused_address(size), data, data.ctypes.data, kind, place, name))
 
     def adopt(self, data: Bytes, kind: MemoryKind, place: Place | None = None, name: str = "") -> Allocation:

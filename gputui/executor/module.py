@@ -48,7 +48,7 @@ class Module:
     def kernel(self, symbol: str, name: str, signature: str) -> Kernel:
         options = self._options
         admit_text(self._text, symbol, name)
-        optimised = optimise(self._text.slice(symbol), symbol, options.debug_build, options.unroll_at_run_time)
+        optimised = optimise(self._text.slice(symbol), symbol, options.debug_build, options.dialect.unrolls_at_run_time)
         reader = Reader(ModuleText(optimised), is_toolchain)
         with _refusing():
             program = reader.program(symbol)

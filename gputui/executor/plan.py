@@ -12,6 +12,8 @@ from gputui.device.spec import Device
 from gputui.executor import abi
 from gputui.executor.caches import L1_ACCESSES, L2_ACCESSES, Caches
 from gputui.executor.kernel import Kernel, LaunchConfig
+from gputui.executor.margins import shared_reach
+from gputui.executor.services import SERVER, Services
 from gputui.profile.constants import warps_in
 
 THREADS_PER_BATCH = 4096
@@ -56,12 +58,18 @@ class WorkerBuffers:
         )
         self._fresh = bytes(fresh)
         self.worker = abi.Worker.from_buffer(_apart(abi.words(abi.Worker)))
-        self.address = ctypes.addressof(self.worker)
+
+    def region_address(self, site: int) -> int:
+        return int(
+            abi.AccessPatternCache.from_buffer(
+                self._patterns, site * ctypes.sizeof(abi.AccessPatternCache)
+            ).region.address
+        )
 
     def clear(self) -> None:
         self.counts.all.fill(0)
         self._patterns.fill(0)
-        ctypes.memmove(self.address, self._fresh, len(self._fresh))
+        ctypes.memmove(ctypes.addressof(self.worker), self._fresh, len(self._fresh))
 
 
 class Plan:
@@ -78,6 +86,9 @@ class Plan:
         enough = max(SAMPLED_THREADS // threads, FEWEST_SAMPLED_BLOCKS)
         self.running = enough if sample and self.blocks > 2 * enough and not kernel.syncs_grid else self.blocks
 
+        self.services: Services | None = None
+        """Those of the launch that is using this plan."""
+        self._server = SERVER(self._serve)
         self._parameters = np.zeros(kernel.program.parameter_bytes, np.uint8)
         self._own_regions = layout.regions(config.dynamic_shared, self._parameters)
         self.cycles = np.zeros(len(kernel.widened.blocks), np.int64)
@@ -112,6 +123,8 @@ class Plan:
             block=config.block,
             frame_size=kernel.widened.frame.size,
             shared_size=self.shared_size,
+            shared_margins=2 * shared_reach(device, self.shared_size) + 16,
+            serve=ctypes.cast(self._server, ctypes.c_void_p).value,
             dynamic_shared=config.dynamic_shared,
             local_size=layout.local_size,
             blocks=self.running,
@@ -129,11 +142,20 @@ class Plan:
             self.buffers.append(WorkerBuffers(kernel, self.launch, l1, l2))
         self.workers = [each.worker for each in self.buffers]
 
+    def _serve(self, *arguments: Any) -> int:
+        assert self.services
+        return self.services.serve(*arguments)
+
+    def polled_addresses(self) -> list[int]:
+        """The regions that its waiting loops read last."""
+        return [each.region_address(site) for each in self.buffers for site in self.kernel.polling_sites]
+
     def counts(self) -> NDArray[np.int64]:
         return sum((each.counts.all for each in self.buffers[1:]), self.buffers[0].counts.all)
 
-    def prepare(self, parameters: bytes, regions: NDArray[np.uint64], first_cycle: int, checker: int) -> None:
-        launch = self.launch
+    def prepare(self, services: Services, regions: NDArray[np.uint64], first_cycle: int, checker: int) -> None:
+        launch, parameters = self.launch, services.context.parameters
+        self.services, self.first_cycle = services, first_cycle
         ctypes.memmove(launch.parameters, parameters, min(len(parameters), len(self._parameters)))
         self._regions = regions
         launch.regions, launch.region_count = regions.ctypes.data, len(regions)

@@ -3,6 +3,9 @@
 import ctypes
 import queue
 import threading
+import time
+from collections.abc import Callable
+from typing import Any
 
 from gputui.executor.jit import support
 from gputui.kinds import Kind
@@ -10,13 +13,32 @@ from gputui.problem import Problem, Refusal
 
 STACK_BYTES = 160 << 20
 """Widened code keeps every value on the stack, and kernels may recurse. Untouched pages cost nothing."""
+TICK_SECONDS = 0.2
 
 _jobs: queue.SimpleQueue[tuple[int, threading.Lock]] = queue.SimpleQueue()
 _threads: list[threading.Thread] = []
 
 
-def start(workers: list[int]) -> list[threading.Lock]:
-    """Takes the addresses of native `Worker`s. Each lock is held until its worker has finished."""
+def run(workers: list[Any], tick: Callable[[], None]) -> None:
+    """Runs native `Worker`s until each has ended or stalled, and calls `tick` now and then."""
+    for worker in workers:
+        worker.finished = False
+    unfinished = _start([ctypes.addressof(worker) for worker in workers])
+    try:
+        for lock in unfinished:
+            while not lock.acquire(timeout=TICK_SECONDS):
+                tick()
+    except BaseException:
+        # The workers must let go of memory that the program may free next.
+        for worker in workers:
+            worker.halted = True
+        while not all(worker.finished for worker in workers):
+            time.sleep(0.001)
+        raise
+
+
+def _start(workers: list[int]) -> list[threading.Lock]:
+    """Each lock is held until its worker has finished."""
     while len(_threads) < len(workers) and _add_thread():
         pass
     if not _threads:

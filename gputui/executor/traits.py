@@ -1,14 +1,15 @@
 """What can be told about a kernel's use of memory without running it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gputui.ir.code import PARAMETERS, Block, Instruction, Parameter, Program, Register, Symbol, Value, as_integer
 from gputui.ir.flow import Loop, flatten
-from gputui.ir.operations import ACCESSES, CLOCKS, Atomic, Op
+from gputui.ir.operations import ACCESSES, CLOCKS, Atomic, Modifier, Op
 
 COMBINING = {Atomic[name] for name in ("ADD", "SUB", "AND", "OR", "XOR", "MIN", "MAX", "UMIN", "UMAX")}
 ADDRESS_SOURCES = {Op.INDEX: slice(1), Op.OFFSET: slice(1), Op.PHI: slice(None), Op.SELECT: slice(1, None)}
+POINTER_ARITHMETIC = ADDRESS_SOURCES | {Op.ADD: slice(None), Op.SUB: slice(1), Op.AND: slice(1)}
 
 
 def spaces(program: Program) -> dict[Instruction, str]:
@@ -95,10 +96,10 @@ def combines(instruction: Instruction, space_of: dict[Instruction, str], uniform
 def clock_spins(nodes: list[Block | Loop]) -> set[Loop]:
     """Loops that do nothing but watch the clock."""
     found = set()
-    for loop in _loops(nodes):
+    for loop in loops_in(nodes):
         inside = [each for block in flatten(loop.body) for each in block.instructions]
         effects = [each for each in inside if each.op is not Op.BR and (each.has_effect or each.op is Op.LOAD)]
-        if effects and all(each.op in CLOCKS for each in effects) and _steers(list(effects), set(inside)):
+        if effects and all(each.op in CLOCKS for each in effects) and steering(effects, inside):
             found.add(loop)
     return found
 
@@ -115,36 +116,56 @@ def _polls(instruction: Instruction) -> bool:
     return instruction.op is Op.ATOMIC or instruction.is_volatile
 
 
-def polling_loops(nodes: list[Block | Loop]) -> set[Loop]:
-    """Loops that may be waiting for another thread: they branch on memory that they read afresh, or have no way out."""
-    found = set()
-    for loop in _loops(nodes):
+def polling_loops(nodes: list[Block | Loop]) -> dict[Loop, list[Instruction]]:
+    """Loops that may be waiting, or have no way out, with the fresh reads that they branch on."""
+    found = {}
+    for loop in loops_in(nodes):
         blocks = list(flatten(loop.body))
-        inside = {instruction for block in blocks for instruction in block.instructions}
+        inside = [instruction for block in blocks for instruction in block.instructions]
         fenced = any(instruction.op in (Op.BLOCK_FENCE, Op.FENCE, Op.SLEEP) for instruction in inside)
         fresh = [each for each in inside if _polls(each) or (fenced and each.op is Op.LOAD)]
         closed = {label for block in blocks for label in block.successors} <= {block.label for block in blocks}
-        if closed or _steers(fresh, inside):
-            found.add(loop)
+        if (polled := steering(fresh, inside)) or closed:
+            found[loop] = polled
     return found
 
 
-def _steers(sources: list[Instruction], inside: set[Instruction]) -> bool:
-    """Whether a branch among `inside` depends on one of `sources`."""
-    users = defaultdict(list)
-    for instruction in inside if sources else ():
-        for operand in instruction.operands:
-            users[operand].append(instruction)
-    reached = set(sources)
-    while sources:
-        fed = {user for result in sources.pop().results for user in users[result]} - reached
-        reached |= fed
-        sources += fed
-    return any(instruction.op is Op.BR for instruction in reached)
+def waits_on_clock(loop: Loop) -> bool:
+    inside = [instruction for block in flatten(loop.body) for instruction in block.instructions]
+    return bool(steering([each for each in inside if each.op in CLOCKS], inside))
 
 
-def _loops(nodes: list[Block | Loop]) -> Iterator[Loop]:
+def steering(sources: list[Instruction], among: list[Instruction]) -> list[Instruction]:
+    """Those of `sources` on which a branch depends."""
+    conditions = [operand for each in among if each.op is Op.BR and sources for operand in each.operands]
+    inputs = inputs_of(conditions, {result: each for each in among for result in each.results} if conditions else {})
+    return [each for each in sources if each in inputs]
+
+
+def inputs_of(values: Iterable[Value], definitions: dict[Value, Instruction]) -> set[Instruction]:
+    """The instructions from whose results `values` are computed."""
+    found, unvisited = set(), list(values)
+    while unvisited:
+        if (definition := definitions.get(unvisited.pop())) and definition not in found:
+            found.add(definition)
+            unvisited += definition.operands
+    return found
+
+
+def index_arithmetic(program: Program) -> set[Instruction]:
+    """The sums and products of `int`s from which addresses are computed."""
+    addresses = (each.operands[0] for each in program.kernel.instructions() if each.op in ACCESSES)
+    return {
+        each
+        for each in inputs_of(addresses, program.kernel.definitions())
+        if each.op in (Op.ADD, Op.SUB, Op.MUL)
+        and Modifier.NO_SIGNED_WRAP in each.modifiers
+        and each.results[0].type == "i32"
+    }
+
+
+def loops_in(nodes: list[Block | Loop]) -> Iterator[Loop]:
     for node in nodes:
         if isinstance(node, Loop):
             yield node
-            yield from _loops(node.body)
+            yield from loops_in(node.body)

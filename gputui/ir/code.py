@@ -107,6 +107,8 @@ class Variable:
     align: int
     contents: dict[int, Value | bytes] = field(default_factory=dict)
     """What it holds at first, by offset. The rest is zero."""
+    shape: tuple[int, ...] = ()
+    """The length of each axis, if it is an array."""
 
 
 @dataclass(eq=False, slots=True)

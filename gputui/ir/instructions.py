@@ -15,12 +15,14 @@ from gputui.ir.syntax import Cursor, name_of, registers, zero
 
 ALIGN = re.compile(r"align (\d+)")
 LATER_PIECE_OF_A_COPY = re.compile(r"(copyload = load i\d+,|@llvm\.memcpy).*\.sroa_idx")
+BLOCK_SCOPE = 'syncscope("block")'
 MODIFIERS = {
     "contract": Modifier.CONTRACT,
     "afn": Modifier.APPROXIMATE,
     "arcp": Modifier.APPROXIMATE,
     "fast": Modifier.CONTRACT | Modifier.APPROXIMATE,
     "disjoint": Modifier.DISJOINT,
+    "nsw": Modifier.NO_SIGNED_WRAP,
     "volatile": Modifier.VOLATILE,
     "atomic": Modifier.VOLATILE,
 }
@@ -189,12 +191,12 @@ class InstructionReader:
         operation = Atomic.CAS if swapped else Atomic.__members__.get(self._last_word.upper())
         if operation is None or bits_of(old.type) > 64:
             raise Unsupported(f"the atomic operation `{operation or self._last_word}` on {old.type}")
-        self.builder.add(Op.ATOMIC, [old], operands, operation).align = bits_of(old.type) // 8
+        self.builder.atomic(operation, old, operands, in_block=BLOCK_SCOPE in self._line)
         if swapped:
             self.builder.add(Op.ICMP, swapped, [old, operands[1]], Predicate.EQ)
 
     def _read_fence(self) -> None:
-        self.builder.add(Op.BLOCK_FENCE if '"block"' in self._line else Op.FENCE, [], [])
+        self.builder.add(Op.BLOCK_FENCE if BLOCK_SCOPE in self._line else Op.FENCE, [], [])
 
     def _read_branch(self) -> None:
         operands = [] if self._cursor.peek() == "label" else [self._cursor.scalar()]
@@ -236,6 +238,9 @@ class InstructionReader:
         if op in (Op.MEMMOVE, Op.MEMSET):
             is_aligned = len(ALIGN.findall(self._line)) >= (1 if op is Op.MEMSET else 2)
             self.builder.move_bytes(operands[0], operands[1], operands[2], self._align() if is_aligned else 1)
+            return
+        if isinstance(variant, Atomic):
+            self.builder.atomic(variant, results[0], operands, in_block=True)
             return
         if op is Op.ASSIGNMENT:
             suffixes: Any = callee.removeprefix(f"{name}.").split(".", 2)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gputui.ir.operations import Axis, Cost, Lanes, Op, Routine, Shuffle, Variant, Vote
+from gputui.ir.operations import Atomic, Axis, Cost, Lanes, Op, Routine, Shuffle, Variant, Vote
 
 
 class Intrinsic(NamedTuple):
@@ -34,6 +34,7 @@ CALLS = {
     "llvm.nvvm.barrier.cta.red.and": Intrinsic(Op.BARRIER_VOTE, Vote.ALL),
     "llvm.nvvm.barrier.cta.red.or": Intrinsic(Op.BARRIER_VOTE, Vote.ANY),
     "gputui.grid_sync": Intrinsic(Op.GRID_BARRIER),
+    "gputui.tile_sync": Intrinsic(Op.TILE_BARRIER),
     "llvm.nvvm.bar.warp.sync": Intrinsic(Op.WARP_BARRIER),
     **{
         f"llvm.nvvm.shfl.sync.{mode}.{word}": Intrinsic(Op.SHUFFLE, mode) for mode in Shuffle for word in ("i32", "f32")
@@ -50,6 +51,9 @@ CALLS = {
     **dict.fromkeys(("llvm.fma", "llvm.fmuladd", "__nv_fma", "__nv_fmaf"), Intrinsic(Op.FMA)),
     **dict.fromkeys(("__nv_rsqrt", "__nv_rsqrtf"), Intrinsic(Op.RSQRT)),
     "llvm.ptrmask": Intrinsic(Op.AND),
+    **{f"gputui.block_atomic.{each}": Intrinsic(Op.ATOMIC, each) for each in Atomic},
+    "gputui.malloc": Intrinsic(Op.MALLOC),
+    "gputui.free": Intrinsic(Op.FREE),
     "vprintf": Intrinsic(Op.PRINT),
     **dict.fromkeys(("llvm.trap", "gputui.trap"), Intrinsic(Op.TRAP)),
     "__assertfail": Intrinsic(Op.ASSERT_FAILED),
@@ -143,7 +147,7 @@ def _routines() -> Rows:
     }
     yield from ((f"llvm.{name}", row) for name, row in llvm.items())
     yield from ((f"__nv_{name}{suffix}", llvm[twin]) for name, twin in SAME_AS_LLVM.items() for suffix in ("", "f"))
-    yield from ((f"__nv_fast_{name}", _libdevice(name, Cost.APPROXIMATE)) for name in FAST.split())
+    yield from ((f"__nv_fast_{name}", _libdevice(f"fast_{name}", Cost.APPROXIMATE)) for name in FAST.split())
     for cost, names in C_MATH.items():
         for name in names.split():
             single, double = _libdevice(f"{name}f", cost), _libdevice(name, cost)

@@ -69,6 +69,10 @@ def member(type_: Type, index: int) -> tuple[int, Type]:
     raise ValueError(f"{type_} has no members")
 
 
+def shape_of(type_: Type) -> tuple[int, ...]:
+    return (type_.length, *shape_of(type_.element)) if isinstance(type_, Array) and not type_.is_vector else ()
+
+
 def member_count(type_: Array | Struct) -> int:
     return type_.length if isinstance(type_, Array) else len(type_.fields)
 

@@ -50,6 +50,8 @@ class Modifier(Flag):
     APPROXIMATE = auto()
     DISJOINT = auto()
     VOLATILE = auto()
+    BLOCK_SCOPED = auto()
+    NO_SIGNED_WRAP = auto()
     MAY_BE_PADDING = auto()
     NEGATE_PRODUCT = auto()
     NEGATE_ADDEND = auto()
@@ -65,7 +67,7 @@ class Spec:
     """Whether it must run even if nothing uses its result."""
     varies_by: Literal["operands", "warp", "lane"] = "operands"
     """The finest thing on which its result depends. `warp` includes memory, blocks and launches."""
-    waits_for: Literal["warp", "block", "grid"] | None = None
+    waits_for: Literal["warp", "tile", "block", "grid"] | None = None
     """The threads that must meet at it."""
     orders_blocks: bool = False
     """Whether it can show a correct kernel the order in which blocks ran."""
@@ -106,6 +108,7 @@ class Op(Enum):
     ATOMIC = Spec(Cost.ONE_SLOT, None, Atomic, effect=True, varies_by="lane", needs=features.ATOMICS)
     STACK = Spec(Cost.FREE, 1, varies_by="warp")
     MEMMOVE, MEMSET = (Spec(Cost.CALL, 3, effect=True) for _ in range(2))
+    MALLOC, FREE = (Spec(Cost.CALL, 1, effect=True, varies_by="lane", orders_blocks=True) for _ in range(2))
     BLOCK_FENCE = Spec(Cost.CALL, 0, effect=True)
     FENCE = Spec(Cost.CALL, 0, effect=True, orders_blocks=True)
 
@@ -128,6 +131,7 @@ class Op(Enum):
     BARRIER = Spec(Cost.CALL, 1, effect=True, waits_for="block", uses_banks=True, counter="barriers")
     BARRIER_VOTE = Spec(Cost.CALL, 2, Vote, True, "warp", waits_for="block", uses_banks=True, counter="barriers")
     GRID_BARRIER = Spec(Cost.CALL, 0, effect=True, waits_for="grid", orders_blocks=True, needs=features.GRID_BARRIERS)
+    TILE_BARRIER = Spec(Cost.CALL, 1, effect=True, waits_for="tile")
     WARP_BARRIER = Spec(Cost.CALL, 1, effect=True, waits_for="warp")
     SHUFFLE = Spec(
         Cost.SHUFFLE, 4, Shuffle, True, "lane", "warp", uses_banks=True, counter="shuffles", needs=features.SHUFFLES
@@ -139,8 +143,9 @@ class Op(Enum):
     # What a kernel tells the world
     PRINT = Spec(Cost.CALL, 2, effect=True, varies_by="lane", orders_blocks=True, needs=features.PRINTF)
     SLEEP = Spec(Cost.CALL, 1, effect=True)
-    TRAP, ASSERT_FAILED = (Spec(Cost.CALL, None, effect=True) for _ in range(2))
-    OUT_OF_BOUNDS = Spec(Cost.CALL, 2, effect=True)
+    TRAP = Spec(Cost.CALL, None, effect=True)
+    ASSERT_FAILED = Spec(Cost.CALL, 4, effect=True)
+    OUT_OF_BOUNDS = Spec(Cost.CALL, 4, effect=True)
     ASSIGNMENT = Spec(Cost.CALL, 1, SourceVariable, effect=True)
 
 

@@ -26,6 +26,7 @@ The options hold for the whole process."""
 def _gpu_machine() -> llvm.TargetMachine:
     llvm.initialize_all_targets()
     llvm.set_option("gputui", "-replexitval=never")  # Closed forms of loops would vanish from the profile.
+    llvm.set_option("gputui", "-opt-disable=transform-warning")  # nvcc says nothing of a loop that it cannot unroll.
     return llvm.Target.from_triple(TRIPLE).create_target_machine(cpu="sm_75", features="+ptx80")
 
 

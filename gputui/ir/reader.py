@@ -20,7 +20,7 @@ from gputui.ir.code import (
 )
 from gputui.ir.debuginfo import DebugInfo
 from gputui.ir.instructions import ALIGN, InstructionReader
-from gputui.ir.layout import Type, align_of, aligned, leaves, size_of
+from gputui.ir.layout import Type, align_of, aligned, leaves, shape_of, size_of
 from gputui.ir.operations import Op
 from gputui.ir.syntax import Cursor, name_of, registers
 from gputui.ir.text import NAME, ModuleText
@@ -56,7 +56,7 @@ class Reader:
         space = SPACES.get(number[1] if number else "")
         align = int(ALIGN.findall(line)[-1]) if ALIGN.search(line) else align_of(type_)
         if "external" not in words:
-            return Variable(name, space or "global", size_of(type_), align, cursor.contents(type_))
+            return Variable(name, space or "global", size_of(type_), align, cursor.contents(type_), shape_of(type_))
         if space != "shared":
             raise Unsupported(f"device code linked across files (`{name}` is defined elsewhere)")
         return Variable(name, "dynamic shared", 0, align)

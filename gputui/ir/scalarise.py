@@ -15,7 +15,7 @@ from gputui.ir.code import (
     bytes_of,
     integer,
 )
-from gputui.ir.operations import Modifier, Op, Variant
+from gputui.ir.operations import Atomic, Modifier, Op, Variant
 
 WIDEST_ACCESS = 16
 LONGEST_UNROLLED_COPY = 256
@@ -86,6 +86,10 @@ class Builder:
         if types != [value.type]:
             parts = self.reinterpret([self.resize(value, f"i{8 * bytes_of(value.type)}")], types)
         self._access(self.add(Op.STORE, [], [self.offset(address, offset), *parts]), offset, align, modifiers)
+
+    def atomic(self, operation: Atomic, old: Register, operands: Sequence[Value], in_block: bool) -> None:
+        atomic = self.add(Op.ATOMIC, [old], operands, operation)
+        atomic.align, atomic.modifiers = bytes_of(old.type), Modifier.BLOCK_SCOPED if in_block else Modifier.NONE
 
     def move_bytes(self, target: Value, source: Value, size: Value, align: int) -> None:
         """`memmove`, or `memset` where `source` is a byte."""

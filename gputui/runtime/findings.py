@@ -8,7 +8,7 @@ from gputui.problem import Problem
 
 
 class Findings:
-    """With `counting`, problems of one kind at the same lines are one finding, in the words of the first."""
+    """With `counting` or `by_line`, problems of one kind at the same lines are one finding, as the first has it."""
 
     def __init__(self, tell: Callable[[Problem], None], counting: bool) -> None:
         self._tell = tell
@@ -16,8 +16,8 @@ class Findings:
         self._found: dict[Hashable, Problem] = {}
         self.has_error = False
 
-    def add(self, problem: Problem) -> None:
-        counted = self._counting and problem.places and problem.severity != "note"
+    def add(self, problem: Problem, by_line: bool = False) -> None:
+        counted = (self._counting or by_line) and problem.places and problem.severity != "note"
         key = (problem.kind, problem.severity, frozenset(problem.places)) if counted else problem
         self.has_error |= problem.severity == "error"
         if (first := self._found.get(key)) is None:

@@ -1,19 +1,19 @@
 """One GPU: it executes work as soon as it is submitted, and defers only the work's time."""
 
 from collections.abc import Callable
-from typing import assert_never
 
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
 from gputui.device.transfer import copy_ns
-from gputui.executor.executor import Executor, Reporter
+from gputui.executor.executor import Execution, Executor, Outcome, Patience
 from gputui.executor.memory import Memory
+from gputui.executor.progress import Reporter
 from gputui.profile.profile import Direction
 from gputui.runtime.observer import Observer
 from gputui.runtime.settings import Settings
 from gputui.runtime.timeline import Stream, Timeline
-from gputui.runtime.work import Copy, Done, HostCall, Launch, Memset, Prefetch, Record, View, Wait, Work
+from gputui.runtime.work import Copy, Done, Launch, Memset, Prefetch, Record, View, Wait, Work
 
 
 def move_bytes(target: View, source: View) -> None:
@@ -26,26 +26,43 @@ class Gpu:
         self.device = settings.device
         self.memory = Memory()
         self.timeline = Timeline(self.device)
-        self.executor = Executor(self.device, self.memory, settings.cores, report, settings.check)
+        self.executor = Executor(
+            self.device, self.memory, settings.cores, report, settings.check, settings.strict_bounds
+        )
         self.move_bytes: Callable[[View, View], None] = move_bytes
         self._sample = settings.sample
         self._observers = observers
 
-    def submit(self, stream: Stream, work: Work, now: float) -> Done:
+    def submit(self, stream: Stream, work: Work, now: float) -> Done | Execution:
+        """A launch that waits for someone else is set aside, until `complete`."""
         for observer in self._observers:
             observer.before(work)
-        done = self._perform(stream, work, now)
+        if not isinstance(work, Launch):
+            return self._announce(self._perform(stream, work, now))
+        execution = self.executor.begin(work.kernel, work.config, work.parameters, self._sample)
+        outcome = self.executor.advance(execution, self.patience)
+        return self._announce(self._place(stream, work, now, outcome, outcome.ns)) if outcome else execution
+
+    def complete(self, stream: Stream, work: Work, now: float, outcome: Outcome, ended: float) -> Done:
+        ns = max(outcome.ns, ended - max(now, self.timeline.drained(stream)))
+        return self._announce(self._place(stream, work, now, outcome, ns)._replace(was_set_aside=True))
+
+    @property
+    def patience(self) -> Patience:
+        return Patience.FOR_HOST_AND_STREAMS if self.timeline.has_other_streams else Patience.FOR_HOST
+
+    def _announce(self, done: Done) -> Done:
         for observer in self._observers:
             observer.after(done)
         return done
 
+    def _place(self, stream: Stream, work: Work, now: float, outcome: Outcome, ns: float) -> Done:
+        start = self.timeline.add_kernel(stream, now, ns, outcome.share)
+        self.executor.prints.stamp(start + ns)
+        return Done(work, stream, start, ns, outcome)
+
     def _perform(self, stream: Stream, work: Work, now: float) -> Done:
         match work:
-            case Launch():
-                outcome = self.executor.run(work.kernel, work.config, work.parameters, self._sample)
-                start = self.timeline.add_kernel(stream, now, outcome.ns, outcome.share)
-                self.executor.prints.stamp(start + outcome.ns)
-                return Done(work, stream, start, outcome.ns, outcome)
             case Copy():
                 self.move_bytes(work.target, work.source)
                 if work.direction != "DtoH":
@@ -64,10 +81,6 @@ class Gpu:
                 self.timeline.add_event(stream, now, event)
             case Wait(event):
                 self.timeline.hold(stream, event.time or 0.0)
-            case HostCall():
-                pass
-            case _:
-                assert_never(work)
         return Done(work, stream, self.timeline.drained(stream))
 
     def _transfer(

@@ -1,5 +1,7 @@
 """The memory that a program allocates: whether it fits, and what allocating and freeing cost."""
 
+from collections.abc import Callable
+
 from gputui.device.features import MANAGED_MEMORY
 from gputui.executor.memory import Allocation, Bytes, MemoryKind
 from gputui.kinds import Kind
@@ -14,7 +16,9 @@ from gputui.runtime.observer import Observer
 
 
 class Heap:
-    def __init__(self, gpu: Gpu, host: Host, findings: Findings, observers: list[Observer]) -> None:
+    def __init__(
+        self, gpu: Gpu, host: Host, findings: Findings, observers: list[Observer], finish_work: Callable[[], None]
+    ) -> None:
         self.free_bytes = gpu.device.memory.size
         self.frees = Frees()
         self._gpu = gpu
@@ -22,6 +26,7 @@ class Heap:
         self._host = host
         self._findings = findings
         self._observers = observers
+        self._finish_work = finish_work
 
     def allocate(self, size: int, kind: MemoryKind = "device") -> Allocation:
         device, host, costs = self._gpu.device, self._host, self._host.costs
@@ -54,6 +59,7 @@ class Heap:
 
     def pay_for_free(self, size: int = 0) -> None:
         host = self._host
+        self._finish_work()
         host.wait(self._gpu.timeline.done)
         host.clock.spend(host.costs.free + size / host.costs.allocate_rate / 2)
 

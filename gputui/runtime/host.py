@@ -12,6 +12,7 @@ WAKE_SHARE = 0.17
 """A sleeping CPU sinks into deeper idle states: waking takes this share of the sleep, up to the device's limit."""
 WAKE_CPU_SHARE = 0.7
 CLOCK_READS_KEPT = 1000
+CallState = tuple[Place | None, int, float]
 
 
 class Host:
@@ -50,6 +51,19 @@ class Host:
                 self.clock.spend(max(0, start + self.costs.call - self.clock.wall()))
                 if self.recording:
                     self.calls.append(Call(name, start, self.clock.wall() - start, correlation, place))
+
+    @property
+    def current_call(self) -> CallState:
+        return self.place, self.correlation, self._overhead
+
+    @contextmanager
+    def as_during(self, call: CallState) -> Iterator[None]:
+        """For work that is done after its call has returned."""
+        now, (self.place, self.correlation, self._overhead) = self.current_call, call
+        try:
+            yield
+        finally:
+            self.place, self.correlation, self._overhead = now
 
     def create_context(self) -> None:
         if not self.has_context:

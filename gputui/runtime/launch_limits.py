@@ -15,7 +15,11 @@ LOCAL_BYTES = 512 << 10
 
 
 def most_threads(device: Device, kernel: Kernel) -> int:
-    return min(kernel.max_threads or device.limits.threads_per_block, device.limits.threads_per_block)
+    most, needed = (
+        min(kernel.max_threads or device.limits.threads_per_block, device.limits.threads_per_block),
+        kernel.surely_needed_registers,
+    )
+    return next((size for size in range(most, 0, -WARP_SIZE) if kernel.registers_allowed(size) >= needed), most)
 
 
 def most_dynamic_shared(device: Device, kernel: Kernel) -> int:
@@ -78,6 +82,10 @@ def check_launch(device: Device, launch: Launch, place: Place | None) -> None:
         cause = f"its launch bounds allow {kernel.max_threads} threads a block, not {threads}"
         raise refuse(cause, "Use smaller blocks, or raise the bounds.")
 
+    if kernel.surely_needed_registers > (allowed := kernel.registers_allowed(threads)):
+        cause = f"each thread needs about {kernel.registers} registers, and a block of {threads} leaves it {allowed}"
+        advice = "Use smaller blocks, or give the compiler the block's size in the kernel's launch bounds."
+        raise refuse(cause, advice, "cudaErrorLaunchOutOfResources")
     if not (kernel.syncs_grid or launch.cooperative):
         return
     if prod(config.grid) > (resident := _resident_per_sm(device, kernel, threads, config.dynamic_shared) * device.sms):

@@ -11,11 +11,13 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from gputui.executor.dialect import Dialect
 from gputui.executor.kernel import Compilation, Kernel
 from gputui.executor.module import Module
 from gputui.kinds import Kind
 from gputui.problem import Place, Problem
 from gputui.profile.profile import Profile
+from gputui.runtime.backlog import Backlog
 from gputui.runtime.checks.host_checker import HostChecker
 from gputui.runtime.checks.launches import LaunchDiagnostics
 from gputui.runtime.clock import VirtualClock
@@ -50,7 +52,8 @@ class Runtime:
         self._gpu = gpu = Gpu(settings, lambda *report: listener.progress(Progress(*report)), self.observers)
         self.memory, self.default_stream, self.limits = gpu.memory, gpu.timeline.default_stream, gpu.executor.limits
         self._findings = Findings(lambda problem: listener.problem(problem), counting=settings.check)
-        self.heap = Heap(gpu, host, self._findings, self.observers)
+        self.heap = Heap(gpu, host, self._findings, self.observers, lambda: self._finish(None))
+        self._backlog = Backlog(gpu, host, self.observers)
 
         self._diagnostics = LaunchDiagnostics(gpu, host, self.heap.frees, self._findings)
         self._recorder = Recorder(self.device, host)
@@ -83,40 +86,48 @@ class Runtime:
 
     # Work
 
-    def load(self, ir: str, unroll_at_run_time: bool = False) -> Module:
-        """Takes the text described in docs/kernel-ir.md. `unroll_at_run_time` is for what nvcc would compile."""
+    def load(self, ir: str, dialect: Dialect) -> Module:
+        """Takes the text described in docs/kernel-ir.md."""
         settings = self.settings
-        options = Compilation(settings.unoptimised, unroll_at_run_time, settings.max_registers, bool(settings.stepping))
+        options = Compilation(
+            dialect, settings.unoptimised, settings.check, settings.max_registers, bool(settings.stepping)
+        )
         return Module(ir, self.device, self.memory, options)
 
-    def submit(self, stream: Stream, work: Work) -> Done:
-        """Raises `CudaError` for an invalid launch, and `KernelFault` at once for a fault in the kernel."""
+    def submit(self, stream: Stream, work: Work) -> Done | None:
+        """Raises `CudaError` for an invalid launch, and `KernelFault` for a fault. None: the work must wait."""
         costs = host_costs(self.device, work)
         if isinstance(work, Launch):
             self._admit(work)
+        if costs.awaits_earlier_work or costs.after is not None or isinstance(work, HostCall):
+            self._finish(stream)
         if costs.awaits_earlier_work:
             self.host.wait(self._end_of(stream))
         self.clock.spend(costs.before)
-        done = self._gpu.submit(stream, work, self.clock.wall())
-        if costs.after is not None:
-            self.host.wait(done.start + done.ns)
-            self.clock.spend(costs.after)
-
-        fault = done.outcome.fault if done.outcome else None
-        if (
-            fault
-            or isinstance(work, HostCall)
-            or (isinstance(work, Copy) and work.blocking and work.direction != "DtoD")
-        ):
+        if done := self._backlog.submit(stream, work):
+            if costs.after is not None:
+                self.host.wait(done.start + done.ns)
+                self.clock.spend(costs.after)
+            self._raise_any_fault(done)
+        if isinstance(work, HostCall) or (isinstance(work, Copy) and work.blocking and work.direction != "DtoD"):
             self._flush_prints()
-        if isinstance(work, Launch):
-            if fault:
-                raise KernelFault(
-                    fault, self.heap.frees.with_host_lines(fault.problem, self.host.place, work.parameters)
-                )
-            if self.launches_block:
-                self.synchronize(stream)
+        if isinstance(work, Launch) and self.launches_block:
+            self.synchronize(stream)
         return done
+
+    def _finish(self, what: Stream | Event | None) -> None:
+        self._backlog.finish(what)
+        faulted, self._backlog.faulted = self._backlog.faulted, None
+        if faulted:
+            self._raise_any_fault(faulted)
+
+    def _raise_any_fault(self, done: Done) -> None:
+        if isinstance(done.work, Launch) and done.outcome and (fault := done.outcome.fault):
+            self._flush_prints()
+            sys.stderr.write(fault.log)
+            raise KernelFault(
+                fault, self.heap.frees.with_host_lines(fault.problem, self.host.place, done.work.parameters)
+            )
 
     def _admit(self, launch: Launch) -> None:
         check_launch(self.device, launch, self.host.place)
@@ -143,11 +154,16 @@ class Runtime:
 
     def synchronize(self, what: Stream | Event | None = None) -> None:
         """Waits for a stream, an event or the whole device."""
+        self._finish(what)
         self.host.wait(self._end_of(what), "block" if isinstance(what, Event) and what.blocking_sync else None)
         self._note_finished(what)
         self._flush_prints()
 
     def is_done(self, what: Stream | Event | None = None) -> bool:
+        self._backlog.advance()
+        if self._backlog.holds(what):
+            return False
+        self._finish(what)
         if done := self._end_of(what) <= self.clock.wall():
             self._note_finished(what)
         return done
@@ -167,9 +183,22 @@ class Runtime:
         """Tells the user now, and keeps it for the profile. A repeat is dropped."""
         self._findings.add(problem)
 
-    def warn_of_lost_output(self, synchronising_call: str) -> None:
-        """For the end of the program."""
-        self._diagnostics.warn_of_lost_output(synchronising_call)
+    def end(self, synchronising_call: str) -> None:
+        """Tells of what the program has left unfinished."""
+        with self.clock:
+            self._backlog.advance()
+            if (faulted := self._backlog.faulted) and faulted.outcome and faulted.outcome.fault:
+                self.report(faulted.outcome.fault.problem)
+            for queued in self._backlog.queued:
+                if queued.execution:
+                    self._diagnostics.warn_of_waiting(queued.execution.plan.kernel, queued.call[0])
+            self._backlog.queued.clear()
+            self._diagnostics.warn_of_lost_output(synchronising_call)
+
+    def reset(self) -> None:
+        """The rest of `cudaDeviceReset`, once the program's memory is freed."""
+        self.host.has_context = False
+        self._gpu.executor.reset()
 
     def note_host_clock_read(self, place: Place | None) -> None:
         if not self.settings.host_time:

@@ -30,6 +30,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     """Leave kernels unoptimised, as `nvcc -G` does."""
     check: bool = False
     """Look for races and memory errors. It implies the debug build."""
+    strict_bounds: bool = False
+    """Fault at every overrun, even one that a GPU would let pass."""
     stepping: Resume | None = None
     """Where to pause first. It implies the debug build."""
     max_registers: int = 0

@@ -38,6 +38,10 @@ class Timeline:
         self._kernels: list[tuple[float, float]] = []
         self._queue: deque[float] = deque(maxlen=device.host.queue_depth)
 
+    @property
+    def has_other_streams(self) -> bool:
+        return self._last_id != DEFAULT_STREAM_ID
+
     def create_stream(self, blocking: bool = True) -> Stream:
         self._last_id += 1
         return Stream(self._last_id, blocking)

@@ -46,6 +46,13 @@ class Prefetch(NamedTuple):
     to_device: bool
 
 
+class StreamOrdered(NamedTuple):
+    """The point in a stream at which `cudaMallocAsync` gives memory, or `cudaFreeAsync` takes it back."""
+
+    allocation: Allocation
+    frees: bool
+
+
 class HostCall(NamedTuple):
     """A host function in a stream. The front end calls it, once this has been submitted."""
 
@@ -60,7 +67,7 @@ class Wait(NamedTuple):
     event: Event
 
 
-Work = Launch | Copy | Memset | Prefetch | HostCall | Record | Wait
+Work = Launch | Copy | Memset | Prefetch | StreamOrdered | HostCall | Record | Wait
 
 
 class Done(NamedTuple):
@@ -72,3 +79,4 @@ class Done(NamedTuple):
     ns: float = 0
     outcome: Outcome | None = None
     """What a launch did."""
+    was_set_aside: bool = False

@@ -20,7 +20,10 @@ from typing import BinaryIO
 from gputui.ownership import claim
 from gputui.problem import Place, Problem, Refusal
 from gputui.profile.stepping import Resume, Seek, Steps
+from gputui.runtime.observer import Observer
 from gputui.runtime.runtime import Runtime
+from gputui.runtime.work import Done
+from gputui.signals import send_to_main_thread
 from gputui.status import FAILED, INTERRUPTED
 from gputui.worker.frames import users_line
 from gputui.worker.messages import Building, Ended, Job, Progress, Shown, Started, Stop, Stopping
@@ -49,6 +52,16 @@ def main(front_end_name: str, requests: int, parent: BinaryIO, tracebacks: int) 
     return Child(job, parent).run(front_end, messages)
 
 
+class LaunchCount(Observer):
+    """Tells a program that is slow from one that is stuck."""
+
+    launches, latest = 0, 0.0
+
+    def after(self, done: Done) -> None:
+        if done.outcome:
+            self.launches, self.latest = self.launches + 1, monotonic()
+
+
 class Child:
     """The runtime's listener."""
 
@@ -62,7 +75,8 @@ class Child:
         self._interrupted = float("-inf")
         self._stopping: Stopping | None = None
         self._showing_progress = self._ended = False
-        self._runtime = Runtime(job.settings, self)
+        self._runtime, self._pace = Runtime(job.settings, self), LaunchCount()
+        self._runtime.observers.append(self._pace)
 
     def run(self, front_end: ModuleType, messages: Iterator[object]) -> int:
         job = self._job
@@ -126,8 +140,8 @@ class Child:
 
     def _stop(self) -> None:
         if monotonic() - self._interrupted > ECHO_SECONDS:
-            self._stopping = Stopping(self._executing())
-            _interrupt_main_thread()
+            self._stopping = self._whereabouts()
+            send_to_main_thread(signal.SIGINT)
         self._send(self._stopping)
         threading.Event().wait(UNWIND_SECONDS)
         self._end()
@@ -135,14 +149,16 @@ class Child:
 
     def _on_interrupt(self, number: int, frame: FrameType | None) -> None:
         if monotonic() - self._interrupted > ECHO_SECONDS and not self._ended:
-            self._stopping = self._stopping or Stopping(self._executing())
+            self._stopping = self._stopping or self._whereabouts()
             self._interrupted = monotonic()
             raise KeyboardInterrupt
 
-    def _executing(self) -> Place | None:
+    def _whereabouts(self) -> Stopping:
         frame = sys._current_frames().get(threading.main_thread().ident or 0)
         stack = (Place(frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(frame))
-        return self._runtime.executing() or users_line(stack)
+        return Stopping(
+            self._runtime.executing() or users_line(stack), self._pace.launches, monotonic() - self._pace.latest
+        )
 
     def _end(self) -> None:
         """Sends the profile, once."""
@@ -154,13 +170,6 @@ class Child:
             if self._stopping:
                 self._send(self._stopping)
             self._send(Ended(pack(self._runtime.profile(self._job.command))))
-
-
-def _interrupt_main_thread() -> None:
-    if sys.platform == "win32":
-        signal.raise_signal(signal.SIGINT)
-    else:
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
 def _flush_streams() -> None:

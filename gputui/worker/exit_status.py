@@ -25,11 +25,14 @@ WINDOWS_CAUSES = {
 }
 
 
-def stop_problem(reason: StopReason, job: Job, place: Place | None) -> Problem:
+def stop_problem(reason: StopReason, job: Job, place: Place | None, launches: int) -> Problem:
+    """`launches` had finished, the last of them lately."""
     places, where = ((place,), " while it was executing this line") if place else ((), "")
     if reason == "interrupt":
         return Problem(Kind.INTERRUPTED, f"The program was interrupted{where}.", "", places, "note")
     advice = "Look for a loop that never ends. If the work is just large, raise --timeout"
+    if launches > 1:
+        advice = f"It had finished {launches:,} launches and was still going. Make fewer, or raise --timeout"
     advice += "." if job.on_gpu else " or try prof --sample."
     return Problem(Kind.TIMEOUT, f"The program timed out after {job.timeout:g} s{where}.", advice, places)
 

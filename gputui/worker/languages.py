@@ -10,6 +10,9 @@ class Language(NamedTuple):
     lexer: str
     kernel_pattern: str
     """Finds the definition of a kernel, with its name as the first group."""
+    launch_pattern: str
+    """Finds a launch, or a kernel being handed on. `{kernel}` stands for any kernel's name."""
+    comment_pattern: str
     launch_example: str
 
 
@@ -17,12 +20,16 @@ PYTHON = Language(
     front_end="gputui.languages.python.program",
     lexer="python",
     kernel_pattern=r"(?m)^[ \t]*@(?:\w+\.)?cuda\.jit(?!.*device\s*=\s*True)(?s:.*?)\bdef\s+(\w+)",
+    launch_pattern=r"\b(?:{kernel})\s*(?:\[|\.forall|\.configure|\.specialize|[,)\]}}:])|[=(,]\s*(?:{kernel})\b(?!\s*\()",
+    comment_pattern=r"#.*",
     launch_example="{kernel}[blocks, threads](arguments)",
 )
 CUDA_C = Language(
     front_end="gputui.languages.cuda_c.program",
     lexer="cuda",
     kernel_pattern=r"(?m)^[\w \t<>,]*\b__global__\s(?:\s|void\b|__launch_bounds__\s*\(.*?\))*+(\w+)\s*\(",
+    launch_pattern=r"<<<|cudaLaunch",
+    comment_pattern=r"//.*|/\*(?s:.*?)\*/",
     launch_example="{kernel}<<<blocks, threads>>>(arguments);",
 )
 LANGUAGES = {".py": PYTHON, ".pyw": PYTHON, "": PYTHON, ".cu": CUDA_C}

@@ -70,6 +70,9 @@ class Started(Struct):
 class Stopping(Struct):
     place: Place | None
     """The line that was executing."""
+    launches: int = 0
+    """How many had finished, and then how long ago the last did."""
+    idle_seconds: float = 0
 
 
 class Ended(Struct):

@@ -47,7 +47,7 @@ class Worker:
             options |= {"env": environment}
         self.requests = open(requests, "wb")  # noqa: SIM115 (closed by `close`)
         front_end = "gpu" if on_gpu else language.front_end
-        with interrupts_held():
+        with _interrupts_held():
             self.process = subprocess.Popen([*PYTHON, "-m", "gputui.worker", front_end, *map(str, numbers)], **options)
         for descriptor in child_ends:
             os.close(descriptor)
@@ -93,8 +93,8 @@ class Worker:
 
 
 @contextmanager
-def interrupts_held() -> Iterator[None]:
-    """Puts off a ctrl+c that would cut an import short, here or in a child, which inherits this as it starts."""
+def _interrupts_held() -> Iterator[None]:
+    """A child inherits this, so that ctrl+c cannot cut its start short."""
     if sys.platform == "win32":
         yield
     else:

@@ -27,9 +27,11 @@ def language_of(path: str) -> Language:
 def never_launched(source: Source, profile: Profile) -> Problem | None:
     """An error if that leaves nothing to show, a warning if the program did copy something."""
     language = language_of(source.path)
-    launched_unrecorded = any(setup.what.startswith("loading ") for setup in profile.setups)
-    if profile.launches or launched_unrecorded or not (kernel := re.search(language.kernel_pattern, source.text)):
+    if profile.launches or not (kernel := re.search(language.kernel_pattern, source.text)):
         return None
+    names = "|".join(re.findall(language.kernel_pattern, source.text))
+    if re.search(language.launch_pattern.format(kernel=names), re.sub(language.comment_pattern, "", source.text)):
+        return None  # It failed, was not reached, or came while the profiler was off.
     return Problem(
         Kind.NEVER_LAUNCHED,
         f"The kernel {kernel[1]} is defined but never launched, so there is no kernel to profile.",

@@ -61,6 +61,7 @@ class Run:
         self._problem_kinds: set[str] = set()
         self._stopped: StopReason | None = None
         self._stopped_at: Place | None = None
+        self._recent_launches = 0
         self._profile: Profile | None = None
         self._output: Tail | None = None
 
@@ -143,7 +144,8 @@ class Run:
                 send(self._worker.requests, message)
             case Stop():
                 self._stop("interrupt")
-            case Stopping(place):
+            case Stopping(place, launches, idle_seconds):
+                self._recent_launches = launches if idle_seconds < (self.job.timeout or 0) / 2 else 0
                 self._stopped_at = self._stopped_at or place
                 if self._stopped:
                     self._deadline = monotonic() + PROFILE_SECONDS
@@ -176,7 +178,9 @@ class Run:
             problem = false_start(code)
         elif status:
             place = self._stopped_at or dumped_line(tracebacks, source.path)
-            problem = stop_problem(stopped, self.job, place) if stopped else crash_problem(code, place)
+            problem = (
+                stop_problem(stopped, self.job, place, self._recent_launches) if stopped else crash_problem(code, place)
+            )
         elif profile and self.job.settings.record and (problem := never_launched(source, profile)):
             status = int(problem.severity == "error")
         if problem:

@@ -62,7 +62,8 @@ FINDING_KINDS = """api-error assertion bad-copy bad-device-file bad-free bad-han
     pinned-version progress-unreadable race-global race-shared regrading signature-mismatch stack-overflow
     syntax-error system-error temporary-work timeout too-large too-much-output toolchain trap typing-error
     unfinished-results unfinished-work uninitialized-global uninitialized-shared unknown-device unknown-event
-    unknown-metric unreadable-file unsupported use-after-free warp-mask write-to-constant wrong-entry"""
+    unknown-metric unreadable-file unsupported use-after-free warp-mask write-to-constant wrong-entry
+    stale-global"""
 ADVICE_KINDS = """accidental-float64 bank-conflicts contended-atomics copies-in-a-loop divergence implicit-copies
     integer-division launch-overhead limit local-memory low-occupancy near-peak page-migration pageable-copies
     scattered-constants small-blocks timed-first-call too-few-blocks too-short uncoalesced unsynchronised-timing"""

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from gputui.device.catalog import load_device
+from gputui.executor.dialect import NUMBA
 from gputui.executor.kernel import LaunchConfig
 from gputui.languages.python.compiler import Options, compile_kernel
 from gputui.runtime.runtime import Runtime
@@ -45,7 +46,7 @@ class Gpu:
                     for at, a in zip(allocations, arrays, strict=True)
                 ]
             )
-        self._last = Launch(runtime.load(ir).kernel(symbol, "k", "k()"), shape, parameters)
+        self._last = Launch(runtime.load(ir, NUMBA).kernel(symbol, "k", "k()"), shape, parameters)
         launch = self.again()
         for allocation, array in zip(allocations, arrays, strict=True):
             array.reshape(-1).view(np.uint8)[:] = allocation.data
@@ -66,4 +67,4 @@ def make_gpu():
 
 @pytest.fixture(params=["release", "debug"])
 def gpu(request):
-    return Gpu(debug_build=request.param == "debug")
+    return Gpu(strict_bounds=True, debug_build=request.param == "debug")

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from gputui.executor.dialect import NUMBA
 from gputui.executor.kernel import LaunchConfig
 from gputui.languages.python import kernel_api  # noqa: F401  (it teaches the compiler to print)
 from gputui.runtime.errors import CudaError
@@ -141,7 +142,7 @@ def test_static_shared_memory_has_a_limit(make_gpu, device, most):
 )
 def test_old_launch_limits(make_gpu, device, grid, block, limit):
     runtime = make_gpu(device).runtime
-    kernel = runtime.load(kernel_of("")).kernel("k", "k", "k()")
+    kernel = runtime.load(kernel_of(""), NUMBA).kernel("k", "k", "k()")
     with pytest.raises(CudaError, match=rf"the limit is {limit}\."):
         runtime.submit(runtime.default_stream, Launch(kernel, LaunchConfig(grid, (block, 1, 1)), b""))
 

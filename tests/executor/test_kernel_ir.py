@@ -5,8 +5,8 @@ import struct
 import numpy as np
 import pytest
 
+from gputui.executor.formatting import format_text
 from gputui.executor.native import build
-from gputui.executor.prints import format_text
 from gputui.problem import Refusal
 from gputui.runtime.errors import CudaError
 
@@ -141,7 +141,7 @@ def test_an_unknown_function_is_refused_by_name(gpu):
 )
 def test_printf_formats_as_c_does(template, codes, arguments, text):
     memory = {1: template + b"\0", 2: struct.pack(codes, *arguments), 3: b"abc\0def"}
-    assert format_text(memory.get, 1, 2) == text
+    assert format_text(memory.get, 1, 2)[0] == text
 
 
 def test_the_modified_bessel_function_agrees_with_numpys(gpu):

@@ -78,8 +78,10 @@ def test_the_lowest_faulting_block_is_the_one_reported(make_gpu):
     def overrun(x):
         x[cuda.grid(1)] = 1
 
-    with pytest.raises(CudaError, match=r"thread \(5, 0, 0\) of block \(1000, 0, 0\).*element 64,005 of 64,005"):
-        make_gpu(cores=4).run(overrun, 4000, 64, np.zeros(64005, np.int32))
+    with pytest.raises(
+        CudaError, match=r"thread \(5, 0, 0\) of block \(1000, 0, 0\) wrote x\[64005\].*64,005 elements"
+    ):
+        make_gpu(cores=4, strict_bounds=True).run(overrun, 4000, 64, np.zeros(64005, np.int32))
 
 
 def test_one_core_and_many_give_the_same_counts_and_time(make_gpu):

@@ -11,7 +11,7 @@ from gputui.executor.costing.instruction_costs import InstructionCosts
 from gputui.executor.jit import SUPPORT, libdevice_address
 from gputui.ir.code import Block, Function, Instruction, Register, integer
 from gputui.ir.intrinsics import INTRINSICS
-from gputui.ir.operations import Atomic, Cost, Op, Routine, Shuffle
+from gputui.ir.operations import Atomic, Cost, Op, Routine
 from gputui.ir.printer import format_function
 from gputui.ir.reader import Reader
 from gputui.ir.rewrite import rewrite
@@ -52,7 +52,6 @@ def test_every_operation_has_a_cost_and_only_the_free_ones_cost_nothing():
 def test_the_table_agrees_with_the_counters_and_the_native_code():
     assert {op.spec.counter for op in Op} - {None} <= set(Counters.__struct_fields__)
     assert [each.name for each in Atomic] == list(abi.Atomic.__members__)
-    assert [each.name for each in Shuffle] == list(abi.Shuffle.__members__)
 
 
 def test_libdevice_and_the_table_list_the_same_functions():

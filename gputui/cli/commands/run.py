@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gputui.cli.options import NEED_A_MODEL, add_gpu_option, add_program, add_run_options, refuse_with_gpu, take_program
 from gputui.cli.parser import Parser
-from gputui.worker.process import interrupts_held, worker_for
+from gputui.worker.process import worker_for
 
 EXAMPLES = {
     "gputui run add.py 1000": "Run a Numba program; 1000 goes to it",
@@ -26,8 +26,7 @@ def parse(parser: Parser, words: Sequence[str]) -> Namespace:
 
 def execute(options: Namespace) -> int:
     with worker_for(options.file, options.gpu) as worker:
-        with interrupts_held():
-            from gputui.cli.jobs import job_for
-            from gputui.cli.runs import run_openly
+        from gputui.cli.jobs import job_for
+        from gputui.cli.runs import run_openly
 
         return run_openly(worker, job_for(options.file, options), options.flags).status

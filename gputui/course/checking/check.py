@@ -69,7 +69,9 @@ def check(
 
 def _settings(lesson: Lesson) -> list[Settings]:
     """The profiler's come last. On one core, even a racy program gives the same verdict every time."""
-    profiler = Settings(device=lesson.gpu(), cores=1, host_time=False, profile_from_start=not lesson.entry)
+    profiler = Settings(
+        device=lesson.gpu(), strict_bounds=True, cores=1, host_time=False, profile_from_start=not lesson.entry
+    )
     must_be_clean = any(isinstance(goal, Clean) for goal in lesson.goals)
     return [replace(profiler, check=must_be_clean, record=False)] * bool(must_be_clean or lesson.entry) + [profiler]
 

@@ -1,6 +1,7 @@
 """Keeps the checker's state from launch to launch, and lends it to the native code for each."""
 
 import ctypes
+from collections.abc import Callable
 from functools import cache
 from math import prod
 from typing import Any, NamedTuple
@@ -10,15 +11,17 @@ import numpy as np
 from numpy.lib.array_utils import byte_bounds
 from numpy.typing import NDArray
 
-from gputui.device.spec import Device
 from gputui.executor import abi
-from gputui.executor.checker.findings import LaunchContext, problems
-from gputui.executor.checker.notes import MOST_LINES, Notes
-from gputui.executor.kernel import Kernel, LaunchConfig, place_of
+from gputui.executor.checker.findings import problems
+from gputui.executor.checker.notes import MOST_PEERS, Notes, block_bits_of
+from gputui.executor.context import LaunchContext
+from gputui.executor.formatting import format_text
+from gputui.executor.kernel import Kernel, place_of
 from gputui.executor.memory import Allocation, Bytes, Memory
-from gputui.executor.prints import PrintBuffer, format_text
+from gputui.executor.services import reader
 from gputui.ir.code import Parameter
 from gputui.problem import Place, Problem
+from gputui.profile.constants import WARP_SIZE
 
 MOST_FINDINGS = 512
 Ranges = NDArray[np.int64]
@@ -35,19 +38,17 @@ class Footprint(NamedTuple):
     reader: Place | None
     """A line that read the allocation, and then one that wrote it."""
     writer: Place | None
+    is_signalled: bool
+    """The last write was volatile, as that of a flag for the host is."""
 
 
 class Checker:
-    def __init__(self, device: Device, memory: Memory, prints: PrintBuffer) -> None:
+    def __init__(self, memory: Memory) -> None:
         self.exact_footprints = False
         """Otherwise each is one enclosing range."""
-        self._device = device
         self._memory = memory
-        self._prints = prints
         self._notes = cache(Notes)
         self._written: WeakKeyDictionary[Allocation, Bytes | None] = WeakKeyDictionary()
-        self._findings = (abi.Finding * MOST_FINDINGS)()
-        self._describe = DESCRIBE(self._keep_text)
 
     def written(self, view: NDArray[Any]) -> None:
         allocation = self._memory.holding(view.ctypes.data)
@@ -67,60 +68,20 @@ class Checker:
         flags = self._flags_under(view)
         return 0 if flags is None else flags.size - int(np.count_nonzero(flags))
 
-    def begin(self, kernel: Kernel, config: LaunchConfig, parameters: bytes) -> int:
-        """Returns the address of the native `Checker` for one launch."""
-        notes, allocations = self._notes(kernel), self._memory.allocations()
-        block_bits = max(5, (prod(config.block) - 1).bit_length())
-        self._context = LaunchContext(kernel, config, parameters, self._memory, self._device, notes.lines, block_bits)
-        writable = self._writable(kernel, notes, parameters)
-        self._marks = {each: np.zeros(each.size, np.uint8) for each in allocations if self.exact_footprints}
-        self._shadows = (abi.Shadow * len(allocations))()
-        for allocation, shadow in zip(allocations, self._shadows, strict=True):
-            shadow.written, shadow.marks = _address(self._flags(allocation)), _address(self._marks.get(allocation))
-            shadow.watched = writable is None or allocation in writable
-            shadow.low[:] = [allocation.size] * 3
-        self._published = np.zeros(min(prod(config.grid) << block_bits, 1 << 32) // 32 * abi.Scope.SCOPES, np.uint32)
-        self._peek_lines = np.zeros(MOST_LINES + 1, np.uint8)
-        self._native = abi.Checker(
-            shadows=ctypes.addressof(self._shadows),
-            notes=notes.table.ctypes.data,
-            findings=ctypes.addressof(self._findings),
-            finding_capacity=MOST_FINDINGS,
-            published=self._published.ctypes.data,
-            peek_lines=self._peek_lines.ctypes.data,
-            describe=ctypes.cast(self._describe, ctypes.c_void_p).value,
-            block_bits=block_bits,
-        )
-        return ctypes.addressof(self._native)
+    def begin(self, context: LaunchContext) -> "CheckedLaunch":
+        flags = {allocation: self._flags(allocation) for allocation in self._memory.allocations()}
+        return CheckedLaunch(context, self._notes(context.kernel), flags, self.exact_footprints, self._all_written)
 
-    def end(self) -> tuple[list[Problem], dict[Allocation, Footprint]]:
-        footprints = {}
-        for allocation, shadow in zip(self._memory.allocations(), self._shadows, strict=True):
-            if any(shadow.high):
-                footprints[allocation] = _footprint(shadow, self._marks.get(allocation), self._context.kernel)
-            flags, access = self._written.get(allocation), abi.Access.STORE
-            if flags is not None and shadow.high[access] - shadow.low[access] == allocation.size and flags.all():
-                self._written[allocation] = None
-        self._marks = {}
-        peeks = set(np.flatnonzero(self._peek_lines[1:]).tolist())
-        return problems(self._findings[: self._native.finding_count], self._context, peeks), footprints
-
-    def _writable(self, kernel: Kernel, notes: Notes, parameters: bytes) -> set[Allocation | None] | None:
-        if None in notes.written:
-            return None
-        addresses = (
-            int.from_bytes(parameters[root.offset : root.offset + 8], "little")
-            if isinstance(root, Parameter)
-            else kernel.addresses[root.name]
-            for root in notes.written
-            if root
-        )
-        return set(map(self._memory.find, addresses))
+    def _all_written(self, allocation: Allocation) -> None:
+        self._written[allocation] = None
 
     def _flags(self, allocation: Allocation) -> Bytes | None:
-        """Whether each byte has been written. None says that all have."""
+        """The `ByteState` of each byte. None says that all have been written."""
         if allocation not in self._written:
-            self._written[allocation] = np.zeros(allocation.size, np.uint8) if allocation.kind == "device" else None
+            fresh = np.zeros(allocation.size, np.uint8) if allocation.kind in ("device", "heap") else None
+            if fresh is not None and allocation.kind == "heap":
+                fresh.fill(abi.ByteState.UNALLOCATED)
+            self._written[allocation] = fresh
         return self._written[allocation]
 
     def _flags_under(self, view: NDArray[Any]) -> Bytes | None:
@@ -130,9 +91,71 @@ class Checker:
         shape, offset = (*view.shape, view.itemsize), view.ctypes.data - allocation.host
         return np.ndarray(shape, np.uint8, flags, offset, (*view.strides, 1))
 
+
+class CheckedLaunch:
+    """The native `Checker` of one launch, and the memory that it points to."""
+
+    def __init__(
+        self,
+        context: LaunchContext,
+        notes: Notes,
+        flags: dict[Allocation, Bytes | None],
+        exact_footprints: bool,
+        all_written: Callable[[Allocation], None],
+    ) -> None:
+        self._context, self._notes, self._flags, self._all_written = context, notes, flags, all_written
+        block_bits, writable = block_bits_of(context.config), self._writable()
+        self._marks = {each: np.zeros(each.size, np.uint8) for each in flags if exact_footprints}
+        self._shadows = (abi.Shadow * len(flags))()
+        for allocation, shadow in zip(flags, self._shadows, strict=True):
+            shadow.written, shadow.marks = _address(flags[allocation]), _address(self._marks.get(allocation))
+            shadow.watched = writable is None or allocation in writable
+            shadow.low[:] = [allocation.size] * 3
+        warps = min(prod(context.config.grid) << block_bits, 1 << 32) // WARP_SIZE
+        self._published = np.zeros(warps * abi.Scope.SCOPES, np.uint32)
+        self._peeks = np.zeros(MOST_PEERS + 1, np.uint8)
+        self._findings = (abi.Finding * MOST_FINDINGS)()
+        self._describe: Any = DESCRIBE(self._keep_text)
+        self._native = abi.Checker(
+            shadows=ctypes.addressof(self._shadows),
+            notes=notes.table.ctypes.data,
+            findings=ctypes.addressof(self._findings),
+            finding_capacity=MOST_FINDINGS,
+            published=self._published.ctypes.data,
+            peer_traits=notes.peer_traits.ctypes.data,
+            peeks=self._peeks.ctypes.data,
+            describe=ctypes.cast(self._describe, ctypes.c_void_p).value,
+            block_bits=block_bits,
+        )
+        self.address = ctypes.addressof(self._native)
+
+    def end(self) -> tuple[list[Problem], dict[Allocation, Footprint]]:
+        footprints = {}
+        for (allocation, flags), shadow in zip(self._flags.items(), self._shadows, strict=True):
+            if any(shadow.high):
+                footprints[allocation] = _footprint(shadow, self._marks.get(allocation), self._context.kernel)
+            is_covered = shadow.high[abi.Access.STORE] - shadow.low[abi.Access.STORE] == allocation.size
+            if flags is not None and is_covered and flags.all():
+                self._all_written(allocation)
+        self._marks, self._describe = {}, None  # The callback would keep all this alive until a collection.
+        peeks = {self._notes.peers[peer] for peer in np.flatnonzero(self._peeks[1:]).tolist()}
+        return problems(self._findings[: self._native.finding_count], self._context, self._notes, peeks), footprints
+
+    def _writable(self) -> set[Allocation | None] | None:
+        context = self._context
+        if None in self._notes.written:
+            return None
+        addresses = (
+            int.from_bytes(context.parameters[root.offset : root.offset + 8], "little")
+            if isinstance(root, Parameter)
+            else context.kernel.addresses[root.name]
+            for root in self._notes.written
+            if root
+        )
+        return set(map(context.memory.find, addresses))
+
     def _keep_text(self, warp: int, lane: int, template: int, arguments: int) -> int:
-        text = format_text(self._prints.reader(warp, lane), template, arguments)
-        self._context.texts.append(text.decode(errors="replace"))
+        self._context.texts.append(format_text(reader(warp, lane), template, arguments)[0].decode(errors="replace"))
         return len(self._context.texts) - 1
 
 
@@ -149,8 +172,9 @@ def _footprint(shadow: Any, marks: Bytes | None, kernel: Kernel) -> Footprint:
         return np.flatnonzero(np.diff(touched, prepend=False, append=False)).reshape(-1, 2) + int(low)
 
     load, store, atomic = abi.Access
-    reader, writer, updater = (
+    is_signalled = bool(shadow.high[store]) and kernel.widened.sites[shadow.sites[store]].instruction.is_volatile
+    first, writer, updater = (
         place_of(kernel.widened.sites[site].instruction.location) if touched else None
         for site, touched in zip(shadow.sites, shadow.high, strict=True)
     )
-    return Footprint(ranges(load), ranges(store, atomic), ranges(atomic), reader, writer or updater)
+    return Footprint(ranges(load), ranges(store, atomic), ranges(atomic), first, writer or updater, is_signalled)

@@ -13,7 +13,8 @@ from gputui.executor import abi
 from gputui.executor.codegen import accesses, arithmetic, intrinsics
 from gputui.executor.codegen.emitter import WARP, Code, Emitter, Site, Unit, splat, word
 from gputui.executor.codegen.frame import FrameLayout
-from gputui.ir.code import Block, Function, Instruction, Location, Program, Symbol, Unsupported
+from gputui.executor.traits import index_arithmetic
+from gputui.ir.code import Block, Function, Instruction, Location, Program, Symbol
 from gputui.ir.flow import Loop, split_before
 from gputui.ir.operations import CLOCKS, Op
 
@@ -40,7 +41,7 @@ class Widened:
     frame: FrameLayout
 
 
-def widen(program: Program, addresses: dict[str, int], device: Device, stepping: bool) -> Widened:
+def widen(program: Program, addresses: dict[str, int], device: Device, stepping: bool, checking: bool) -> Widened:
     functions = {function.name: function for function in program.functions()}
     for function in functions.values():
         split_before(function, lambda instruction: _waits(instruction) or instruction.op in CLOCKS)
@@ -51,6 +52,7 @@ def widen(program: Program, addresses: dict[str, int], device: Device, stepping:
         {name: FrameLayout(function, _waits) for name, function in functions.items()},
         stepping,
     )
+    unit.may_wrap = index_arithmetic(program) if checking else set()
     blocks = [block for function in functions.values() for block in function.blocks]
     numbers = {block: number for number, block in enumerate(blocks)}
     texts = [Sweep(unit, function, function is program.kernel, numbers).text() for function in functions.values()]
@@ -120,11 +122,9 @@ class Sweep:
         e, first = self._e, block.instructions[0]
         e.mask = pending = e.load("i32", self._pending(block.label))
         self._go_on_if(pending, after)
-        if self._is_kernel and _waits(first):
-            e.mask = intrinsics.gate(e, first, pending)
+        if _waits(first):
+            e.mask = intrinsics.gate(e, first, pending, can_wait=self._is_kernel)
             self._go_on_if(e.mask, after)
-        elif first.op.spec.waits_for in ("block", "grid"):
-            raise Unsupported("a barrier in a function that is recursive or called through a pointer", first.location)
         e.store(e.binary("xor", pending, e.mask), self._pending(block.label))
         self._count(block)
 
@@ -134,6 +134,8 @@ class Sweep:
             self._mark_line(instruction)
             for register, value in zip(instruction.results, self._widen(instruction), strict=True):
                 e.define(register, value)
+            if instruction in e.unit.may_wrap:
+                intrinsics.note_wrapping(e, instruction)
         if last.operands or (last.labels and last.labels[0] in self._gated):
             self._mark_line(last)
         if last.op is Op.BR:

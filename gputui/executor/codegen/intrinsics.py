@@ -6,8 +6,8 @@ from typing import Any
 from gputui.executor import abi
 from gputui.executor.codegen.arithmetic import Widener
 from gputui.executor.codegen.emitter import LANE_NUMBERS, WARP, Code, Emitter, splat, vector, word
-from gputui.ir.code import FLOAT_BITS, Instruction
-from gputui.ir.operations import Axis, Lanes, Op, Shuffle, SourceVariable, Vote
+from gputui.ir.code import FLOAT_BITS, Instruction, Unsupported
+from gputui.ir.operations import Axis, Lanes, Op, SourceVariable, Vote
 from gputui.profile.constants import WARP_SIZE
 
 AXES = {Axis.X: 0, Axis.Y: 1, Axis.Z: 2}
@@ -20,14 +20,23 @@ LANE_MASKS: dict[Lanes, Callable[[int], int]] = {
 }
 
 
-def gate(e: Emitter, instruction: Instruction, pending: Code) -> Code:
+def gate(e: Emitter, instruction: Instruction, pending: Code, can_wait: bool) -> Code:
     """The lanes that may go on into a block that begins with `instruction`."""
-    if instruction.op.spec.waits_for != "warp":
-        votes = e.bits(e.value(instruction.operands[-1])) if instruction.results else word(0)
-        whole_grid = word(instruction.op is Op.GRID_BARRIER)
-        return e.native("barrier_gate", WARP, e.site(instruction), pending, votes, whole_grid, returns="i32")
-    members = e.spill(0, e.value(instruction.operands[0]))
-    return e.native("warp_gate", WARP, e.site(instruction), pending, members, returns="i32")
+    op = instruction.op
+    if op.spec.waits_for == "warp":
+        call = abi.WarpCall["_".join(each.name for each in (op, instruction.variant) if each)]
+        values = e.values(instruction)
+        if op is Op.MATCH:
+            values.append(e.binary("lshr", e.resize(values[1], "i64"), 32))
+        site, arguments = e.site(instruction), e.spill(0, *(e.to_words(value, "i32") for value in values))
+        return e.native("warp_gate", WARP, site, pending, word(call), arguments, word(can_wait), returns="i32")
+    if not can_wait:
+        raise Unsupported("a barrier in a function that is recursive or called through a pointer", instruction.location)
+    if op is Op.TILE_BARRIER:
+        return e.native("tile_gate", WARP, pending, e.spill(0, *e.values(instruction)), returns="i32")
+    votes = e.bits(e.value(instruction.operands[-1])) if instruction.results else word(0)
+    whole_grid = word(op is Op.GRID_BARRIER)
+    return e.native("barrier_gate", WARP, e.site(instruction), pending, votes, whole_grid, returns="i32")
 
 
 def _thread_index(e: Emitter, instruction: Instruction) -> list[Code]:
@@ -60,31 +69,10 @@ def _barrier_vote(e: Emitter, instruction: Instruction) -> list[Code]:
     return [e.broadcast(answers[instruction.variant_as(Vote)])]
 
 
-def _shuffle(e: Emitter, instruction: Instruction) -> list[Code]:
-    mode = word(abi.Shuffle[instruction.variant_as(Shuffle).name])
-    slots = [e.spill(slot, value) for slot, value in enumerate(e.values(instruction))]
-    e.native("shuffle", WARP, e.site(instruction), e.mask, mode, *slots, e.spill(4))
-    return [e.load(vector(instruction.results[0].type), e.spill(4))]
-
-
-def _vote(e: Emitter, instruction: Instruction) -> list[Code]:
-    members, truths = e.values(instruction)
-    voters = e.binary("and", members, e.broadcast(e.mask))
-    ballot = e.binary("and", voters, e.broadcast(e.bits(truths)))
-    everyone, anyone = e.binary("icmp eq", ballot, voters), e.binary("icmp ne", ballot, 0)
-    uniform = e.binary("icmp eq", everyone, anyone)
-    answers = {Vote.BALLOT: ballot, Vote.ALL: everyone, Vote.ANY: anyone, Vote.UNI: uniform}
-    return [answers[instruction.variant_as(Vote)]]
-
-
-def _match(e: Emitter, instruction: Instruction) -> list[Code]:
-    members, value = e.values(instruction)
-    e.native("match", e.mask, e.spill(0, members), e.spill(1, e.resize(value, "i64")), e.spill(2))
-    peers = e.load(vector("i32"), e.spill(2))
-    if instruction.variant is Vote.ANY:
-        return [peers]
-    agreed = e.binary("icmp eq", peers, e.binary("and", members, e.broadcast(e.mask)))
-    return [e.select(agreed, peers, splat("i32", 0)), agreed]
+def _warp_call(e: Emitter, instruction: Instruction) -> list[Code]:
+    """The gate has left the results. `match.all` also says whether its result is a mask."""
+    results, types = e.load(vector("i32"), e.field(abi.Warp, "results")), [each.type for each in instruction.results]
+    return [e.binary("icmp ne", results, 0) if type_ == "i1" else e.from_words(results, type_) for type_ in types]
 
 
 def _sleep(e: Emitter, instruction: Instruction) -> list[Code]:
@@ -99,9 +87,11 @@ def idle(e: Emitter, cycles: Code) -> None:
     e.increase(e.field(abi.Worker, "idle_cycles"), cycles)
 
 
-def _print(e: Emitter, instruction: Instruction) -> list[Code]:
-    e.native("print", WARP, e.mask, *(e.spill(slot, value) for slot, value in enumerate(e.values(instruction))))
-    return [splat(result.type, 0) for result in instruction.results]
+def _service(e: Emitter, instruction: Instruction) -> list[Code]:
+    first, *second = (e.resize(value, "i64") for value in e.values(instruction))
+    service, site = word(abi.Service[instruction.op.name]), e.site(instruction)
+    e.native("serve", WARP, service, site, e.mask, e.spill(0, first), e.spill(1, *second))
+    return [e.resize(e.load(vector("i64"), e.spill(0)), result.type) for result in instruction.results]
 
 
 def _trap(e: Emitter, instruction: Instruction) -> list[Code]:
@@ -115,10 +105,28 @@ def _fence(e: Emitter, instruction: Instruction) -> list[Code]:
     return []
 
 
-def _out_of_bounds(e: Emitter, instruction: Instruction) -> list[Code]:
-    slots = (e.spill(slot, value) for slot, value in enumerate(e.values(instruction)))
-    e.native("out_of_bounds", WARP, e.site(instruction), e.mask, *slots)
-    return []
+def _report(function: str) -> Widener:
+    """For a native function that takes four operands, in two pairs."""
+
+    def widen(e: Emitter, instruction: Instruction) -> list[Code]:
+        values = [e.resize(value, "i64") for value in e.values(instruction)]
+        e.native(function, WARP, e.site(instruction), e.mask, e.spill(0, *values[:2]), e.spill(1, *values[2:]))
+        return []
+
+    return widen
+
+
+def note_wrapping(e: Emitter, instruction: Instruction) -> None:
+    """For the checker, after a step of index arithmetic that C says must not overflow."""
+    name, pair = f"s{instruction.op.name.lower()}.with.overflow", f"{{{vector('i32')}, {vector('i1')}}}"
+    overflows = e.let(vector("i1"), f"extractvalue {e.intrinsic(name, pair, *e.values(instruction))}, 1")
+    lanes, wrapped, site = (
+        e.binary("and", e.bits(overflows), e.mask),
+        e.field(abi.Warp, "wrapped"),
+        e.field(abi.Warp, "wrapped_site"),
+    )
+    e.store(e.binary("or", e.load("i32", wrapped), lanes), wrapped)
+    e.store(e.select(e.binary("icmp ne", lanes, 0), e.site(instruction), e.load("i32", site)), site)
 
 
 def _assignment(e: Emitter, instruction: Instruction) -> list[Code]:
@@ -126,12 +134,6 @@ def _assignment(e: Emitter, instruction: Instruction) -> list[Code]:
     signed = instruction.variant_as(SourceVariable).kind == "i"
     wide = e.cast("fpext", value, "double") if value.element in FLOAT_BITS else e.resize(value, "i64", signed)
     e.native("step", WARP, e.site(instruction), e.mask, e.spill(0, wide))
-    return []
-
-
-def _assert(e: Emitter, instruction: Instruction) -> list[Code]:
-    text = e.spill(0, e.value(instruction.operands[0]))
-    e.native("fault", WARP, word(abi.FaultKind.ASSERTION), e.site(instruction), e.mask, text)
     return []
 
 
@@ -149,17 +151,15 @@ WIDENERS: dict[Op, Widener] = {
     Op.DYNAMIC_SHARED: _from_field(abi.Launch, "dynamic_shared"),
     Op.CLOCK: _from_field(abi.Warp, "cycles"),
     Op.GLOBAL_TIMER: _from_field(abi.Warp, "cycles", _nanoseconds),
-    **dict.fromkeys((Op.BARRIER, Op.GRID_BARRIER, Op.WARP_BARRIER), lambda e, instruction: []),  # `gate` does it all.
+    **dict.fromkeys((Op.BARRIER, Op.GRID_BARRIER, Op.TILE_BARRIER, Op.WARP_BARRIER), lambda e, instruction: []),
     Op.BARRIER_VOTE: _barrier_vote,
-    Op.SHUFFLE: _shuffle,
-    Op.VOTE: _vote,
-    Op.MATCH: _match,
+    **dict.fromkeys((Op.SHUFFLE, Op.VOTE, Op.MATCH), _warp_call),
     Op.ACTIVE_MASK: lambda e, instruction: [e.broadcast(e.mask)],
     **dict.fromkeys((Op.BLOCK_FENCE, Op.FENCE), _fence),
     Op.SLEEP: _sleep,
-    Op.PRINT: _print,
+    **dict.fromkeys((Op.PRINT, Op.MALLOC, Op.FREE), _service),
     Op.TRAP: _trap,
-    Op.ASSERT_FAILED: _assert,
-    Op.OUT_OF_BOUNDS: _out_of_bounds,
+    Op.ASSERT_FAILED: _report("assert_failed"),
+    Op.OUT_OF_BOUNDS: _report("out_of_bounds"),
     Op.ASSIGNMENT: _assignment,
 }

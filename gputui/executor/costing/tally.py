@@ -46,7 +46,7 @@ class Tally:
         blocks, unaliased = kernel.widened.blocks, traits.unaliased_loads(kernel.program)
         spaces = {each: space for each, space in kernel.spaces.items() if each not in kernel.free_operands}
         self._schedules = [Schedule(block, device, self._mixes, spaces, unaliased) for block in blocks]
-        streaming = [] if kernel.loops_are_unrolled else filter(only_streams_in, blocks)
+        streaming = [] if kernel.dialect.unrolls_at_run_time else filter(only_streams_in, blocks)
         self._overlapped = {each for block in streaming for each in block.instructions}
         self._spills = [max(0, kernel.registers_in(block) - registers) for block in blocks]
         self._per_visit = [self._visit_costs(block) for block in blocks]

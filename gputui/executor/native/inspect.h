@@ -48,13 +48,22 @@ struct Request {
         return true;
     }
 
-    // The line, plus one, on which this thread has just read the address that it now changes.
+    // The load, as its peer plus one, with which this thread has just read the address that it now changes.
     u32 peeked(u32 lane) const {
         const WarpOrder& order = order_of(warp);
         for (u32 back = 1; back <= smaller(order.peeks_made, PEEKS); back++)
             if (const Peek& peek = order.peeks[(order.peeks_made - back) % PEEKS]; peek.mask >> lane & 1 && peek.addresses[lane] == addresses[lane])
-                return peek.line + 1;
+                return peek.peer + 1;
         return 0;
+    }
+
+    // Whether the warp's latest run of a load had `reader` read what `lane` now writes.
+    bool read_in_this_pass(u32 peer, u32 reader, u32 lane) const {
+        const WarpOrder& order = order_of(warp);
+        for (u32 back = 1; back <= smaller(order.peeks_made, PEEKS); back++)
+            if (const Peek& peek = order.peeks[(order.peeks_made - back) % PEEKS]; peek.peer == peer)
+                return peek.mask >> reader & 1 && peek.addresses[reader] == addresses[lane];
+        return false;
     }
 };
 
@@ -62,16 +71,18 @@ INLINE Mode mode_of(const Request& request, u32 lane, const Region& region) {
     const Site& what = request.what;
     u64 traits = request.notes.traits;
     bool shared = region.space == SHARED;
+    if (traits >> UPDATES & 1 && !order_of(request.warp).just_fenced) return VOLATILE;
     if (what.access == ATOMIC || (traits >> IS_VOLATILE & 1 && (!shared || traits >> IS_SIGNAL & 1))) return INDIVISIBLE;
     if (traits >> IS_VOLATILE & 1) return VOLATILE;
     if (what.access == LOAD) return PLAIN;
     bool constant = traits >> STORES_CONSTANT & 1;
     if (constant && order_of(request.warp).just_fenced) return INDIVISIBLE;  // A lock or flag, released by a plain store.
     bool idle = !constant && !shared && request.stores(lane, host_address(request.warp, region, lane, request.addresses[lane]), what.width);
-    return (constant || idle) && request.peeked(lane) ? HARMLESS : PLAIN;
+    return idle && request.peeked(lane) ? HARMLESS : PLAIN;  // It puts back what it has read.
 }
 
-OUT_OF_LINE void race(const Request& request, u32 lane, const Region& region, Record mine, Record other, bool other_wrote) {
+OUT_OF_LINE void race(const Request& request, u32 lane, const Region& region, Record mine, Record other, bool other_wrote,
+                      Circumstance circumstance) {
     Warp* warp = request.warp;
     u32 other_lane = other.thread % WARP;
     bool same_warp = (mine.thread ^ other.thread) < WARP, same_value = false;
@@ -81,22 +92,33 @@ OUT_OF_LINE void race(const Request& request, u32 lane, const Region& region, Re
                               : request.stores(lane, host_address(warp, region, lane, request.addresses[lane]), request.what.width);
     }
     bool unfenced = order_of(warp).acquired && other.tick <= published(warp->worker->checker, other.thread, UNFENCED);
-    Conflict conflict = {u8(mine.mode), u8(other.mode), other_wrote, same_value, same_warp, unfenced, u16(other.line)};
+    bool same_pass = same_warp && !other_wrote && request.read_in_this_pass(other.peer, other_lane, lane);
+    if (!circumstance) circumstance = unfenced ? UNFENCED_LOCK : same_value ? SAME_VALUE : same_pass ? SAME_PASS : ORDINARY;
+    Distance distance = same_warp ? SAME_WARP : (mine.thread ^ other.thread) >> warp->worker->checker->block_bits ? OTHER_BLOCK : SAME_BLOCK;
+    Conflict conflict = {u8(mine.mode), u8(other.mode), other_wrote, u8(distance), u16(circumstance), u16(other.peer)};
     find(warp, RACE, request.site, lane, read<u64>(&conflict), request.addresses[lane], other.thread);
 }
 
 INLINE void compare(const Request& request, u32 lane, const Region& region, Shadow& shadow, u64 offset, u64 bytes) {
     Warp* warp = request.warp;
-    Record mine = {order_of(warp->block).tick, u32(mode_of(request, lane, region)), u32(request.notes.line), thread_of(warp, lane)};
+    Record mine = {order_of(warp->block).tick, u32(mode_of(request, lane, region)), u32(request.notes.peer), thread_of(warp, lane)};
     bool reported = false;
     auto clashes = [&](Record other, bool wrote) {
         if (ordered(warp, mine.thread, other, !wrote)) return false;
-        if (!reported && (mine.mode != INDIVISIBLE || other.mode != INDIVISIBLE)) race(request, lane, region, mine, other, wrote), reported = true;
+        const Checker* checker = warp->worker->checker;
+        bool atomic = mine.mode == INDIVISIBLE && other.mode == INDIVISIBLE;
+        bool out_of_scope = (request.notes.traits | checker->peer_traits[other.peer]) >> BLOCK_SCOPED & 1 &&
+                            (mine.thread ^ other.thread) >> checker->block_bits;
+        if (!reported && (!atomic || out_of_scope))
+            race(request, lane, region, mine, other, wrote, atomic ? OUT_OF_SCOPE : ORDINARY), reported = true;
         return true;
     };
     for (u64 cell = offset >> shadow.grain_bits; cell << shadow.grain_bits < offset + bytes; cell++) {
         Record* writer = (Record*)shadow.records + cell;
         Record &reader = writer[READER * shadow.cells], &second_reader = writer[SECOND_READER * shadow.cells];
+        // This run let the threads come one by one, but two that read the lock together would both take it.
+        if (request.notes.traits >> TAKES_LOCK & 1 && writer->tick && writer->thread != mine.thread && writer->mode == INDIVISIBLE)
+            race(request, lane, region, mine, *writer, true, TEST_THEN_SET);
         bool concurrent = clashes(*writer, true);
         if (request.what.access == LOAD) {
             // Warps run one after another, so the oldest reader stands for all but those of its own warp.
@@ -132,12 +154,16 @@ INLINE void follow(const Request& request, Mask lanes, const Region& region, Sha
     if (!shadow.watched && !shadow.written && !shadow.marks) return;
     EACH_LANE(lane, lanes) {
         u64 offset = request.addresses[lane] - origin;
+        if (shadow.written && (shadow.written[offset] | shadow.written[offset + bytes - 1]) & UNALLOCATED) {
+            find(warp, OUTSIDE_HEAP_BLOCK, request.site, lane, 0, request.addresses[lane]);
+            continue;
+        }
         if (shadow.watched) compare(request, lane, region, shadow, offset, bytes);
         for (u64 byte = 0; shadow.marks && byte < bytes; byte++) shadow.marks[offset + byte] |= 1 << access;
         if (!shadow.written) continue;
         bool blank = access != STORE && !shadow.written[offset] && !shadow.written[offset + bytes - 1];
         if (blank && !(request.notes.traits >> READS_BLINDLY & 1)) find(warp, UNINITIALISED, request.site, lane, 0, request.addresses[lane]);
-        for (u64 byte = 0; access != LOAD && byte < bytes; byte++) shadow.written[offset + byte] = true;
+        for (u64 byte = 0; access != LOAD && byte < bytes; byte++) shadow.written[offset + byte] = WRITTEN;
     }
 }
 
@@ -149,10 +175,10 @@ INLINE void note_ordering(const Request& request, bool watched) {
     if (access == LOAD) {
         if (!watched) return;
         Peek& peek = order.peeks[order.peeks_made++ % PEEKS];
-        write(peek.addresses, read<Lanes<u64>>(request.addresses)), peek.mask = request.mask, peek.line = request.notes.line;
+        write(peek.addresses, read<Lanes<u64>>(request.addresses)), peek.mask = request.mask, peek.peer = request.notes.peer;
         return;
     }
-    if (access == ATOMIC) EACH_LANE(lane, request.mask) warp->worker->checker->peek_lines[request.peeked(lane)] = true;
+    if (access == ATOMIC) EACH_LANE(lane, request.mask) warp->worker->checker->peeks[request.peeked(lane)] = true;
     if (traits >> EXCHANGES & 1) fence(warp, UNFENCED), tick(order_of(warp->block));
     if (access == ATOMIC || traits >> IS_VOLATILE & 1 || order.just_fenced) release(warp);
     order.just_fenced = false;
@@ -177,7 +203,10 @@ OUT_OF_LINE Mask inspect(Warp* warp, u32 site, const u64* lane_addresses, Mask m
                          : region->space == CONSTANT && what.access != LOAD          ? READ_ONLY
                                                                                      : NO_FAULT;
         if (kind) {
-            if (address - NOWHERE >= NOWHERE_SIZE) find(warp, kind, site, lane, 0, address);
+            if (address - NOWHERE >= NOWHERE_SIZE) {
+                Finding* finding = find(warp, kind, site, lane, 0, address, warp->wrapped >> lane & 1 ? warp->wrapped_site + 1 : 0);
+                finding->farthest = larger(finding->farthest, address);
+            }
             left &= left - 1;
             continue;
         }

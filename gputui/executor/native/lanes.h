@@ -61,3 +61,8 @@ OUT_OF_LINE void fault(Warp* warp, FaultKind kind, u32 site, u32 lane, u64 a = 0
     if (!worker->fault.kind) worker->fault = {kind, site, warp->block->number, warp->number * WARP + lane, {a, b, c}};
     worker->halted = true;
 }
+
+INLINE u64 serve(Warp* warp, Service service, u32 site, Mask mask, const u64* first = nullptr, const u64* second = nullptr) {
+    using Server = u64 (*)(Warp*, u32, u32, Mask, const u64*, const u64*);
+    return Server(warp->worker->launch->serve)(warp, service, site, mask, first, second);
+}

@@ -8,7 +8,8 @@ using i64 = long long;
 using u64 = unsigned long long;
 
 extern "C" {
-double sin(double), cos(double), exp(double), log(double), pow(double, double), cbrt(double), hypot(double, double);
+double sin(double), cos(double), tanh(double), exp2(double), log2(double);
+double exp(double), log(double), pow(double, double), cbrt(double), hypot(double, double);
 double erf(double), erfc(double), fmod(double, double), remainder(double, double), nextafter(double, double);
 double ldexp(double, int), frexp(double, int*), fma(double, double, double);
 float nextafterf(float, float), fmaf(float, float, float);
@@ -218,6 +219,19 @@ int low_quotient(double x, double y) {
     return (x < 0) != (y < 0) ? -quotient : quotient;
 }
 
+// The special function unit's instructions. The fast intrinsics are made of these as on a GPU, with each step rounded.
+
+float ex2(float x) { return float(exp2(x)); }
+float lg2(float x) { return float(log2(x)); }
+
+// An angle is scaled to turns, and then held in fixed point. So the error is absolute, and grows with the angle.
+double angle_of(float x) {
+    double turns = narrow(double(x) * float(0.5 / PI), rz);
+    return 2 * PI * __builtin_trunc((turns - __builtin_trunc(turns)) * 0x1p25) * 0x1p-25;
+}
+
+float fast_quotient(float a, float b) { return a * (magnitude(b) > 0x1p126 ? float(with_sign(0, b)) : 1 / b); }
+
 u64 high_product(u64 a, u64 b) {
     u64 middle = (a >> 32) * u32(b) + (u64(u32(a)) * u32(b) >> 32);
     return (a >> 32) * (b >> 32) + (middle >> 32) + ((u32(a) * (b >> 32) + u32(middle)) >> 32);
@@ -290,6 +304,17 @@ float __nv_jnf(int n, float x) { return float(bessel_j(n, x)); }
 float __nv_ynf(int n, float x) { return float(bessel_y(n, x)); }
 float __nv_frsqrt_rn(float x) { return __nv_rsqrtf(x); }
 float __nv_fdividef(float a, float b) { return a / b; }
+float __nv_fast_sinf(float x) { return float(sin(angle_of(x))); }
+float __nv_fast_cosf(float x) { return float(cos(angle_of(x))); }
+float __nv_fast_tanf(float x) { return fast_quotient(__nv_fast_sinf(x), __nv_fast_cosf(x)); }
+float __nv_fast_tanhf(float x) { return bits_as<float>((bits_as<u32>(float(tanh(x))) + 64) & -128); }
+float __nv_fast_expf(float x) { return ex2(x * 1.44269504f); }
+float __nv_fast_exp10f(float x) { return ex2(x * 3.32192809f); }
+float __nv_fast_log2f(float x) { return lg2(x); }
+float __nv_fast_logf(float x) { return lg2(x) * 0.693147181f; }
+float __nv_fast_log10f(float x) { return lg2(x) * 0.301029996f; }
+float __nv_fast_powf(float x, float y) { return ex2(y * lg2(x)); }
+float __nv_fast_fdividef(float a, float b) { return fast_quotient(a, b); }
 float __nv_saturatef(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
 
 double __nv_frexp_mantissa(double x) { return mantissa(x); }

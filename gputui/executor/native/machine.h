@@ -18,12 +18,18 @@ enum Space { GLOBAL, MAPPED, LOCAL, SHARED, CONSTANT, SPACES };  // Mapped is th
 enum Access { LOAD, STORE, ATOMIC };
 enum FaultKind { NO_FAULT, WILD_ADDRESS, MISALIGNED, READ_ONLY, TRAP, ASSERTION, DEADLOCK, TOO_DEEP, WILD_CALL, NO_HOST_MEMORY,
                  RUNAWAY, BAD_INDEX, RACE, UNINITIALISED, MISSED_BARRIER, TWO_BARRIERS, MISSED_GRID_BARRIER, NOT_IN_MASK,
-                 MISSING_LANE, ABSENT_SOURCE };
+                 MISSING_LANE, ABSENT_SOURCE, OUTSIDE_HEAP_BLOCK };
 enum Mode { PLAIN, INDIVISIBLE, VOLATILE, HARMLESS };
-enum Trait { IS_VOLATILE, IS_SIGNAL, STORES_CONSTANT, ACQUIRES, EXCHANGES, READS_BLINDLY, SYNCS_LANES };
+enum Trait { IS_VOLATILE, IS_SIGNAL, STORES_CONSTANT, ACQUIRES, EXCHANGES, READS_BLINDLY, UPDATES, BLOCK_SCOPED, TAKES_LOCK };
+enum Distance { SAME_WARP, SAME_BLOCK, OTHER_BLOCK };
+enum Circumstance { ORDINARY, SAME_VALUE, UNFENCED_LOCK, SAME_PASS, OUT_OF_SCOPE, TEST_THEN_SET };
+enum ByteState { UNWRITTEN, WRITTEN, UNALLOCATED };
 enum Atomic { XCHG, ADD, SUB, AND, OR, XOR, NAND, MAX, MIN, UMAX, UMIN, FADD, FSUB, FMAX, FMIN, UINC_WRAP, UDEC_WRAP, CAS };
 enum LanePattern { SCATTERED, CONTIGUOUS, RUNS_OF_EIGHT, EIGHTS_ALIKE };
-enum Shuffle { IDX, UP, DOWN, BFLY };
+enum WarpCall { SHUFFLE_IDX, SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_BFLY, VOTE_ALL, VOTE_ANY, VOTE_UNI, VOTE_BALLOT, MATCH_ALL, MATCH_ANY,
+                WARP_BARRIER };
+enum Service { PRINT, ASSERT_FAILED, MALLOC, FREE, FIND_MARGIN, OUT_OF_STEP };  // What a kernel asks of services.py.
+enum Stall { NOT_STALLED, BUSY, QUIET, STUCK };  // Spinning blocks change memory, only their registers, or nothing.
 enum Scope { IN_BLOCK, ON_DEVICE, UNFENCED, SCOPES };
 enum CacheSet { WAYS = 16 };
 
@@ -103,6 +109,7 @@ struct AccessPatternCache {
     u8 lines[128];
     u8 passes[128];
     Region region;
+    Region margin;  // Where its last overrun went.
     u64 earliest;  // The pattern stays in the region while that address is at most `leeway` past this one.
     u64 leeway;
     u64 lanes;  // A LanePattern.
@@ -135,7 +142,7 @@ struct Fault {
 
 // What the checker knows of one region.
 struct Shadow {
-    u8* written;  // For each byte; null once all are.
+    u8* written;  // A ByteState for each byte; null once all are written.
     u8* marks;  // For each byte, a bit for each kind of access; null unless asked for.
     void* records;
     u64 cells;
@@ -147,7 +154,7 @@ struct Shadow {
 };
 
 struct SiteNotes {
-    u64 line;
+    u64 peer;  // The number by which records name the site.
     u64 traits;  // A bit for each.
 };
 
@@ -156,16 +163,16 @@ struct Conflict {
     u8 mode;
     u8 other_mode;
     u8 other_wrote;
-    u8 same_value;
-    u8 same_warp;
-    u8 unfenced;
-    u16 other_line;
+    u8 distance;
+    u16 circumstance;
+    u16 other_peer;
 };
 
 struct Finding {
     Fault fault;
     u64 variety;
     u64 count;
+    u64 farthest;  // The highest bad address or index.
 };
 
 struct Checker {
@@ -175,14 +182,15 @@ struct Checker {
     u64 finding_count;
     u64 finding_capacity;
     u32* published;
-    u8* peek_lines;  // By line plus one: whether a load there was followed by the same thread's atomic on the same address.
+    u64* peer_traits;
+    u8* peeks;  // By peer plus one: whether that load was followed by the same thread's atomic on the same address.
     void* describe;
     u64 block_bits;
 };
 
 struct Launch {
     void* sweep;  // The widened kernel: runs every basic block that has lanes waiting, once through.
-    void* print;
+    void* serve;
     u8* parameters;
     Region* regions;  // Sorted, as is the next.
     u64 region_count;
@@ -209,6 +217,7 @@ struct Launch {
     u64 block[3];
     u64 frame_size;
     u64 shared_size;
+    u64 shared_margins;  // Further bytes of each block, for small overruns.
     u64 dynamic_shared;
     u64 local_size;
     u64 blocks;  // How many to run, spread over the grid.
@@ -238,6 +247,15 @@ struct Worker {
     u64 warp_cycles;
     u64 idle_cycles;  // Spent sleeping, or waiting for the clock.
     u64 longest_block;
+    Block* waiting_blocks;  // Those that wait for another block, the host or the clock.
+    u64 waiting;
+    u64 turn;  // The rest of the batch that it has taken.
+    u64 end_turn;
+    u64 taken;
+    u64 stall;  // Why it returned before the end. It goes on when it is run again, as the next three say.
+    u64 patience;
+    u64 skipped_cycles;
+    u64 gives_up;
     Trace l1;
     Trace l2;
     Fault fault;
@@ -264,6 +282,14 @@ struct Block {
     u64 at_grid_barrier;
 };
 
+// Each lane's arguments to a shuffle, vote, match or syncwarp. A match has its upper word in `operands`.
+struct WarpArguments {
+    Mask members[32];
+    u32 values[32];
+    u32 operands[32];
+    u32 bounds[32];
+};
+
 struct Warp {
     Worker* worker;
     Block* block;
@@ -286,4 +312,12 @@ struct Warp {
     Mask gated;  // Waiting for other lanes at a warp operation.
     Mask forced;  // Let through, since those lanes cannot come.
     Mask spinning;
+    Mask in_tile_barrier;
+    Mask deposited;  // Gated, with their calls and arguments left here for lanes that come by another path.
+    Mask met;  // Their results are ready, but they have not yet passed their gates.
+    Mask wrapped;  // When checking: their index arithmetic has overflowed, last at `wrapped_site`.
+    u32 wrapped_site;
+    u32 results[32];
+    u32 calls[32];
+    WarpArguments arguments;
 };

@@ -8,20 +8,21 @@
 constexpr u32 LAST_TICK = (1 << 20) - 1, PEEKS = 8;
 
 struct Record {
-    u32 tick : 20, mode : 2, line : 10;
+    u32 tick : 20, mode : 2, peer : 10;
     u32 thread;  // Of the grid, with each block padded to a power of two.
 };
 
 struct Peek {
     u64 addresses[WARP];
     Mask mask;
-    u32 line;
+    u32 peer;
 };
 
 struct WarpOrder {
     u32 synced, converged;  // The ticks of the last whole-warp syncwarp, and of the last warp operation of any kind.
     u32 fenced[SCOPES], barrier_at_fence[SCOPES];
     u32 peeks_made;
+    u32 tile_synced[WARP];  // By warp: the tick of the last barrier of a tile that holds both.
     bool acquired, just_fenced, has_pairs;
     u32 pairs[WARP][WARP];  // After partial syncwarps: up to which tick each lane has heard from each other.
     Peek peeks[PEEKS];  // Its latest loads.
@@ -54,6 +55,7 @@ INLINE bool ordered(const Warp* warp, u32 thread, Record earlier, bool is_read) 
     if (!earlier.tick || !apart) return true;
     if (same_block && (earlier.tick < order_of(warp->block).barrier || earlier.tick == LAST_TICK)) return true;
     const WarpOrder& order = order_of(warp);
+    if (same_block && earlier.tick < order.tile_synced[(earlier.thread & ((1u << checker->block_bits) - 1)) / WARP]) return true;
     if (apart < WARP) {
         // A shuffle or vote moves no memory, but a load that came before it has certainly finished.
         if (earlier.tick < (is_read ? order.converged : order.synced)) return true;
@@ -92,6 +94,12 @@ INLINE void pass_barrier(Block* block) {
     }
     EACH_WARP(warp, block) order_of(warp).acquired = acquired;
     order.barrier = tick(order), order.barrier_site = 0;
+}
+
+INLINE void pass_tile_barrier(Block* block, u32 start, u32 end) {
+    u32 now = tick(order_of(block));
+    for (u32 one = start; one < end; one++)
+        for (u32 other = start; other < end; other++) order_of(block).warps[one].tile_synced[other] = now;
 }
 
 INLINE void sync_lanes(Warp* warp, Mask lanes) {

@@ -11,6 +11,14 @@ INLINE LanePattern lane_pattern(Lanes<u64> offsets, u64 bytes) {
            : !(where(steps != 0) & WITHIN_EIGHTS) ? EIGHTS_ALIKE : SCATTERED;
 }
 
+// Where an access that leaves its array may go without harm. Null if a GPU would fault too.
+INLINE Region* margin_at(Warp* warp, u32 site, const u64* addresses, u32 lane, u64 bytes) {
+    Region& margin = warp->worker->patterns[site].margin;
+    if (margin.size && addresses[lane] - margin.address <= margin.size - bytes) return &margin;
+    auto found = (const Region*)serve(warp, FIND_MARGIN, site, 1u << lane, addresses);
+    return found ? &(margin = *found) : nullptr;
+}
+
 // Caches the pattern of the lowest lane of `mask` and all that share its region. Returns false after a fault.
 OUT_OF_LINE bool learn(Warp* warp, u32 site, const u64* lane_addresses, Mask mask) {
     const Launch* launch = warp->worker->launch;
@@ -20,14 +28,15 @@ OUT_OF_LINE bool learn(Warp* warp, u32 site, const u64* lane_addresses, Mask mas
     u32 lane = first(mask);
     u64 lowest = lane_addresses[lane], bytes = what.width * what.parts;
     pattern.mask = 0;
-    if (lowest - region.address >= region.size) {
+    auto fits = [&](const Region* in) { return in && lowest - in->address < in->size && lowest - in->address + bytes <= in->size; };
+    if (!fits(&region)) {
         Region* other = region_at(launch, lowest);
+        if (!fits(other)) other = margin_at(warp, site, lane_addresses, lane, bytes);
         if (!other) return fault(warp, WILD_ADDRESS, site, lane, lowest), false;
         if (other->space == CONSTANT && what.access != LOAD) return fault(warp, READ_ONLY, site, lane, lowest), false;
         if (!other->touched) other->touched = true;
         region = *other;
     }
-    if (lowest - region.address + bytes > region.size) return fault(warp, WILD_ADDRESS, site, lane, lowest), false;
 
     auto addresses = read<Lanes<u64>>(lane_addresses);
     mask &= where(addresses - region.address <= region.size - bytes);

@@ -2,7 +2,10 @@
 #include "watch.h"
 
 constexpr u64 IDLE_ROUNDS = 16, BUSY_ROUNDS = 4096;  // How long a block may spin before another gets a turn.
+constexpr u64 STALL_ROUNDS = 16;  // How often waiting blocks take turns before they are looked at.
 constexpr u64 RECURSION_STACK = 96 << 20, CACHE_LINE = 64;
+
+#define EACH_WAITING(block, worker) for (Block* block = (worker)->waiting_blocks; block; block = block->next)
 
 enum class State { FINISHED, SPINNING, AT_GRID_BARRIER };
 
@@ -13,7 +16,7 @@ static Block* create_block(Worker* worker) {
     const Launch* launch = worker->launch;
     u64 threads = launch->block[0] * launch->block[1] * launch->block[2], warps = (threads + WARP - 1) / WARP;
     u64 head = sizeof(Block) + warps * sizeof(Warp), frame = whole_lines(launch->frame_size);
-    u64 shared = whole_lines(launch->shared_size), local = whole_lines(WARP * launch->local_size);
+    u64 shared = whole_lines(launch->shared_size + launch->shared_margins), local = whole_lines(WARP * launch->local_size);
     auto block = (Block*)calloc(1, head + CACHE_LINE + shared + warps * (frame + local));
     if (!block) return nullptr;
     block->warps = (Warp*)(block + 1), block->warp_count = warps;
@@ -61,7 +64,7 @@ static void start_block(const Worker* worker, Block* block, u64 turn) {
     block->index[0] = number % launch->grid[0], block->index[1] = row % launch->grid[1], block->index[2] = row / launch->grid[1];
     block->started = launch->slot_clocks ? launch->slot_clocks[number % launch->resident] : 0;
     EACH_WARP(warp, block) {
-        warp->cycles = block->started, warp->polls = warp->noted_l1 = warp->noted_l2 = 0;
+        warp->cycles = block->started, warp->polls = warp->noted_l1 = warp->noted_l2 = warp->wrapped = 0;
         *(Mask*)warp->frame = warp->alive = warp->lanes;
     }
 }
@@ -101,7 +104,7 @@ INLINE void run_warp(Warp* warp) {
         u64 before = warp->cycles;
         warp->gated = 0;
         sweep(warp, warp->frame);
-        warp->forced = warp->cycles == before ? warp->gated : 0;
+        warp->forced = warp->cycles == before && !warp->met ? warp->gated : 0;
     }
 }
 
@@ -123,79 +126,93 @@ static State run_block(Worker* worker, Block* block) {
     return State::FINISHED;
 }
 
-static u64 fingerprint(const Worker* worker, const Block* blocks) {
+static u64 fingerprint(const Worker* worker) {
     u64 hash = worker->changes;
-    for (const Block* block = blocks; block; block = block->next)
+    EACH_WAITING(block, worker)
         EACH_WARP(warp, block)
             for (u64 offset = 0; offset + 8 <= worker->launch->frame_size; offset += 8)
                 hash = (hash ^ hash >> 29 ^ read<u64>(warp->frame + offset)) * 0x100000001B3ull;
     return hash;
 }
 
-static void report_deadlock(Block* blocks) {
-    for (Block* block = blocks; block; block = block->next)
-        EACH_WARP(warp, block) if (warp->spinning) return run_warp(warp), fault(warp, DEADLOCK, 0, first(warp->spinning));
+// After a stall: either nothing will come, or the spinning warps' clocks move on.
+static void resume(Worker* worker) {
+    EACH_WAITING(block, worker)
+        EACH_WARP(warp, block) {
+            if (!warp->spinning) continue;
+            if (worker->gives_up) return run_warp(warp), fault(warp, DEADLOCK, 0, first(warp->spinning));
+            warp->cycles += worker->skipped_cycles, worker->idle_cycles += worker->skipped_cycles;
+        }
 }
 
 // Gives each waiting block a turn, and unlinks those that finish. Returns whether any still spins.
-static bool run_waiting(Worker* worker, Block*& blocks, u64& waiting) {
+static bool run_waiting(Worker* worker) {
     bool spinning = false;
-    for (Block** link = &blocks; *link;) {
+    for (Block** link = &worker->waiting_blocks; *link;) {
         Block* block = *link;
         State state = run_block(worker, block);
         spinning |= state == State::SPINNING;
-        if (state == State::FINISHED) finish_block(worker, block), *link = block->next, destroy_block(block), waiting--;
+        if (state == State::FINISHED) finish_block(worker, block), *link = block->next, destroy_block(block), worker->waiting--;
         else link = &block->next;
     }
     return spinning;
 }
 
-// Runs the waiting blocks until fewer than `limit` are left.
-static void make_room(Worker* worker, Block*& blocks, u64& waiting, u64 limit) {
-    for (u64 last = 0, rounds = 0; waiting >= limit;) {
-        if (!run_waiting(worker, blocks, waiting)) {
-            if (blocks && worker->checker) watch_grid_barrier(worker, blocks, waiting);
-            u64 cycles = 0;
-            for (Block* block = blocks; block; block = block->next) cycles = larger(cycles, latest_clock(block));
-            for (Block* block = blocks; block; block = block->next) open_barrier(block, cycles);
-        } else if (++rounds % 16 < 2) {
-            u64 now = fingerprint(worker, blocks);
-            if (now == last) report_deadlock(blocks);
-            last = now;
-        }
+static void open_grid_barrier(Worker* worker) {
+    if (worker->waiting && worker->checker) watch_grid_barrier(worker, worker->waiting_blocks, worker->waiting);
+    u64 cycles = 0;
+    EACH_WAITING(block, worker) cycles = larger(cycles, latest_clock(block));
+    EACH_WAITING(block, worker) open_barrier(block, cycles);
+}
+
+// Runs the waiting blocks until fewer than `limit` are left. Returns false if they spin on, and none finishes.
+static bool make_room(Worker* worker, u64 limit) {
+    for (u64 last = 0, rounds = 0, changes = 0; worker->waiting >= limit && !worker->stall;) {
+        u64 waiting = worker->waiting;
+        bool spinning = run_waiting(worker);
+        if (!spinning) open_grid_barrier(worker);
+        rounds = spinning && worker->waiting == waiting ? rounds + 1 : 0;
+        if (rounds == 1) changes = worker->changes;
+        if (rounds < STALL_ROUNDS || rounds % STALL_ROUNDS > 1) continue;
+        u64 now = fingerprint(worker);
+        if (now == last) worker->stall = STUCK;
+        else if (rounds > STALL_ROUNDS << worker->patience) worker->stall = changes == worker->changes ? QUIET : BUSY;
+        last = now;
     }
+    return !worker->stall;
+}
+
+static bool has_turn(Worker* worker) {
+    Launch* launch = worker->launch;
+    if (worker->turn < worker->end_turn) return worker->turn < launch->last_turn;
+    __atomic_fetch_add(&launch->blocks_done, worker->taken, __ATOMIC_RELAXED);
+    worker->turn = __atomic_fetch_add(&launch->next_block, launch->batch, __ATOMIC_RELAXED);
+    worker->end_turn = larger(worker->turn, smaller(worker->turn + launch->batch, launch->last_turn));
+    return (worker->taken = worker->end_turn - worker->turn);
 }
 
 EXPORT void gputui_run(Worker* worker) {
     Launch* launch = worker->launch;
     worker->stack_floor = (u64)__builtin_frame_address(0) - RECURSION_STACK;
-    Block *block = nullptr, *waiting_blocks = nullptr;
-    u64 waiting = 0;
-    while (!halted(worker)) {
-        u64 turn = __atomic_fetch_add(&launch->next_block, launch->batch, __ATOMIC_RELAXED);
-        if (turn >= launch->last_turn) break;
-        u64 end = smaller(turn + launch->batch, launch->last_turn), taken = end - turn;
-        for (; turn < end && !halted(worker); turn++) {
-            if ((!block && !(block = create_block(worker))) || (worker->checker && !watch_block(block, launch))) {
-                worker->fault.kind = NO_HOST_MEMORY, worker->halted = true;
-                break;
-            }
-            start_block(worker, block, turn);
-            if (run_block(worker, block) == State::FINISHED) {
-                finish_block(worker, block);
-                continue;
-            }
-            Block** last = &waiting_blocks;
-            while (*last) last = &(*last)->next;
-            *last = block, block = nullptr, waiting++;
-            make_room(worker, waiting_blocks, waiting, launch->resident);
+    if (worker->stall) worker->stall = NOT_STALLED, resume(worker);
+    Block* block = nullptr;
+    while (make_room(worker, launch->resident) && !halted(worker) && has_turn(worker)) {
+        if ((!block && !(block = create_block(worker))) || (worker->checker && !watch_block(block, launch))) {
+            worker->fault.kind = NO_HOST_MEMORY, worker->halted = true;
+            break;
         }
-        __atomic_fetch_add(&launch->blocks_done, taken, __ATOMIC_RELAXED);
+        start_block(worker, block, worker->turn++);
+        if (run_block(worker, block) == State::FINISHED) {
+            finish_block(worker, block);
+            continue;
+        }
+        Block** last = &worker->waiting_blocks;
+        while (*last) last = &(*last)->next;
+        *last = block, block = nullptr, worker->waiting++;
     }
     // Later blocks are not started after a fault, while earlier ones go on: the lowest block's is the one reported.
-    if (worker->fault.kind) __atomic_store_n(&launch->next_block, launch->blocks, __ATOMIC_RELAXED);
-    make_room(worker, waiting_blocks, waiting, 1);
+    if (worker->halted && worker->fault.kind) __atomic_store_n(&launch->next_block, launch->blocks, __ATOMIC_RELAXED);
+    if (make_room(worker, 1) && worker->checker) forget_accesses(worker);
     destroy_block(block);
-    if (worker->checker) forget_accesses(worker);
     __atomic_store_n(&worker->finished, true, __ATOMIC_RELEASE);
 }

@@ -17,12 +17,76 @@ EXPORT Mask gputui_barrier_gate(Warp* warp, u32 site, Mask pending, Mask votes, 
     return passing;
 }
 
-EXPORT Mask gputui_warp_gate(Warp* warp, u32 site, Mask pending, const Mask* members) {
-    Mask absent = warp->alive & ~pending;
-    Mask passing = absent ? pending & (where((read<Lanes<u32>>(members) & absent) == 0) | warp->forced) : pending;
-    if (passing && warp->block->order) watch_warp_operation(warp, site, passing, members);
-    warp->forced &= ~passing;
-    warp->gated |= pending & ~passing;
+// For a tile of several whole warps, which lie side by side.
+EXPORT Mask gputui_tile_gate(Warp* warp, Mask pending, const u32* sizes) {
+    Block* block = warp->block;
+    u32 size = sizes[first(pending)] / WARP, start = warp->number / size * size, end = smaller<u64>(start + size, block->warp_count);
+    warp->in_tile_barrier |= pending & ~warp->met;
+    bool complete = warp->in_tile_barrier;
+    u64 cycles = 0;
+    for (Warp* each = block->warps + start; each < block->warps + end; each++)
+        complete &= each->in_tile_barrier == each->alive, cycles = larger(cycles, each->cycles);
+    for (Warp* each = block->warps + start; complete && each < block->warps + end; each++)
+        each->met |= each->in_tile_barrier, each->in_tile_barrier = 0, each->cycles = cycles, warp->worker->changes++;
+    if (complete && block->order) pass_tile_barrier(block, start, end);
+    Mask passing = pending & warp->met;
+    warp->met &= ~passing, warp->spinning |= pending & ~passing;
+    return passing;
+}
+
+// `bounds` holds the mask of a segment in its second byte and the last lane in its first, as in PTX.
+INLINE void shuffle(Warp* warp, u32 site, u32 call, Mask lanes, const WarpArguments& given) {
+    EACH_LANE(each, lanes) {
+        i32 lane = each, operand = given.operands[lane] & 31, segment = given.bounds[lane] >> 8 & 31;
+        i32 base = lane & segment, edge = base | (given.bounds[lane] & 31 & ~segment);
+        i32 source = call == SHUFFLE_IDX ? base | (operand & ~segment) : call == SHUFFLE_UP ? lane - operand
+                     : call == SHUFFLE_DOWN ? lane + operand : lane ^ operand;
+        if (call == SHUFFLE_UP ? source < edge : source > edge) source = lane;
+        warp->results[lane] = given.values[source];
+        if (warp->block->order && !(lanes >> source & 1))
+            find(warp, ABSENT_SOURCE, site, lane, (given.members[lane] & warp->lanes) >> source & 1, given.members[lane], source);
+    }
+}
+
+// Leaves the result of each of `lanes`, which have met.
+OUT_OF_LINE void exchange(Warp* warp, u32 site, u32 call, Mask lanes, const WarpArguments& given) {
+    if (warp->block->order) watch_warp_call(warp, site, call, lanes, given.members);
+    warp->deposited &= ~lanes, warp->forced &= ~lanes;
+    if (call <= SHUFFLE_BFLY) return shuffle(warp, site, call, lanes, given);
+    auto values = read<Lanes<u32>>(given.values), upper = read<Lanes<u32>>(given.operands);
+    Mask ayes = where(values != 0);
+    if (call != WARP_BARRIER) EACH_LANE(lane, lanes) {
+        Mask voters = given.members[lane] & lanes;
+        Mask some = voters & (call < MATCH_ALL ? ayes : where(values == values[lane]) & where(upper == upper[lane]));
+        warp->results[lane] = call == VOTE_ALL ? some == voters : call == VOTE_ANY ? some != 0
+                              : call == VOTE_UNI ? some == voters || !some : call == MATCH_ALL && some != voters ? 0 : some;
+    }
+}
+
+// From Volta on, lanes that make the same call with the same mask meet, by whichever paths they came.
+OUT_OF_LINE void deposit(Warp* warp, u32 site, u32 call, Mask lanes, const WarpArguments& given) {
+    WarpArguments& kept = warp->arguments;
+    auto keep = [&](u32* to, Lanes<u32> from) { write(to, choose(lanes, from, read<Lanes<u32>>(to))); };
+    keep(kept.members, read<Lanes<u32>>(given.members)), keep(kept.values, read<Lanes<u32>>(given.values));
+    keep(kept.operands, read<Lanes<u32>>(given.operands)), keep(kept.bounds, read<Lanes<u32>>(given.bounds));
+    keep(warp->calls, Lanes<u32>(call));
+    warp->deposited |= lanes, warp->gated |= lanes;
+    for (Mask left = lanes, group; left; left &= ~group) {
+        Mask members = kept.members[first(left)];
+        group = warp->deposited & where(read<Lanes<u32>>(kept.members) == members) & where(read<Lanes<u32>>(warp->calls) == call);
+        if (members & warp->alive & ~group) continue;
+        if (warp->worker->launch->generation >= 70) exchange(warp, site, call, group, kept), warp->met |= group;
+        else if (call != WARP_BARRIER) serve(warp, OUT_OF_STEP, site, group & lanes);
+    }
+}
+
+// Lanes that have met from different places all pass in the next sweep, so that they join again where their paths do.
+EXPORT Mask gputui_warp_gate(Warp* warp, u32 site, Mask pending, u32 call, const WarpArguments* given, u32 can_wait) {
+    if (Mask met = pending & warp->met) return warp->met &= ~met, met;
+    Mask absent = can_wait ? warp->alive & ~pending : 0;
+    Mask passing = absent ? pending & (where((read<Lanes<u32>>(given->members) & absent) == 0) | warp->forced) : pending;
+    if (passing) exchange(warp, site, call, passing, *given);
+    if (passing != pending) deposit(warp, site, call, pending & ~passing, *given);
     return passing;
 }
 
@@ -35,28 +99,23 @@ EXPORT u32 gputui_polls_on(Warp* warp, Mask pending) {
     return false;
 }
 
-// `bounds` holds the mask of a segment in its second byte and the last lane in its first, as in PTX.
-EXPORT void gputui_shuffle(Warp* warp, u32 site, Mask mask, u32 mode, const Mask* members, const u32* values,
-                           const u32* operands, const u32* bounds, u32* results) {
-    for (i32 lane = 0; lane < i32(WARP); lane++) {
-        i32 operand = operands[lane] & 31, segment = bounds[lane] >> 8 & 31;
-        i32 base = lane & segment, edge = base | (bounds[lane] & 31 & ~segment);
-        i32 source = mode == IDX ? base | (operand & ~segment) : mode == UP ? lane - operand
-                     : mode == DOWN ? lane + operand : lane ^ operand;
-        if (mode == UP ? source < edge : source > edge) source = lane;
-        results[lane] = values[source];
-        if (warp->block->order && mask >> lane & 1 && !(mask >> source & 1))
-            find(warp, ABSENT_SOURCE, site, lane, (members[lane] & warp->lanes) >> source & 1, members[lane], source);
-    }
+// printf, malloc and free. Each lane's result takes the place of its first argument. The heap leaves sizes in the second.
+EXPORT void gputui_serve(Warp* warp, u32 service, u32 site, Mask mask, u64* first, u64* second) {
+    if (warp->worker->halted) return;
+    serve(warp, Service(service), site, mask, first, second);
+    if (service != PRINT) warp->worker->changes++;
+    if (service != PRINT && warp->worker->checker) watch_heap(warp, service == MALLOC, mask, first, second);
 }
 
-EXPORT void gputui_match(Mask mask, const Mask* members, const u64* values, Mask* results) {
-    EACH_LANE(lane, mask) results[lane] = where(read<Lanes<u64>>(values) == values[lane]) & members[lane] & mask;
-}
-
-EXPORT void gputui_print(Warp* warp, Mask mask, const u64* formats, const u64* arguments) {
-    auto print = (void (*)(Warp*, u32, u64, u64))warp->worker->launch->print;
-    EACH_LANE(lane, mask) if (!warp->worker->halted) print(warp, lane, formats[lane], arguments[lane]);
+// The threads stop, and the others that are on the GPU with them run on, so that each failure is told.
+EXPORT void gputui_assert_failed(Warp* warp, u32 site, Mask mask, const u64* texts, const u64* places) {
+    Worker* worker = warp->worker;
+    Launch* launch = worker->launch;
+    if (worker->halted) return;
+    serve(warp, ASSERT_FAILED, site, mask, texts, places);
+    fault(warp, ASSERTION, site, first(mask), texts[first(mask)]);
+    worker->halted = warp->depth;  // A called function would return as if all were well.
+    __atomic_fetch_min(&launch->last_turn, (warp->block->wave + 1) * launch->resident, __ATOMIC_RELAXED);
 }
 
 // Before a line, or after an assignment of `values` to a variable.

@@ -41,23 +41,36 @@ OUT_OF_LINE void watch_arrival(Warp* warp, u32 site, Mask arriving) {
 
 OUT_OF_LINE void watch_opening(Block* block) {
     EACH_WARP(warp, block)
-        if (Mask absent = warp->lanes & ~warp->held) {
+        if (Mask absent = warp->lanes & ~warp->held; absent && !warp->worker->fault.kind) {
             find(warp, MISSED_BARRIER, order_of(block).barrier_site - 1, first(absent), 0, block->arrived);
             break;
         }
     pass_barrier(block);
 }
 
-// Lanes may meet at different operations, so one that waits at any is not missing.
-OUT_OF_LINE void watch_warp_operation(Warp* warp, u32 site, Mask passing, const Mask* members) {
+OUT_OF_LINE void watch_warp_call(Warp* warp, u32 site, u32 call, Mask passing, const Mask* members) {
     order_of(warp).converged = tick(order_of(warp->block));
+    bool in_lockstep = warp->worker->launch->generation < 70;  // Then `syncwarp` has nothing to do.
     Mask synced = 0;
     EACH_LANE(lane, passing) {
-        Mask missing = members[lane] & warp->alive & ~passing & ~warp->forced;
+        Mask missing = call == WARP_BARRIER && in_lockstep ? 0 : members[lane] & warp->alive & ~passing;
         if (!(members[lane] >> lane & 1)) find(warp, NOT_IN_MASK, site, lane, 0, members[lane]);
         else if (missing) find(warp, MISSING_LANE, site, lane, 0, members[lane], first(missing));
-        if (warp->worker->checker->notes[site].traits >> SYNCS_LANES & 1 && !(synced >> lane & 1))
-            sync_lanes(warp, members[lane]), synced |= members[lane];
+        if (call == WARP_BARRIER && !(synced >> lane & 1)) sync_lanes(warp, members[lane]), synced |= members[lane];
+    }
+}
+
+// A block of the device heap begins with no history, and must not be used once it is freed.
+OUT_OF_LINE void watch_heap(Warp* warp, bool allocated, Mask mask, const u64* addresses, const u64* sizes) {
+    const Launch* launch = warp->worker->launch;
+    EACH_LANE(lane, mask) {
+        const Region* heap = sizes[lane] ? search(launch->regions, launch->region_count, addresses[lane]) : nullptr;
+        if (!heap) continue;
+        Shadow& shadow = warp->worker->checker->shadows[heap - launch->regions];
+        u64 offset = addresses[lane] - heap->address, cells = ((sizes[lane] - 1) >> shadow.grain_bits) + 1;
+        __builtin_memset(shadow.written + offset, allocated ? UNWRITTEN : UNALLOCATED, sizes[lane]);
+        for (u64 plane = 0; shadow.records && plane < PLANES; plane++)
+            __builtin_memset((Record*)shadow.records + plane * shadow.cells + (offset >> shadow.grain_bits), 0, cells * sizeof(Record));
     }
 }
 
@@ -69,11 +82,14 @@ EXPORT void gputui_fence(Warp* warp, u32 whole_device) {
 }
 
 // A front end's own bounds check has failed. Only the first thread's text is formatted.
-EXPORT void gputui_out_of_bounds(Warp* warp, u32 site, Mask mask, const u64* formats, const u64* arguments) {
+// `texts` has the formats and then their arguments, and `indices` each bad index and then its axis's length.
+EXPORT void gputui_out_of_bounds(Warp* warp, u32 site, Mask mask, const u64* texts, const u64* indices) {
     Checker* checker = warp->worker->checker;
     if (!checker) return fault(warp, TRAP, site, first(mask));
     auto describe = (u64 (*)(Warp*, u32, u64, u64))checker->describe;
-    EACH_LANE(lane, mask)
-        if (Finding* finding = find(warp, BAD_INDEX, site, lane); finding->count == 1)
-            finding->fault.values[0] = describe(warp, lane, formats[lane], arguments[lane]);
+    EACH_LANE(lane, mask) {
+        Finding* finding = find(warp, BAD_INDEX, site, lane, 0, indices[lane], indices[WARP + lane]);
+        if (finding->count == 1) finding->fault.values[2] = describe(warp, lane, texts[lane], texts[WARP + lane]);
+        finding->farthest = larger(finding->farthest, indices[lane]);
+    }
 }

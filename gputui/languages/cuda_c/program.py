@@ -65,7 +65,7 @@ def _run(session: Session, argv: list[str]) -> int:
     try:
         server.serve()
     except Exited as exited:
-        runtime.warn_of_lost_output("cudaDeviceSynchronize()")
+        runtime.end("cudaDeviceSynchronize()")
         if not exited.status:  # A program that gives up need not tidy up.
             session.report_leaks()
         return exited.status

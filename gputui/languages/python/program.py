@@ -53,7 +53,7 @@ def run_program(
         sys.path.insert(0, str(Path(path).resolve().parent))
         threading.excepthook = lambda failure: _thread_failed(failure, runtime, source)
         atexit.register(_flush_stdout)
-        atexit.register(runtime.warn_of_lost_output, "cuda.synchronize()")
+        atexit.register(runtime.end, "cuda.synchronize()")
     return _execute(filename, source, runtime, driver) or int(session.fault is not None)
 
 

@@ -14,7 +14,7 @@ from gputui.runtime.gpu import Gpu
 from gputui.runtime.host import Host
 from gputui.runtime.observer import Observer
 from gputui.runtime.timeline import Event, Stream
-from gputui.runtime.work import Copy, Done, HostCall, Launch, Memset, Record, View, Wait
+from gputui.runtime.work import Copy, Done, HostCall, Launch, Memset, Record, StreamOrdered, View, Wait
 
 COPIES = {"HtoD": "the copy to the device", "DtoH": "the copy to the host", "DtoD": "the copy", "memset": "the memset"}
 
@@ -63,11 +63,15 @@ class HostChecker(Observer):
     def after(self, done: Done) -> None:
         match done.work:
             case Launch(kernel) if done.outcome:
-                self._launched(kernel.name, done.stream, done.outcome)
+                self._launched(kernel.name, done.stream, done.outcome, done.was_set_aside)
             case Copy(direction, target, source, blocking=blocking):
                 self._copied(direction, target, source, done.stream, blocking)
             case Memset(target, blocking=blocking):
                 self._copied("memset", target, None, done.stream, blocking)
+            case StreamOrdered(allocation, frees):
+                whole, how = spans_of(allocation.data, allocation.host), "free" if frees else "allocate"
+                who = "cudaFreeAsync" if frees else "cudaMallocAsync"
+                self._add(allocation, Use(self._order.issue(done.stream), who, how, whole, self._host.here))
             case Record(event):
                 self._order.record(event, done.stream)
             case Wait(event):
@@ -75,9 +79,13 @@ class HostChecker(Observer):
             case HostCall():
                 self.host_waited(done.stream)
 
-    def _launched(self, kernel: str, stream: Stream, outcome: Outcome) -> None:
+    def _launched(self, kernel: str, stream: Stream, outcome: Outcome, was_set_aside: bool) -> None:
         ticket, is_exact = self._order.issue(stream), self._checker.exact_footprints
+        # The host may be meant to watch its memory while the kernel runs, or another stream to write it.
+        signals = any(touched.is_signalled and each.kind == "pinned" for each, touched in outcome.footprint.items())
         for allocation, touched in outcome.footprint.items():
+            if was_set_aside or (signals and allocation.is_on_host):
+                continue
             for how, spans, line in (
                 ("write", without(touched.writes, touched.atomics), touched.writer),
                 ("atomic", touched.atomics, touched.writer),

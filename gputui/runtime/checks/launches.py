@@ -35,7 +35,9 @@ class LaunchDiagnostics(Observer):
     def after(self, done: Done) -> None:
         if isinstance(launch := done.work, Launch) and (outcome := done.outcome):
             for finding in outcome.findings:
-                self._findings.add(self._frees.with_host_lines(finding, self._host.place, launch.parameters))
+                self._findings.add(
+                    self._frees.with_host_lines(finding, self._host.place, launch.parameters), by_line=True
+                )
             if not outcome.fault:
                 self._check_stack(launch.kernel, outcome.depth)
 
@@ -44,6 +46,11 @@ class LaunchDiagnostics(Observer):
             message = "A kernel printed, but the program ended before its text was fetched. A real GPU loses it too."
             advice = f"Call {synchronising_call} after the launch."
             self._findings.add(Problem(Kind.LOST_OUTPUT, message, advice, self._last_launch, "warning"))
+
+    def warn_of_waiting(self, kernel: Kernel, launch: Place | None) -> None:
+        message = f"{kernel.name} was still waiting for a value in memory when the program ended."
+        advice = "Set its flag, and then wait for the kernel."
+        self._findings.add(Problem(Kind.DEADLOCK, message, advice, (launch,) if launch else (), "warning"))
 
     def _check_stack(self, kernel: Kernel, depth: int) -> None:
         """Only a warning, since NVIDIA's compiler may turn into a loop what LLVM leaves as calls."""

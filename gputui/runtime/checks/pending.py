@@ -12,7 +12,7 @@ from gputui.runtime.checks.spans import Spans, first_shared
 KEPT_USES = 256
 """The uses kept for each stream and allocation. The oldest gives way."""
 KEPT_SPANS = 1 << 20
-VERBS = {"read": "reads", "write": "writes", "atomic": "atomically updates"}
+VERBS = {"read": "reads", "write": "writes", "atomic": "atomically updates", "allocate": "allocates", "free": "frees"}
 ADVICE = (
     "Different streams run in any order. Put both in one stream, or record an event after the first "
     "and make the second stream wait for it."
@@ -98,4 +98,10 @@ def _races(allocation: Allocation, use: Use, queues: dict[Queue, dict[Hashable, 
                 f"{use.description()} it, and nothing orders them."
             )
             places = tuple(dict.fromkeys(earlier.places + use.places))
-            yield Problem(Kind.RACE_GLOBAL, message, ADVICE, places, "error" if earlier.is_sure else "warning")
+            kind = Kind.RACE_GLOBAL
+            if use.how == "free":
+                kind, places = Kind.USE_AFTER_FREE, tuple(dict.fromkeys(use.places + earlier.places))
+                message = (
+                    f"This frees {describe(allocation)} in one stream, while {earlier.description()} it in another."
+                )
+            yield Problem(kind, message, ADVICE, places, "error" if earlier.is_sure else "warning")

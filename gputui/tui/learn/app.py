@@ -23,7 +23,7 @@ class Classroom(Workbench):
     view: LessonView
 
     def __init__(self, workspace: Workspace, lesson: Lesson) -> None:
-        source, settings = workspace.begin(lesson), Settings(device=lesson.gpu())
+        source, settings = workspace.begin(lesson), Settings(device=lesson.gpu(), strict_bounds=True)
         super().__init__(source, settings)
         self._lesson = workspace, lesson, source, settings
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import ClassVar
 
+from msgspec.structs import replace
 from textual import on
 from textual.app import SystemCommand
 from textual.binding import BindingType
@@ -88,7 +89,7 @@ class LessonView(Vertical):
     def _arrive(self, lesson: Lesson, source: Source, device: Device) -> None:
         self.checker.cancel()
         self.attempt = Attempt(lesson, source)
-        self.bench.settings, self.bench.arguments = Settings(device=device), ()
+        self.bench.settings, self.bench.arguments = replace(self.bench.settings, device=device), ()
         self.editor.open(source)
         self.call_after_refresh(self._greet)
 

@@ -78,3 +78,50 @@ def test_python_names_the_array_the_index_and_the_shape(checked_once):
     assert sorted((each["kind"], each["lines"]) for each in checked.errors) == [("out-of-bounds", [n]) for n in wanted]
     for error in checked.errors:
         assert wanted[error["lines"][0]] in error["message"]
+
+
+@pytest.mark.parametrize("name", ["races.py", "races.cu"])
+def test_each_race_gets_the_remedy_of_its_shape_and_that_cures_it(checked_once, check_text, name):
+    wanted, kernel = {}, None
+    for line in text_of(name).splitlines():
+        kernel = match[1] if (match := KERNEL.match(line)) else kernel
+        for remedy in re.findall(r"REMEDY: (.*) FIX:", line):
+            wanted.setdefault(kernel, []).append(remedy)
+    errors = checked_once(name).errors
+    given = {
+        kernel: " ".join(each["advice"] for each in errors if f"In {kernel}," in each["message"]) for kernel in wanted
+    }
+    assert {
+        kernel: given[kernel] for kernel in wanted if not all(each in given[kernel] for each in wanted[kernel])
+    } == {}
+    assert check_text(name, FIX.sub(r"\1\2", text_of(name))) == (0, "finished\n", [])
+
+
+def test_elements_are_named_as_the_language_would(checked_once):
+    said = [" ".join(each["message"] for each in checked_once(name).errors) for name in ("races.py", "races.cu")]
+    assert re.search(r"tile\[\d, \d\]", said[0]) and "b[2, 5]" in said[0]
+    assert re.search(r"tile\[\d\]\[\d\]", said[1])
+
+
+OVERRUNS = {
+    "a[blockIdx.x * 32 + threadIdx.x] = 1;": "rounded up",
+    "a[int(threadIdx.x) - 1] = 1;": "negative",
+    "a[threadIdx.x - 1] = 1;": "unsigned",
+    "if (threadIdx.x + blockIdx.x == 0) for (int i = 0; i <= 50; i++) a[i] = 1;": "one too high",
+    "if (threadIdx.x + blockIdx.x == 0) for (int i = 0; i < 200; i++) a[i] = 1;": "sizeof",
+    "extern __shared__ int s[]; s[threadIdx.x] = 1;": "dynamic shared memory its size",
+    "__shared__ int s[8][2]; s[threadIdx.x / 2][threadIdx.x % 2] = 1;": "more threads than",
+    "if (blockIdx.x == 0) a[threadIdx.x * 3] = 1;": "reaches 93",
+    "int *p = new int[4]; p[4] = 1; delete[] p;": "size given to malloc or new",
+    "int *p = (int *)malloc(16); free(p); *p = 1;": "after its last use",
+}
+
+
+def test_an_overrun_is_explained_by_what_its_index_did(check_text):
+    kernels = "".join(f"__global__ void k{n}(int *a) {{ {body} }}\n" for n, body in enumerate(OVERRUNS))
+    launches = "".join(f"k{n}<<<2, 32, 32>>>(a);" for n in range(len(OVERRUNS)))
+    errors = check_text(
+        "a.cu", f"{kernels}int main() {{ int *a; cudaMalloc(&a, 200); {launches} cudaFree(a); }}"
+    ).errors
+    advice = {each["lines"][0]: each["advice"] for each in errors if each["kind"] == "out-of-bounds"}
+    assert {line: advice[line] for line, words in enumerate(OVERRUNS.values(), 1) if words not in advice[line]} == {}

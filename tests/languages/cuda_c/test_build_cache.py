@@ -28,3 +28,15 @@ def test_a_build_that_a_virus_scanner_holds_for_a_moment_is_kept(tmp_path, monke
 def test_one_that_stays_held_is_given_up(tmp_path, monkeypatch):
     with pytest.raises(PermissionError):
         keep_while_held(tmp_path, monkeypatch, cache.RENAME_TRIES)
+
+
+@pytest.mark.parametrize("damage", [b"", b"other"])
+def test_a_damaged_entry_is_dropped_and_can_be_made_again(tmp_path, monkeypatch, damage):
+    monkeypatch.setattr(cache.folders, "cache", lambda: tmp_path)
+    for _ in range(2):
+        assert cache.find("key") is None
+        with cache.draft() as folder:
+            (folder / "shim.o").write_bytes(b"whole")
+            entry = cache.keep(folder, "key")
+        assert cache.find("key") == entry
+        (entry / "shim.o").write_bytes(damage)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from gputui.cli.options import add_program, add_run_options, take_program
 from gputui.cli.parser import Parser
-from gputui.worker.process import interrupts_held, worker_for
+from gputui.worker.process import interrupts_held as interrupts_held
+from gputui.worker.process import worker_for
 
 EXAMPLES = {
     "gputui check add.cu": "The status is 1 if an error is found",
@@ -22,7 +23,6 @@ def parse(parser: Parser, words: Sequence[str]) -> Namespace:
 
 def execute(options: Namespace) -> int:
     with worker_for(options.file) as worker:
-        with interrupts_held():
-            from gputui.cli.commands.check.verdict import check_program
+        from gputui.cli.commands.check.verdict import check_program
 
         return check_program(worker, options)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gputui.cli.commands.course import choices
+from gputui.cli.destinations import check_destinations
 from gputui.cli.parser import Parser
 from gputui.cli.terminal import tell
 from gputui.course.authoring.export import export_course
@@ -36,6 +37,7 @@ def execute(options: Namespace) -> int:
     if any(path.resolve().is_relative_to(lesson.folder.resolve()) for lesson in course.lessons):
         raise Refusal(Problem(Kind.CANNOT_WRITE, f"{path} is inside a lesson.", "Choose another place with --output."))
     if options.gradescope:
+        check_destinations({"--output": path}, {}, overwrite=True)
         lessons = [lesson.id for lesson in choices.chosen_lessons(course, options.lessons)]
         assignment = Assignment(lessons, choices.chosen_seed(course, options), choices.chosen_limits(options))
         write_bundle(course, assignment, path)

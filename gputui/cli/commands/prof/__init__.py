@@ -5,7 +5,7 @@ from argparse import Namespace
 from gputui.cli.commands.prof.flags import names_several_devices, parse
 from gputui.worker.process import interrupts_held, worker_for
 
-__all__ = ["EXAMPLES", "execute", "parse"]
+__all__ = ["EXAMPLES", "execute", "interrupts_held", "parse"]
 
 EXAMPLES = {
     "gputui prof add.cu": "The summary, the timing methods and advice",
@@ -29,7 +29,6 @@ def execute(options: Namespace) -> int:
 
         return against_the_model(options) if options.compare else across_devices(options)
     with worker_for(options.file, options.gpu) as worker:
-        with interrupts_held():
-            from gputui.cli.commands.prof.one_profile import profile_program
+        from gputui.cli.commands.prof.one_profile import profile_program
 
         return profile_program(worker, options)

@@ -10,10 +10,10 @@ from gputui.languages.cuda_c.host_api.declarations import c_type
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.session import FREED_BY, Session
 from gputui.runtime.timeline import Stream
-from gputui.runtime.work import Prefetch
+from gputui.runtime.work import Prefetch, StreamOrdered
 
 PITCH_UNIT = 512
-MEMORY_TYPES = {"pinned": 1, "device": 2, "variable": 2, "constant": 2, "managed": 3}
+MEMORY_TYPES = {"pinned": 1, "device": 2, "variable": 2, "constant": 2, "heap": 2, "managed": 3}
 CPU = -1
 
 
@@ -24,7 +24,8 @@ def cudaMalloc(session: Session, pointer: Out[c_uint64], size: Size) -> None:
 
 @api
 def cudaMallocAsync(session: Session, pointer: Out[c_uint64], size: Size, stream: Stream) -> None:
-    _allocate(session, pointer, size, "device")
+    if allocation := _allocate(session, pointer, size, "device"):
+        session.runtime.submit(stream, StreamOrdered(allocation, frees=False))
 
 
 @api
@@ -85,7 +86,9 @@ def cudaFree(session: Session, pointer: Address) -> None:
 @api
 def cudaFreeAsync(session: Session, pointer: Address, stream: Stream) -> None:
     if pointer:
-        session.runtime.heap.release(_disown(session, pointer, "cudaFree"))
+        allocation = _disown(session, pointer, "cudaFree")
+        session.runtime.submit(stream, StreamOrdered(allocation, frees=True))
+        session.runtime.heap.release(allocation)
 
 
 @api
@@ -154,12 +157,14 @@ def _check_managed(session: Session, pointer: int, size: int) -> Allocation:
     return allocation
 
 
-def _allocate(session: Session, pointer: Out[c_uint64], size: int, kind: MemoryKind) -> None:
+def _allocate(session: Session, pointer: Out[c_uint64], size: int, kind: MemoryKind) -> Allocation | None:
     pointer.set(0)
-    if size:
-        allocation = session.runtime.heap.allocate(size, kind)
-        session.context.owned[allocation.address] = allocation
-        pointer.set(allocation.address)
+    if not size:
+        return None
+    allocation = session.runtime.heap.allocate(size, kind)
+    session.context.owned[allocation.address] = allocation
+    pointer.set(allocation.address)
+    return allocation
 
 
 def _disown(session: Session, pointer: int, function: str) -> Allocation:

@@ -150,8 +150,7 @@ def cudaDeviceReset(session: Session) -> None:
         runtime.heap.release(allocation)
     session.symbols.reset()
     session.context, session.fault, session.fault_is_known = Context(), None, False
-    runtime.host.has_context = False
-    vars(runtime.limits).update(vars(DeviceLimits()))
+    runtime.reset()
 
 
 @api

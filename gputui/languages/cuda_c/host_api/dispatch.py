@@ -15,7 +15,7 @@ from gputui.languages.cuda_c.host_api.binding import FUNCTIONS, ApiFunction
 from gputui.languages.cuda_c.host_api.declarations import ERROR_CODES
 from gputui.languages.cuda_c.host_api.errors import NotReady
 from gputui.languages.cuda_c.host_api.session import Session
-from gputui.runtime.errors import CudaError
+from gputui.runtime.errors import CudaError, KernelFault
 
 WATCH_SECONDS = 0.05
 
@@ -68,4 +68,7 @@ def _call(session: Session, function: ApiFunction, words: Sequence[int]) -> int:
     except NotReady:
         return ERROR_CODES["cudaErrorNotReady"]
     except CudaError as error:
+        if isinstance(error, KernelFault) and not session.fault:  # Its launch had been set aside.
+            session.fault, session.fault_is_known = error, True
+            session.report(error.problem)
         return session.fail(function.body.__name__, error)

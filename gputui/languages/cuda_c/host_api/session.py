@@ -83,8 +83,8 @@ class Session:
         return code
 
     def report_leaks(self) -> None:
-        """For the end of the program, or of its context."""
-        for each in self.context.owned.values() if self.runtime.settings.check else ():
+        """For the end of the program, or of its context. After a fault, every free fails."""
+        for each in self.context.owned.values() if self.runtime.settings.check and not self.fault else ():
             free = "cudaFreeArray" if each.address in self.context.arrays else FREED_BY[each.kind]
             message = f"The {each.size:,} bytes of {each.kind} memory allocated here are never freed."
             places = (each.place,) if each.place else ()

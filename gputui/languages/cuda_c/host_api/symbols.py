@@ -2,6 +2,7 @@
 
 import re
 
+from gputui.executor.dialect import CUDA_C
 from gputui.executor.kernel import Kernel
 from gputui.executor.memory import Allocation, host_bytes
 from gputui.kinds import Kind
@@ -17,7 +18,7 @@ class Symbols:
         self.kernel_symbols: dict[int, str] = {}
         self._build = build
         self._managed = set(MANAGED.findall(build.device_ir))
-        self._module = runtime.load(build.device_ir, unroll_at_run_time=True)
+        self._module = runtime.load(build.device_ir, CUDA_C)
         self._kernels: dict[int, Kernel] = {}
         self._variables: dict[int, str] = {}
 

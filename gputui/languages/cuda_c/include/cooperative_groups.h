@@ -1,4 +1,4 @@
-// Groups of threads: the grid, a block, a tile of a warp, and the lanes that are active together.
+// Groups of threads: the grid, a block, a tile of a warp or of several, and the lanes that are active together.
 #pragma once
 #pragma clang system_header
 
@@ -7,6 +7,7 @@
 #ifdef __CUDA__
 namespace __gputui {
 __device__ void grid_sync() __asm__("gputui.grid_sync");
+__device__ void tile_sync(unsigned threads) __asm__("gputui.tile_sync");
 GPUTUI_DEVICE unsigned long long flat(dim3 index, dim3 sizes) { return (1ull * index.z * sizes.y + index.y) * sizes.x + index.x; }
 GPUTUI_DEVICE unsigned lane() { return __nvvm_read_ptx_sreg_laneid(); }
 GPUTUI_DEVICE unsigned rank_in(unsigned lanes) { return __popc(lanes & __nvvm_read_ptx_sreg_lanemask_lt()); }
@@ -23,13 +24,15 @@ namespace cooperative_groups {
 // Any group converts to this, so it holds all that it takes to synchronise one.
 class thread_group {
 public:
-    enum Scope { WARP, BLOCK, GRID };
+    enum Scope { WARP, TILE, BLOCK, GRID };
     GPUTUI_DEVICE thread_group(Scope scope, unsigned long long rank, unsigned long long size, unsigned lanes = ~0u)
         : _scope(scope), _lanes(lanes), _rank(rank), _size(size) {}
     GPUTUI_DEVICE unsigned long long thread_rank() const { return _rank; }
     GPUTUI_DEVICE unsigned long long size() const { return _size; }
     GPUTUI_DEVICE unsigned long long num_threads() const { return _size; }
-    GPUTUI_DEVICE void sync() const { _scope == WARP ? __syncwarp(_lanes) : _scope == BLOCK ? __syncthreads() : __gputui::grid_sync(); }
+    GPUTUI_DEVICE void sync() const {
+        _scope == WARP ? __syncwarp(_lanes) : _scope == TILE ? __gputui::tile_sync(_size) : _scope == BLOCK ? __syncthreads() : __gputui::grid_sync();
+    }
 
     Scope _scope;
     unsigned _lanes;
@@ -86,13 +89,8 @@ struct coalesced_group : thread_group {
     unsigned _meta_rank = 0, _meta_size = 1;
 };
 
-template <unsigned Size, class Parent = void> struct thread_block_tile : thread_block_tile<Size> {
-    GPUTUI_DEVICE explicit thread_block_tile(const thread_group& parent) : thread_block_tile<Size>(parent) {}
-};
-
-template <unsigned Size> struct thread_block_tile<Size, void> : coalesced_group {
-    static_assert(Size && Size <= 32 && !(Size & (Size - 1)), "gputui runs tiles of 1, 2, 4, 8, 16 or 32 threads");
-    GPUTUI_DEVICE explicit thread_block_tile(const thread_group& parent) : coalesced_group(~0u >> (32 - Size) << _first()) {
+template <unsigned Size, bool = (Size > 32)> struct _tile : coalesced_group {
+    GPUTUI_DEVICE explicit _tile(const thread_group& parent) : coalesced_group(~0u >> (32 - Size) << _first()) {
         _rank = thread_rank(), _size = Size;
         _meta_rank = parent._rank / Size, _meta_size = (parent._size + Size - 1) / Size;
     }
@@ -108,8 +106,51 @@ template <unsigned Size> struct thread_block_tile<Size, void> : coalesced_group 
     static GPUTUI_DEVICE unsigned _first() { return Size == 32 ? 0 : __gputui::lane() & -Size; }
 };
 
+// A tile of several warps, which exchange values through shared memory.
+template <unsigned Size> struct _tile<Size, true> : thread_group {
+    GPUTUI_DEVICE explicit _tile(const thread_group& parent)
+        : thread_group(TILE, thread_rank(), Size), _meta_rank(parent._rank / Size), _meta_size(parent._size / Size) {}
+    static GPUTUI_DEVICE unsigned thread_rank() { return thread_block::thread_rank() % Size; }
+    static GPUTUI_DEVICE constexpr unsigned size() { return Size; }
+    static GPUTUI_DEVICE constexpr unsigned num_threads() { return Size; }
+    GPUTUI_DEVICE unsigned meta_group_rank() const { return _meta_rank; }
+    GPUTUI_DEVICE unsigned meta_group_size() const { return _meta_size; }
+    static GPUTUI_DEVICE void sync() { __gputui::tile_sync(Size); }
+    static GPUTUI_DEVICE int any(int vote) { return _across_warps(__any_sync(~0u, vote), [](int a, int b) { return a | b; }); }
+    static GPUTUI_DEVICE int all(int vote) { return _across_warps(__all_sync(~0u, vote), [](int a, int b) { return a & b; }); }
+    template <class Value> static GPUTUI_DEVICE Value shfl(Value value, int rank) {
+        unsigned warp = 0, wanted = rank % Size / 32;
+        return _across_warps(Value(__shfl_sync(~0u, value, rank)), [&](Value a, Value b) { return ++warp == wanted ? b : a; });
+    }
+
+    // Combines one value from each warp, in order.
+    template <class Value, class Combine> static GPUTUI_DEVICE Value _across_warps(Value value, Combine combine) {
+        __shared__ __gputui::Unconstructed<Value> slots[32];
+        unsigned warp = thread_block::thread_rank() / 32, first = warp & -(Size / 32);
+        if (__gputui::lane() == 0) slots[warp].value = value;
+        sync();
+        Value total = slots[first].value;
+        for (unsigned next = 1; next < Size / 32; ++next) total = combine(total, slots[first + next].value);
+        sync();
+        return total;
+    }
+    unsigned _meta_rank, _meta_size;
+};
+
+template <unsigned Size, class Parent = void> struct thread_block_tile : thread_block_tile<Size> {
+    using thread_block_tile<Size>::thread_block_tile;
+};
+template <unsigned Size> struct thread_block_tile<Size, void> : _tile<Size> {
+    static_assert(Size && Size <= 1024 && !(Size & (Size - 1)), "the size of a tile must be a power of two");
+    using _tile<Size>::_tile;
+};
+
+// Older GPUs need this room for large tiles.
+template <unsigned MaxBlockSize = 1024> struct block_tile_memory { char _unused; };
+
 GPUTUI_DEVICE grid_group this_grid() { return {}; }
 GPUTUI_DEVICE thread_block this_thread_block() { return {}; }
+template <unsigned Size> GPUTUI_DEVICE thread_block this_thread_block(block_tile_memory<Size>&) { return {}; }
 GPUTUI_DEVICE thread_block_tile<1> this_thread() { return thread_block_tile<1>(thread_block()); }
 GPUTUI_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 

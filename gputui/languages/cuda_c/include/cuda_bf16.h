@@ -28,4 +28,7 @@ GPUTUI_DEVICE nv_bfloat16 atomicAdd(nv_bfloat16* address, nv_bfloat16 value) {
         if (seen.__x == assumed.__x) return seen;
     }
 }
+GPUTUI_DEVICE nv_bfloat162 atomicAdd(nv_bfloat162* address, nv_bfloat162 value) {
+    return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
+}
 #endif

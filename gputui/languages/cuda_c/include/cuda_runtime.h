@@ -28,6 +28,11 @@
 #include <time.h>
 
 #include "gputui/device/std.h"
+
+// Linux declares these, and code that was written there counts on them.
+typedef unsigned int uint;
+typedef unsigned short ushort;
+typedef unsigned long ulong;
 #endif
 
 #include "cuda_runtime_api.h"

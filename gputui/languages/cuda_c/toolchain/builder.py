@@ -4,7 +4,6 @@ import functools
 import os
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,6 +12,7 @@ import msgspec
 from gputui.languages.cuda_c.shim.assembly import prepare
 from gputui.languages.cuda_c.toolchain import cache, commands, failures, link, messages, targets, unsupported, zig
 from gputui.languages.cuda_c.toolchain.kernels import KernelInfo, read_module
+from gputui.languages.cuda_c.toolchain.printf import printf_warnings
 from gputui.languages.cuda_c.toolchain.sources import Sources, host_language
 from gputui.problem import Problem, Refusal
 from gputui.runtime.settings import Progress, Settings
@@ -36,7 +36,6 @@ class Manifest(msgspec.Struct):
     device_ir: str
     kernels: dict[str, KernelInfo]
     remarks: list[Problem]
-    library_bytes: int
 
 
 def build(
@@ -119,7 +118,7 @@ def _make(
     if linked.failed:
         _refuse(messages.link_errors(linked.text, sources), report)
     remarks = messages.remarks([text for _, text in outcomes], sources)
-    return Manifest(ir, kernels, remarks, library.stat().st_size)
+    return Manifest(ir, kernels, [*remarks, *dict.fromkeys(printf_warnings(ir))])
 
 
 def _check_whole(ir: str, undefined: list[str], sources: Sources) -> None:
@@ -149,12 +148,9 @@ def _key(sources: Sources, settings: Settings, target: str) -> str:
 
 def _load(key: str, target: str) -> tuple[Path, Manifest] | None:
     if entry := cache.find(key):
-        library = entry / targets.library_name(target)
-        with suppress(OSError, msgspec.DecodeError):
-            manifest = msgspec.json.decode((entry / "manifest").read_bytes(), type=Manifest)
-            if library.stat().st_size == manifest.library_bytes:
-                return library, manifest
-        cache.discard(entry)  # A power cut or a disk cleaner has damaged it.
+        return entry / targets.library_name(target), msgspec.json.decode(
+            (entry / "manifest").read_bytes(), type=Manifest
+        )
     return None
 
 

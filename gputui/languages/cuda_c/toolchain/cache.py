@@ -9,6 +9,7 @@ import os
 import shutil
 import tempfile
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -21,7 +22,7 @@ IN_USE_SECONDS = 60
 ABANDONED_SECONDS = 3600
 RENAME_TRIES, RENAME_PAUSE_SECONDS = 10, 0.1
 """On Windows, a virus scanner may hold a new library open for a moment."""
-DRAFT = "draft-"
+DRAFT, CHECKSUM = "draft-", "checksum"
 
 
 def key_of(*ingredients: object) -> str:
@@ -29,12 +30,20 @@ def key_of(*ingredients: object) -> str:
 
 
 def find(key: str) -> Path | None:
+    """An entry that a power cut or a disk cleaner has damaged is dropped, and so built again."""
     entry = _entries() / key
-    try:
+    with suppress(OSError):
         os.utime(entry)
-    except OSError:
-        return None
-    return entry
+        if (entry / CHECKSUM).read_bytes() == _checksum(entry):
+            return entry
+    if entry.exists():
+        discard(entry)
+    return None
+
+
+def _checksum(folder: Path) -> bytes:
+    files = sorted(file for file in folder.iterdir() if file.is_file() and file.name != CHECKSUM)
+    return repr([(file.name, zlib.crc32(file.read_bytes())) for file in files]).encode()
 
 
 @contextmanager
@@ -49,6 +58,7 @@ def draft() -> Iterator[Path]:
 
 def keep(folder: Path, key: str) -> Path:
     entry = _entries() / key
+    (folder / CHECKSUM).write_bytes(_checksum(folder))
     for tries_left in reversed(range(RENAME_TRIES)):
         try:
             folder.rename(entry)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -35,6 +36,28 @@ def our_objects(target: str, fingerprint: str) -> tuple[list[Path], Path]:
 
 
 def link(
+    objects: list[Path], small_runtime: Path, library: Path, target: str, show: Callable[[Progress], None]
+) -> zig.CommandResult:
+    outcome = _link_once(objects, small_runtime, library, target, show)
+    if outcome.failed and _has_damaged_libraries(outcome.text):
+        shutil.rmtree(zig.libraries_folder(), ignore_errors=True)
+        outcome = _link_once(objects, small_runtime, library, target, show)
+    return outcome
+
+
+def _has_damaged_libraries(log: str) -> bool:
+    """zig trusts what it has built once, though a power cut or a disk cleaner may have emptied it since."""
+    built = zig.libraries_folder() / "o"
+    files = [file for file in built.glob("*/*") if file.is_file()]
+    is_blamed = str(built) in log and not re.search("undefined symbol|duplicate symbol", log)
+    return is_blamed or any(
+        not file.stat().st_size
+        for file in files
+        if file.suffix in (".a", ".o", ".lib", ".obj") or ".so" in file.suffixes
+    )
+
+
+def _link_once(
     objects: list[Path], small_runtime: Path, library: Path, target: str, show: Callable[[Progress], None]
 ) -> zig.CommandResult:
     """Tries without libc++ first."""

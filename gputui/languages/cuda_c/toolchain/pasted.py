@@ -33,12 +33,13 @@ LOOK_ALIKES = {
 }
 """Beyond those that Unicode itself maps to ASCII: full-width forms, ligatures and the many spaces."""
 REPLACEMENTS = {character: plain for plain, characters in LOOK_ALIKES.items() for character in characters}
+CONTROLS = {"\x1b": "ESC, the start of a terminal's colour code"}
 QUOTED_LINES = 3
 
 
 def pasted_characters(sources: Sources) -> dict[str, list[Place]]:
     found: dict[str, list[Place]] = {}
-    for place, match in sources.search(r"[^\x00-\x7f]"):
+    for place, match in sources.search(r"[^\t-\r\x1a -~]"):
         if _replacement(match[0]).isascii():
             found.setdefault(match[0], []).append(place)
         if len(found.get(match[0], ())) > 500:  # Enough to make the point, in a file that is all prose.
@@ -48,12 +49,12 @@ def pasted_characters(sources: Sources) -> dict[str, list[Place]]:
 
 def pasted_problem(character: str, places: list[Place]) -> Problem:
     plain = _replacement(character)
-    name = f"U+{ord(character):04X} {unicodedata.name(character).lower()}"
+    name = f"U+{ord(character):04X} {CONTROLS.get(character) or unicodedata.name(character, 'control').lower()}"
     what = f"{character} ({name})" if plain.strip() else f"an invisible character ({name})"
     advice = {"": "Delete it, or retype the line.", " ": "Replace it with an ordinary space."}
     return Problem(
         Kind.PASTED_CHARACTER,
-        f"The code holds {what}, which usually comes from a web page, a book or an input method.",
+        f"The code holds {what}, which usually comes from a web page, a book, a terminal or an input method.",
         advice.get(plain, f"Replace it with {plain}"),
         tuple(dict.fromkeys(places))[:QUOTED_LINES],
         count=len(places),
@@ -61,4 +62,6 @@ def pasted_problem(character: str, places: list[Place]) -> Problem:
 
 
 def _replacement(character: str) -> str:
+    if unicodedata.category(character) == "Cc":
+        return ""
     return REPLACEMENTS.get(character, unicodedata.normalize("NFKC", character))

@@ -19,6 +19,7 @@ class _Subscript(NamedTuple):
 
     position: int
     value: Value
+    extent: Value
     is_outside: Value
 
 
@@ -44,12 +45,14 @@ def checked(
     subscripts = []
     for position, axis in _integer_axes(parts, len(shape)):
         value = context.cast(builder, values[position], parts[position], types.intp)
-        subscripts.append(_Subscript(position, value, _is_outside(builder, value, parts[position].signed, shape[axis])))
+        subscripts.append(
+            _Subscript(position, value, shape[axis], _is_outside(builder, value, parts[position].signed, shape[axis]))
+        )
     is_bad = subscripts[0].is_outside
     for subscript in subscripts[1:]:
         is_bad = builder.or_(is_bad, subscript.is_outside)
     with builder.if_then(is_bad, likely=False):
-        _report(context, builder, _template(context.indexed, parts, len(shape)), [s.value for s in subscripts] + shape)
+        _report(context, builder, _template(context.indexed, parts, len(shape)), subscripts, shape)
 
     if array is not None:
         # A view that a bad index gave points nowhere already, and must not be indexed out of there.
@@ -57,7 +60,7 @@ def checked(
         is_bad = builder.or_(is_bad, builder.icmp_unsigned("<", offset, I64(NOWHERE_BYTES)))
         array.data = builder.select(is_bad, builder.inttoptr(I64(NOWHERE), array.data.type), array.data)
         container = array._getvalue()
-    for position, _, _ in subscripts:
+    for position, *_ in subscripts:
         safe = builder.select(is_bad, values[position].type(0), values[position])
         index = builder.insert_value(index, safe, position) if is_tuple else safe
     return container, index
@@ -100,11 +103,19 @@ def _template(name: str, parts: Sequence[NumbaType], dimensions: int) -> str:
     return f"{name.replace('%', '%%')}[{', '.join(map(spelling, parts))}] is outside its shape ({shape})"
 
 
-def _report(context: Context, builder: Builder, template: str, numbers: Sequence[Value]) -> None:
+def _report(
+    context: Context, builder: Builder, template: str, subscripts: list[_Subscript], shape: list[Value]
+) -> None:
+    numbers, (_, index, extent, _) = [each.value for each in subscripts] + shape, subscripts[0]
+    for each in subscripts[1:]:
+        index, extent = (
+            builder.select(each.is_outside, each.value, index),
+            builder.select(each.is_outside, each.extent, extent),
+        )
     block = _argument_block(builder, len(numbers))
     builder.store(cgutils.pack_array(builder, numbers), block)
     text = context.in_constant_memory(builder, "bounds_format", f"{template}\0".encode())
-    call(builder, "gputui.out_of_bounds", VOID, text, builder.bitcast(block, POINTER))
+    call(builder, "gputui.out_of_bounds", VOID, text, builder.bitcast(block, POINTER), index, extent)
 
 
 def _argument_block(builder: Builder, count: int) -> Any:

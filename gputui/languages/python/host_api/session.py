@@ -1,5 +1,6 @@
 """The state behind `numba.cuda`, which like the real one is global, and the way in for every host call."""
 
+import os
 import sys
 import warnings
 from collections import deque
@@ -12,11 +13,12 @@ from numba import config
 from numba.core.errors import NumbaPerformanceWarning
 
 from gputui.executor.memory import Allocation
+from gputui.kinds import Kind
 from gputui.languages.python.host_api import costs
-from gputui.languages.python.host_api.errors import CudaAPIError, from_runtime
+from gputui.languages.python.host_api.errors import CudaAPIError, CudaDriverError, explained, from_runtime
 from gputui.languages.python.places import caller
 from gputui.problem import Place
-from gputui.runtime.errors import CudaError
+from gputui.runtime.errors import CudaError, KernelFault
 from gputui.runtime.runtime import Runtime
 
 Parameters = ParamSpec("Parameters")
@@ -34,6 +36,7 @@ class Session:
         self.fault: CudaAPIError | None = None
         """A launch is asynchronous, so it is the next call that raises a kernel's fault."""
         self._has_compiled = False
+        self._pid = os.getpid()
         self.unpaid_frees = 0
         """Memory is released when its array dies, but Numba makes the `cuMemFree` calls later, in batches."""
         self.frees_are_deferred = 0
@@ -42,10 +45,25 @@ class Session:
         self._warned_under: dict[str, object] = {}
 
     def driver_call(self, name: str, overhead: float = costs.CALL) -> AbstractContextManager[None]:
+        if self._pid != os.getpid():
+            self._take_over()
         if self.fault:
             fault, self.fault = self.fault, None
             raise fault
         return self.runtime.api(name, caller(), overhead)
+
+    def _take_over(self) -> None:
+        """A forked child can use the GPU only if its parent had not."""
+        if self.runtime.host.has_context:
+            advice = 'Start the processes with multiprocessing.get_context("spawn"), or before the first CUDA call.'
+            message = "CUDA initialized before forking"
+            raise explained(
+                CudaDriverError(message),
+                Kind.INVALID_CALL,
+                f"{message}: a child cannot use its parent's GPU context.",
+                advice,
+            )
+        self._pid = os.getpid()
 
     def need_context(self) -> None:
         if not self.runtime.host.has_context:
@@ -91,6 +109,8 @@ def host_call(function: Callable[Parameters, Result]) -> Callable[Parameters, Re
             try:
                 return function(*args, **kwargs)
             except CudaError as error:
+                if isinstance(error, KernelFault):  # Its launch had been set aside.
+                    session.runtime.report(error.problem)
                 raise from_runtime(error) from None
             finally:
                 while session.dead and session.depth == 1:

@@ -75,7 +75,8 @@ class Stream:
         """Returns the time until the stream is idle."""
         runtime = session.runtime
         with session.driver_call("cuStreamAddCallback"):
-            return max(0.0, runtime.submit(self.queue, HostCall()).start - runtime.clock.wall())
+            done = runtime.submit(self.queue, HostCall())
+            return max(0.0, done.start - runtime.clock.wall()) if done else 0
 
 
 AnyStream = Stream | Literal[0]

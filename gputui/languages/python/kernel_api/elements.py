@@ -14,15 +14,21 @@ def index_type(name: str, array: NumbaType, index: NumbaType) -> NumbaType:
             f"cuda.{name} takes an array and an index as separate arguments, and was given {array}.",
             f"Write cuda.{name}(counts, i, ...), not cuda.{name}(counts[i], ...).",
         )
+    index = _required(index)
     if array.ndim == 1 and isinstance(index, types.Number | types.Boolean):
         return types.intp
-    parts = list(index) if isinstance(index, types.BaseTuple) else [index]
+    parts = list(map(_required, index)) if isinstance(index, types.BaseTuple) else [index]
     if len(parts) != array.ndim or not all(isinstance(part, types.Integer | types.Float) for part in parts):
         raise misuse(
             f"cuda.{name} needs one integer for each dimension of this {array.ndim}-D array.",
             "Pass several indices as a tuple, such as (row, column).",
         )
     return types.UniTuple(types.intp, array.ndim)
+
+
+def _required(kind: NumbaType) -> NumbaType:
+    """Numba still calls an index optional after the kernel has tested it against None."""
+    return kind.type if isinstance(kind, types.Optional) else kind
 
 
 def element_pointer(

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable
+from functools import reduce
 
 from llvmlite import ir
 from numba.core import cgutils, errors, types
@@ -72,10 +73,10 @@ def _array_maker(name: str, allocate: Allocate) -> Primitive:
     return Primitive(name, define)
 
 
-def _storage_type(element: ir.Type, extents: list[int]) -> ir.ArrayType:
+def _storage_type(element: ir.Type, extents: list[int]) -> ir.Type:
     if min(extents) <= 0:
         raise misuse("This array has a length <= 0.", "Give every dimension a positive length.", ValueError)
-    return ir.ArrayType(element, math.prod(extents))
+    return reduce(ir.ArrayType, reversed(extents), element)
 
 
 def _local(

@@ -1,6 +1,7 @@
 // Correct kernels that look like races or uninitialised reads. Each result is asserted.
 #include <assert.h>
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
 #include <stdio.h>
 namespace cg = cooperative_groups;
 
@@ -66,14 +67,51 @@ __global__ void compare_and_swap_loop(int *total, int *)
     } while (seen != expected);
 }
 
-// Breadth-first search's test-then-set: whoever wins writes the same level.
-__global__ void visit_once(int *depth, int *changed)
+// A flag that is polled, and set after a fence, hands data from block to block.
+__global__ void relay(int *sums, int *flags)
 {
-    int node = threadIdx.x % 8;
-    if (depth[node] == 0) {
-        depth[node] = 3;
-        *changed = 1;
+    volatile int *ready = flags;
+    int b = gridDim.x - 1 - blockIdx.x, before = 0;
+    if (b) {
+        while (!ready[b - 1]) {}
+        __threadfence();
+        before = sums[b];
     }
+    sums[(b + 1) % gridDim.x] = before + 2;
+    __threadfence();
+    ready[b] = 1;
+}
+
+// The value is its own flag, so it needs no fence.
+__global__ void chained_sum(int *out, int *sums)
+{
+    volatile int *chain = sums;
+    int before = 0;
+    if (blockIdx.x) while (!(before = chain[blockIdx.x - 1])) {}
+    chain[blockIdx.x] = before + 3;
+    if (blockIdx.x == gridDim.x - 1) *out = before;
+}
+
+__global__ void block_scope(int *counts, int *)
+{
+    atomicAdd_block(counts + blockIdx.x, 1);
+}
+
+__global__ void syncwarp_in_both_arms(int *out, int *)
+{
+    __shared__ int s[32];
+    int t = threadIdx.x;
+    if (t % 2) { s[t] = 5; __syncwarp(); out[t] = s[t - 1]; }
+    else { s[t] = 6; __syncwarp(); out[t] = s[t + 1]; }
+}
+
+__global__ void large_tiles(int *out, int *)
+{
+    __shared__ int s[128];
+    auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+    s[threadIdx.x] = threadIdx.x;
+    tile.sync();
+    out[threadIdx.x] = cg::reduce(tile, s[threadIdx.x ^ 63], cg::plus<int>()) + tile.shfl(threadIdx.x, 40) + tile.any(threadIdx.x == 50);
 }
 
 __global__ void ballot_then_shuffle(int *out, int *)
@@ -160,7 +198,11 @@ int main()
     assert(result(shared_lock, 1, 64) == 64);
     assert(result(last_block, 8, 64) == 36);
     assert(result(compare_and_swap_loop, 2, 64) == 256);
-    assert(result(visit_once, 4, 64) == 3);
+    assert(result(relay, 4, 1) == 8);
+    assert(result(chained_sum, 5, 1) == 12);
+    assert(result(block_scope, 3, 64) == 64);
+    assert(result(syncwarp_in_both_arms, 1, 32) == 5);
+    assert(result(large_tiles, 1, 128) == 2016 + 40 + 1);
     assert(result(ballot_then_shuffle, 1, 32) == 19);
     assert(result(tiles, 1, 64) == 28);
     assert(result(neighbouring_bytes, 3, 33) == 0x01010101);

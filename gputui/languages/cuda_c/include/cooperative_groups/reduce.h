@@ -18,8 +18,12 @@ template <class Value, class Combine> GPUTUI_DEVICE auto reduce(const coalesced_
 template <unsigned Size, class Value, class Combine>
 GPUTUI_DEVICE auto reduce(const thread_block_tile<Size>& tile, Value value, Combine combine) {
     decltype(combine(value, value)) total = value;
-    for (unsigned distance = Size / 2; distance; distance /= 2) total = combine(total, tile.shfl_xor(total, distance));
-    return total;
+    if constexpr (Size > 32) {
+        return tile._across_warps(reduce(tiled_partition<32>(tile), total, combine), combine);
+    } else {
+        for (unsigned distance = Size / 2; distance; distance /= 2) total = combine(total, tile.shfl_xor(total, distance));
+        return total;
+    }
 }
 
 }

@@ -8,6 +8,7 @@ from typing import Any, TextIO
 
 from numba.core import types
 
+from gputui.executor.dialect import NUMBA
 from gputui.executor.faults import Fault
 from gputui.executor.kernel import LaunchConfig
 from gputui.kinds import Kind
@@ -15,6 +16,7 @@ from gputui.languages.python.compiler import DeviceFunction, compile_kernel
 from gputui.languages.python.host_api import costs
 from gputui.languages.python.host_api.errors import carrying, from_runtime
 from gputui.languages.python.host_api.launching.arguments import WriteBacks, on_the_device
+from gputui.languages.python.host_api.launching.frozen import frozen_globals, stale_global
 from gputui.languages.python.host_api.memory.layout import as_sizes
 from gputui.languages.python.host_api.session import session
 from gputui.languages.python.host_api.streams import AnyStream, queue_of
@@ -42,10 +44,11 @@ class Overload:
         self.signature = types.void(*argument_types)
         self._extensions = options.extensions
         self._compiled = compile_kernel(function.py_func, argument_types, function.options)
+        self._frozen = list(frozen_globals(function.py_func))
         self.cooperative = self._compiled.cooperative
         self._type_annotation = self._compiled.type_annotation
         session.pay_for_compiling(name)
-        self._kernel = session.runtime.load(self._compiled.ir).kernel(
+        self._kernel = session.runtime.load(self._compiled.ir, NUMBA).kernel(
             self._compiled.symbol, name=name, signature=f"{name}({', '.join(map(spelling, argument_types))})"
         )
         if options.max_registers:
@@ -97,6 +100,10 @@ class Overload:
 
         runtime = session.runtime
         with session.driver_call("cuLaunchKernel", costs.LAUNCH + costs.LAUNCH_ARGUMENT * len(values)):
+            for frozen in self._frozen:
+                if warning := stale_global(frozen, self._kernel.name, runtime.host.here):
+                    self._frozen = [each for each in self._frozen if each is not frozen]
+                    runtime.report(warning)
             try:
                 runtime.submit(queue_of(stream), Launch(self._kernel, config, self._compiled.pack(values)))
             except KernelFault as error:

@@ -107,6 +107,8 @@ GPUTUI_ABS(labs, long) GPUTUI_ABS(llabs, long long)
     GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned Whole), unsigned Whole, Whole)
 
 GPUTUI_EITHER_SIGN(int) GPUTUI_EITHER_SIGN(long) GPUTUI_EITHER_SIGN(long long)
+GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned long long), unsigned long, unsigned long long)  // size_t and uint64_t, on macOS.
+GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned long long), unsigned long long, unsigned long)
 GPUTUI_WHOLE_EXTREMES(u, unsigned, unsigned, unsigned)
 GPUTUI_WHOLE_EXTREMES(ll, __typeof__(long long), long long, long long)
 GPUTUI_WHOLE_EXTREMES(ull, __typeof__(unsigned long long), unsigned long long, unsigned long long)
