@@ -5,7 +5,8 @@ import pytest
 PROGRAM = """#include <cstdio>
 #include <cstdlib>
 __global__ void in_global(volatile int *v, long long i, int *out) { v[i] = 5; *out = v[i]; }
-__global__ void in_shared(long long i, int *out) { __shared__ volatile int s[64], t[32]; t[0] = 0; s[i] = 5; *out = s[i] + t[0]; }
+__global__ void in_shared(long long i, int *out) { __shared__ volatile int s[64], t[32];
+    t[0] = 0; s[i] = 5; *out = s[i] + t[0]; }
 __global__ void in_local(long long i, int *out) { volatile int l[16]; l[i] = 5; *out = l[i]; }
 int main(int, char **words) {
     int *out, *p, seen = 0;

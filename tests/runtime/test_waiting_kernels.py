@@ -20,7 +20,11 @@ int main() {
     cudaStream_t a, b;
     cudaStreamCreateWithFlags(&a, cudaStreamNonBlocking), cudaStreamCreateWithFlags(&b, cudaStreamNonBlocking);
 """
-TAIL = '\nauto e = cudaDeviceSynchronize(); printf("%s %d\\n", cudaGetErrorName(e), f[1] + h); cudaFreeHost(p); cudaFree(d); }'
+TAIL = r"""
+    auto e = cudaDeviceSynchronize();
+    printf("%s %d\n", cudaGetErrorName(e), f[1] + h);
+    cudaFreeHost(p), cudaFree(d);
+}"""
 FETCH = "cudaDeviceSynchronize(); cudaMemcpy(&h, d + 1, 4, cudaMemcpyDeviceToHost);"
 CASES = {
     "later work keeps its order": ("wait<<<1, 32>>>(f); twice<<<1, 1>>>(f); h = cudaStreamQuery(0); f[0] = 1;", 614),

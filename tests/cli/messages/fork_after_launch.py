@@ -1,4 +1,4 @@
-# A pool forked after the parent has used the GPU. Right answer: an error at once (Numba says "CUDA initialized before forking"), or a result. Not a hang.
+# A pool forked after the parent has used the GPU.
 import multiprocessing as mp
 
 from numba import cuda

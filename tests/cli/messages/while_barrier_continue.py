@@ -1,4 +1,4 @@
-# One barrier in the source, which every lane reaches on every pass. Right answer: all 32 lanes make 4 passes, and check is clean.
+# One barrier in the source, which every lane reaches on every pass.
 import numpy as np
 from numba import cuda
 

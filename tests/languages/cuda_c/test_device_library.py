@@ -18,7 +18,8 @@ def test_heap_blocks_never_overlap_and_all_the_room_comes_back():
             assert address % 16 == 0 and all(address + size <= at or at + n <= address for at, n in live.items())
             live[address] = size
         while live and pick.random() < 0.45:
-            assert heap.free(address := pick.choice(list(live))) == live.pop(address)
+            address = pick.choice(list(live))
+            assert heap.free(address) == live.pop(address)
     assert [heap.free(address) for address in live] == list(live.values())
     assert heap.allocate((1 << 16) - 16) and not heap.allocate(1)
 
@@ -63,7 +64,8 @@ def test_a_failed_assertion_has_cudas_line_for_each_thread(gputui, write_program
 def test_the_heap_obeys_its_limit_and_a_second_free_is_told(gputui, write_program):
     program = write_program(
         r"""
-        __global__ void k() { void *p = malloc(20 << 20); printf("%d ", printf("%d %d ", !!p, !!malloc(20 << 20))); free(p); free(p); }
+        __global__ void k() { void *p = malloc(20 << 20);
+            printf("%d ", printf("%d %d ", !!p, !!malloc(20 << 20))); free(p); free(p); }
         int main() { cudaDeviceSetLimit(cudaLimitMallocHeapSize, 32 << 20); k<<<1, 1>>>(); cudaDeviceSynchronize(); }
     """,
         "a.cu",

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from gputui.cli.options import add_program, add_run_options, take_program
 from gputui.cli.parser import Parser
-from gputui.worker.process import interrupts_held as interrupts_held
 from gputui.worker.process import worker_for
 
 EXAMPLES = {

@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from gputui.cli.commands.prof.flags import names_several_devices, parse
-from gputui.worker.process import interrupts_held, worker_for
+from gputui.worker.process import worker_for
 
-__all__ = ["EXAMPLES", "execute", "interrupts_held", "parse"]
+__all__ = ["EXAMPLES", "execute", "parse"]
 
 EXAMPLES = {
     "gputui prof add.cu": "The summary, the timing methods and advice",
