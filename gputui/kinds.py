@@ -41,6 +41,7 @@ class Kind(StrEnum):
     NOT_PINNED = "not-pinned"
     EVENT_NOT_READY = "event-not-ready"
     DEVICE_POINTER_ON_HOST = "device-pointer-on-host"
+    EARLY_CLOCK = "early-clock"
     LEAK = "leak"
     LOST_OUTPUT = "lost-output"
     NEVER_LAUNCHED = "never-launched"

@@ -18,18 +18,20 @@ def settings_for(program: str, options: Namespace, device: str | None = None) ->
         message = f"-D, -I and --with are for CUDA C, and {program} is not a .cu file."
         raise Refusal(Problem(Kind.BAD_OPTION, message, "Leave them out."))
     gpu = load_device(device or options.device)
-    return Settings(device=gpu, sync=options.sync, build=build, max_registers=options.maxrregcount)
+    return Settings(
+        device=gpu, sync=options.sync, build=build, max_registers=options.maxrregcount, debug_build=options.device_debug
+    )
 
 
 def job_for(program: str, options: Namespace, device: str | None = None) -> Job:
     source = open_program(program)
-    if options.gpu and options.maxrregcount and language_of(program) is not CUDA_C:
-        message = "With --gpu, --maxrregcount is for CUDA C alone."
-        raise Refusal(Problem(Kind.BAD_OPTION, message, "Write @cuda.jit(max_registers=N) instead."))
+    if options.gpu and (options.maxrregcount or options.device_debug) and language_of(program) is not CUDA_C:
+        message = "With --gpu, --maxrregcount and -G are for CUDA C alone."
+        raise Refusal(Problem(Kind.BAD_OPTION, message, "Write @cuda.jit(max_registers=N) or (opt=False) instead."))
     settings = replace(
         settings_for(source.path, options, device),
         sample=options.sample,
         record=options.record,
         profile_from_start=options.profile_from_start == "on",
     )
-    return Job(source, settings, tuple(options.arguments), options.timeout, options.gpu)
+    return Job(source, settings, tuple(options.arguments), options.timeout, options.gpu, options.time_alone)

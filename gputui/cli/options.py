@@ -23,6 +23,7 @@ def add_machine_options(parser: Parser) -> None:
     )
     purpose = "cap each thread's registers"
     add("--maxrregcount", "-maxrregcount", type=whole_number(16, 255), default=0, metavar="N", help=purpose)
+    add("-G", "--device-debug", action="store_true", help="leave kernels unoptimised, as nvcc -G does")
     add = parser.add_argument_group("for CUDA C; each may be repeated").add_argument
     for flag, destination, check, metavar, purpose in (
         ("-D", "defines", _define, "NAME[=VALUE]", "define a macro"),
@@ -35,7 +36,7 @@ def add_machine_options(parser: Parser) -> None:
 def add_run_options(parser: Parser, profiled: bool) -> None:
     """For a command that runs a program to its end. `job_for` reads them."""
     add_machine_options(parser)
-    parser.set_defaults(record=profiled, sample=False, profile_from_start="on", gpu=False)
+    parser.set_defaults(record=profiled, sample=False, profile_from_start="on", gpu=False, time_alone=False)
     parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="stop the program after this real time")
     if profiled:
         purpose = "run only some blocks of large launches: figures are estimates, and results are invalid"

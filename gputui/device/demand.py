@@ -11,13 +11,6 @@ Demand = dict[Bottleneck, float]
 WHOLE_GPU = (Bottleneck.L2, Bottleneck.DRAM, Bottleneck.BUS)
 """All SMs share these, so their amounts are nanoseconds."""
 
-SECTORS_IN_A_READ = 2
-"""A request to the L2 takes as long as this many sectors, even if it wants only one."""
-TEXTURE_CYCLES = 8
-"""The texture unit serves four lanes a cycle."""
-RETRY_PASSES, RETRY_GROWTH = 3.2, 1.45
-"""A shared atomic that the hardware lacks is a loop of load, change and compare-and-swap, which conflicts lengthen."""
-
 
 class InstructionMix(NamedTuple):
     """Machine instructions, by the pipe that runs them."""
@@ -30,7 +23,7 @@ class InstructionMix(NamedTuple):
     depth: float = 0
     """The time from the operands to the result, in the latencies of one addition."""
     multiplies: float = 0
-    """Slots of the float32 pipe that `other` borrows: an integer multiply takes two, and a widening one four."""
+    """The integer multiplies among `other`. A widening one counts twice."""
 
     @property
     def instructions(self) -> float:
@@ -49,6 +42,8 @@ class Requests:
     lines: float
     passes: float
     retries: bool = False
+    rival_warps: int = 0
+    """Warps run one after another here. On a GPU these many others fail and retry beside each."""
     waits: float = 0
     """How many of the requests waited for the L2."""
     l2_sectors: float = 0
@@ -60,10 +55,10 @@ class Requests:
 
 def instruction_demand(device: Device, weight: InstructionMix) -> Demand:
     pipes = device.pipes
-    multiplies = weight.multiplies * (2 if device.compute_capability < (2, 0) else 1)  # Its multiplier has 24 bits.
     return {
         Bottleneck.ISSUE: weight.instructions * WARP_SIZE / (pipes.issue * pipes.efficiency),
-        Bottleneck.FP32: (weight.fp32 + multiplies) * WARP_SIZE / pipes.fp32,
+        Bottleneck.FP32: WARP_SIZE
+        * (weight.fp32 / pipes.fp32 + weight.multiplies / (pipes.multiply or pipes.fp32 / 2)),
         Bottleneck.FP64: weight.fp64 * WARP_SIZE / pipes.fp64,
         Bottleneck.INTEGER: weight.integer * WARP_SIZE / pipes.integer,
         Bottleneck.SPECIAL: weight.special * WARP_SIZE / pipes.special,
@@ -77,7 +72,9 @@ def issue_cycles(device: Device, weight: InstructionMix) -> float:
 
 def memory_demand(device: Device, requests: Requests) -> Demand:
     demand = _memory_demand(device, requests)
-    if device.compute_capability < (5, 0):  # Before Maxwell, each further pass issues the instruction again.
+    if (
+        device.compute_capability < (5, 0) and requests.access != "fetch"
+    ):  # Before Maxwell, each further pass issues the instruction again.
         lanes = WARP_SIZE // 2 if device.compute_capability < (2, 0) else WARP_SIZE
         demand[Bottleneck.ISSUE] = max(0, requests.passes * lanes - requests.count * WARP_SIZE) / device.pipes.issue
     return demand
@@ -88,15 +85,16 @@ def _memory_demand(device: Device, requests: Requests) -> Demand:
     if requests.space == "constant":
         return {Bottleneck.CONSTANT: requests.passes * memory.constant_cycles}
     if requests.space == "shared":
-        return {Bottleneck.L1: _shared_passes(requests) * memory.pass_cycles}
+        return {Bottleneck.L1: _shared_passes(device, requests) * memory.pass_cycles}
     if requests.access in ("load", "fetch"):
-        port = max(requests.l2_lines, TEXTURE_CYCLES * requests.count * (requests.access == "fetch"))
-        slots = max(requests.l2_sectors, SECTORS_IN_A_READ * requests.l2_lines)
+        port = max(requests.l2_lines, memory.texture_cycles * requests.count * (requests.access == "fetch"))
+        slots = max(requests.l2_sectors, memory.l2_least_read / SECTOR_BYTES * requests.l2_lines)
         rate = memory.l2_read_rate
     else:
         port = slots = _write_slots(requests)
         rate = memory.l2_write_rate
-    demand = {Bottleneck.L1: max(requests.passes * memory.pass_cycles, port)}
+    has_banks = requests.access != "fetch" or memory.l1_size
+    demand = {Bottleneck.L1: max(requests.passes * memory.pass_cycles if has_banks else 0, port)}
     if requests.space == "mapped":
         link = device.to_device if requests.access == "load" else device.to_host
         return demand | {Bottleneck.BUS: slots * SECTOR_BYTES / link.rate}
@@ -110,7 +108,7 @@ def memory_latency(device: Device, requests: Requests) -> float:
     if requests.space == "constant":
         return latency.shared + (passes - 1) * latency.constant_pass
     if requests.space == "shared":
-        rounds = _shared_passes(requests) / requests.passes if requests.retries else 1
+        rounds = _shared_passes(device, requests) / requests.passes if requests.retries else 1
         return latency.shared * rounds + 2 * (passes - 1) * device.memory.pass_cycles
     beyond_l1, beyond_l2 = requests.waits / requests.count, min(requests.dram_lines, requests.waits) / requests.count
     far = latency.bus if requests.space == "mapped" else latency.l2
@@ -118,10 +116,11 @@ def memory_latency(device: Device, requests: Requests) -> float:
     return latency.l1 + queued + beyond_l1 * (far - latency.l1) + beyond_l2 * (latency.dram - latency.l2)
 
 
-def _shared_passes(requests: Requests) -> float:
-    if not requests.retries:
-        return requests.passes
-    return float(requests.count * RETRY_PASSES * (requests.passes / requests.count) ** RETRY_GROWTH)
+def _shared_passes(device: Device, requests: Requests) -> float:
+    memory, conflict = device.memory, requests.passes / requests.count
+    if requests.retries:
+        return float(requests.count * memory.shared_retry_passes * conflict**memory.shared_retry_growth)
+    return requests.passes * (1 + 2 * requests.rival_warps * (1 - 1 / conflict))
 
 
 def _write_slots(requests: Requests) -> float:

@@ -23,6 +23,7 @@ MANAGED_MEMORY = Feature("managed memory", (3, 0), "Allocate on the device, and 
 FLOAT16 = Feature("float16 arithmetic", (5, 3), "Compute in float32.")
 FLOAT64_ATOMICS = Feature("atomic addition of float64", (6, 0), "Loop on a compare-and-swap.")
 GRID_BARRIERS = Feature("grid-wide barriers", (6, 0), "End the kernel at the barrier, and launch another.")
+PAGE_FAULTS = Feature("managed memory that moves on demand", (6, 0))
 MATCHES = Feature("warp matches", (7, 0), "Loop over ballots.")
 
 FEATURES = (

@@ -11,6 +11,7 @@ Count = Annotated[int, Meta(gt=0, lt=2**48)]
 Size = Annotated[int, Meta(ge=0, lt=2**48)]
 Rate = Annotated[float, Meta(ge=1e-6, le=1e12)]
 Time = Annotated[float, Meta(ge=0, le=1e12)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -47,6 +48,10 @@ class Pipes(Section, frozen=True, kw_only=True):
     fp64: Rate
     integer: Rate
     special: Rate
+    multiply: Time = 0
+    """For 32-bit integers, which borrow the float32 pipe. 0 means half of `fp32`."""
+    integer_adds: Share = 0.5
+    """The share of additions that the integer pipe runs. The others run as multiply-adds."""
 
 
 class MemorySpec(Section, frozen=True):
@@ -65,7 +70,7 @@ class MemorySpec(Section, frozen=True):
     l2_size: Annotated[int, Meta(ge=0, le=1 << 32)]
     l2_usable: Annotated[float, Meta(gt=0, le=1)]
     """The share of the L2 that one working set can keep."""
-    l2_copy_share: Annotated[float, Meta(ge=0, le=1)]
+    l2_copy_share: Share
     """The share that a copy from the host may fill."""
     l2_read_rate: Rate
     l2_write_rate: Rate
@@ -76,6 +81,25 @@ class MemorySpec(Section, frozen=True):
     atomic_interval: Time
     """Between atomics that queue for one address."""
     float_atomic_interval: Time
+    retry_queueing: Share = 0.3
+    """The share of the threads retrying a compare-and-swap behind which the next winner queues."""
+    shared_retry_passes: Rate = 3.2
+    shared_retry_growth: Annotated[float, Meta(ge=1, le=3)] = 1.45
+    """A shared atomic that the hardware lacks is a loop. Its passes grow as this power of the conflict."""
+    smallest_carve_out: Size = 8192
+    """The least that shared memory takes from the L1."""
+    read_only_size: Annotated[int, Meta(ge=0, le=1 << 24)] = 0
+    """The cache that serves textures and `__ldg` where there is no L1."""
+    texture_cycles: Rate = 8
+    """For one warp's fetch."""
+    instruction_cache: Count = 131072
+    l2_least_read: Count = 64
+    """A request to the L2 takes as long as this many bytes, even if it wants fewer."""
+    l2_slice: Annotated[int, Meta(ge=32, le=1 << 20)] = 512
+    """This many neighbouring bytes share one queue of atomics."""
+    dram_burst: Literal[32, 64, 128] = 64
+    dram_lone_burst: Annotated[int, Meta(ge=0, le=4096)] = 88
+    """Opening a row for just one burst takes as long as this many bytes."""
 
 
 class Latency(Section, frozen=True):
@@ -97,6 +121,12 @@ class Latency(Section, frozen=True):
     """The time from one block's end to the start of the next in its place."""
     warp_start: Time = 0
     """What each of a block's warps adds to that."""
+    shuffle: Time = 26
+    conversion: Time = 19
+    index_register: Time = 22
+    """For reading `threadIdx` or `blockIdx`."""
+    handover: Time = 500
+    """From one SM's write of a lock or a flag until another sees it."""
 
 
 class Stalls(Section, frozen=True):
@@ -107,6 +137,10 @@ class Stalls(Section, frozen=True):
     migration_rate: Rate
     first_printf: Time
     printf: Time
+    populate_rate: Rate = 15
+    """For managed memory that the host has never touched, and which need only be cleared."""
+    migration_unit: Literal[65536, 131072, 262144, 524288, 1048576, 2097152] = 65536
+    """A fault moves this many bytes."""
 
 
 class Link(Section, frozen=True):
@@ -118,6 +152,8 @@ class Link(Section, frozen=True):
     """How fast the host moves pageable memory through the driver's pinned buffer."""
     staged: Size
     """A pageable copy up to this size fits in that buffer, and so crosses at the full rate."""
+    chunk: Count = 1 << 20
+    """A larger one moves in pieces of this size, one being copied while another crosses the bus."""
 
 
 class HostSpec(Section, frozen=True):
@@ -125,6 +161,7 @@ class HostSpec(Section, frozen=True):
 
     context: Time
     module_load: Time
+    """Paid by the first launch from each source file."""
     call: Time
     launch: Time
     copy: Time
@@ -143,6 +180,14 @@ class HostSpec(Section, frozen=True):
     wake: tuple[Time, Time]
     """The same for a host that blocked, after a short sleep and after a long one."""
     queue_depth: Count
+    kernel_load: Time = 8000
+    load_rate: Rate = 1
+    """Each kernel's first launch pays that, and for its code at this rate."""
+    first_touch_rate: Rate = 1.6
+    """How fast the system supplies pages that the program has never used."""
+    wake_share: Share = 0.17
+    """A sleeping CPU sinks into deeper idle states, so waking takes this share of the sleep."""
+    wake_cpu_share: Share = 0.7
 
 
 class Device(Section, frozen=True):

@@ -3,9 +3,6 @@
 from gputui.device.spec import Device, Link
 from gputui.profile.profile import Direction
 
-STAGING_CHUNK = 1 << 20
-"""The driver moves pageable memory in pieces of this size, copying one while another crosses the bus."""
-
 
 def copy_ns(device: Device, direction: Direction, size: int, pinned: bool) -> float:
     if direction in ("DtoD", "memset"):
@@ -14,13 +11,13 @@ def copy_ns(device: Device, direction: Direction, size: int, pinned: bool) -> fl
     link = link_of(device, direction)
     crossing = size / link.rate
     if not pinned and size > link.staged:
-        crossing = max(crossing, (size - STAGING_CHUNK) / link.pageable_rate + STAGING_CHUNK / link.rate)
+        crossing = max(crossing, (size - link.chunk) / link.pageable_rate + link.chunk / link.rate)
     return link.latency + crossing
 
 
 def staging_ns(link: Link, size: int) -> float:
     """The host's share of a pageable copy that no bus transfer overlaps."""
-    return (size if size <= link.staged else STAGING_CHUNK) / link.pageable_rate
+    return (size if size <= link.staged else link.chunk) / link.pageable_rate
 
 
 def link_of(device: Device, direction: Direction) -> Link:

@@ -27,6 +27,8 @@ RANGES: dict[str, tuple[float, float]] = {
     "limits.registers_per_thread": (FEWEST_REGISTERS, 65536),
     "limits.shared_*": (0, 1 << 22),
     "limits.*": (1, 2**31 - 1),
+    "pipes.multiply": (0, 65536),
+    "pipes.integer_adds": (0, 1),
     "pipes.*": (0.01, 65536),
     "memory.dram_efficiency": (0.01, 1),
     "memory.l2_usable": (0.01, 1),

@@ -30,7 +30,8 @@ Space, Access, FaultKind, Atomic, WarpCall, Service, Stall = _enums(
     "Space Access FaultKind Atomic WarpCall Service Stall"
 )
 Mode, Trait, Scope, Distance, Circumstance, ByteState = _enums("Mode Trait Scope Distance Circumstance ByteState")
-WAYS = _HEADER.enums["CacheSet"]["WAYS"]
+(Role,), (Handover,) = _enums("Role"), _structs("Handover")
+WAYS, HANDOVERS, GRANULE_BITS = _HEADER.enums["Sizes"].values()
 
 
 def words(struct: Any) -> int:

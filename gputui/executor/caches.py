@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gputui.device.spec import Device
+from gputui.device.spec import Device, MemorySpec
 from gputui.executor import abi
 from gputui.executor.jit import support
 from gputui.profile.constants import LINE_BYTES, SECTOR_BYTES
@@ -18,13 +18,14 @@ WAVE_SHIFT = 40
 SAMPLED_LINES = 2048
 """About how many of the L2's lines are followed."""
 L1_ACCESSES, L2_ACCESSES = 1 << 17, 1 << 19
-SMALLEST_CARVE_OUT = 8 << 10
 
 
 class Cache:
-    def __init__(self, lines: float, fill: int) -> None:
+    def __init__(self, lines: float, fill: int, memory: MemorySpec) -> None:
         self.ways = np.zeros((max(1, round(lines / abi.WAYS)) * abi.WAYS, abi.words(abi.Way)), np.uint64)
-        self._native = abi.Cache(self.ways.ctypes.data, len(self.ways) // abi.WAYS, fill)
+        self._native = abi.Cache(
+            self.ways.ctypes.data, len(self.ways) // abi.WAYS, fill, memory.dram_burst, memory.dram_lone_burst
+        )
 
     def replay(self, sites: Table, accesses: Table) -> Table:
         """Returns a row of `Misses` for each site."""
@@ -50,18 +51,22 @@ class Caches:
     def __init__(self, device: Device) -> None:
         self._device = device
         lines = device.memory.l2_size * device.memory.l2_usable / LINE_BYTES
-        self._rate = min(SAMPLED_LINES / lines, 1 / 8) if lines else 0
-        self.sampled_below = int(self._rate * 2**32)
-        self.l2 = Cache(lines * self._rate, SECTOR_BYTES)
+        self.rate = min(SAMPLED_LINES / lines, 1 / 8) if lines else 0
+        self.sampled_below = int(self.rate * 2**32)
+        self.l2 = Cache(lines * self.rate, SECTOR_BYTES, device.memory)
         self.traces = cache(lambda worker: Traces())
 
-    def l1_misses(self, sites: Table, workers: Sequence[Any], shared_in_use: int) -> Table:
+    def l1_misses(self, sites: Table, workers: Sequence[Any], shared_in_use: int, read_only: list[int]) -> Table:
+        """Where there is no L1, the sites in `read_only` may have a cache of their own."""
         memory = self._device.memory
-        carved = memory.l1_holds_shared * max(SMALLEST_CARVE_OUT, 1 << (shared_in_use - 1).bit_length())
+        carved = memory.l1_holds_shared * max(memory.smallest_carve_out, 1 << (shared_in_use - 1).bit_length())
         size = memory.l1_size - min(carved, self._device.limits.shared_per_sm)
-        accesses = [self.traces(n).l1[: worker.l1.size] for n, worker in enumerate(workers) if memory.l1_size]
+        accesses = np.concatenate([self.traces(n).l1[: worker.l1.size] for n, worker in enumerate(workers)])
+        if not memory.l1_size:
+            size = memory.read_only_size
+            accesses = accesses[np.isin(accesses[:, 1] % 2**32, read_only if size else [])]
         fill = LINE_BYTES if self._device.compute_capability[0] == 2 else SECTOR_BYTES
-        return Cache(size / LINE_BYTES, fill).replay(sites, np.concatenate(accesses) if accesses else sites[:0])
+        return Cache(size / LINE_BYTES, fill, memory).replay(sites, accesses)
 
     def l2_misses(self, sites: Table, workers: Sequence[Any]) -> Table:
         parts = [self.traces(number).l2[: worker.l2.size] for number, worker in enumerate(workers)]
@@ -71,17 +76,21 @@ class Caches:
             accesses = accesses[waves < np.partition(waves, L2_ACCESSES - 1)[L2_ACCESSES - 1]]
         return self.l2.replay(sites, accesses)
 
+    def followed(self, first: int, end: int) -> Table:
+        """Those of a range of lines that the sample holds."""
+        lines = np.arange(first, end, dtype=np.uint64)
+        return lines[(lines % 2**25 * 0x9E3779B1) % 2**32 < self.sampled_below]
+
     def written(self, physical: int, size: int, from_host: bool) -> None:
         """A copy or a memset leaves its last part in the L2."""
         memory, held = self._device.memory, self.l2.ways[:, 0]
         first, end = physical // LINE_BYTES, -(-(physical + size) // LINE_BYTES)
         kept = int(memory.l2_size * (memory.l2_copy_share if from_host else memory.l2_usable)) // LINE_BYTES
         self.l2.ways[(held >= first) & (held < end - kept)] = 0
-        lines = np.arange(max(first, end - kept), end, dtype=np.uint64)
-        lines = lines[(lines % 2**25 * 0x9E3779B1) % 2**32 < self.sampled_below]
+        lines = self.followed(max(first, end - kept), end)
         accesses = np.zeros((len(lines), abi.words(abi.CacheAccess)), np.uint64)
         accesses[:, 2], accesses[:, 3] = lines, 2**32 - 1
-        self.l2.replay(np.array([[abi.Access.STORE, 4, 1, 4, 0]], np.uint64), accesses)
+        self.l2.replay(np.array([[abi.Access.STORE, 4, 1, 4, 0, 0]], np.uint64), accesses)
 
 
 @cache

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 
 class Dialect(NamedTuple):
+    synchronize: str
     syncthreads: str
     syncwarp: str
     threadfence: str
@@ -18,9 +19,19 @@ class Dialect(NamedTuple):
 
 
 CUDA_C = Dialect(
-    "__syncthreads()", "__syncwarp()", "__threadfence()", "atomicAdd", "atomicCAS", "][", False, False, True
+    "cudaDeviceSynchronize()",
+    "__syncthreads()",
+    "__syncwarp()",
+    "__threadfence()",
+    "atomicAdd",
+    "atomicCAS",
+    "][",
+    False,
+    False,
+    True,
 )
 NUMBA = Dialect(
+    "cuda.synchronize()",
     "cuda.syncthreads()",
     "cuda.syncwarp()",
     "cuda.threadfence()",

@@ -26,7 +26,8 @@ from gputui.executor.services import DeviceState, Services
 from gputui.executor.stepper import WarpTracer
 from gputui.limits import available_cores
 from gputui.problem import Place, Problem
-from gputui.profile.analysis import Analysis, Bottleneck
+from gputui.profile.analysis import Analysis
+from gputui.profile.bottlenecks import SERIAL
 from gputui.profile.stepping import Seek, Steps
 
 LONGEST_WAIT = 1 << 44
@@ -66,8 +67,6 @@ class Execution:
     plan: Plan
     services: Services
     checked: CheckedLaunch | None
-    on_host: list[Allocation]
-    """The managed memory that it would have to fetch."""
     kept_alive: list[Allocation] = field(default_factory=list)
     polls_host: bool = False
     skipped_cycles: int = 0
@@ -105,11 +104,15 @@ class Executor:
             self._memory.free(self._state.heap.allocation)
             self._state.heap = None
 
+    def code_bytes(self, kernel: Kernel) -> float:
+        return self._estimator.tally(kernel, kernel.registers).code_bytes
+
     def begin(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, sample: bool) -> Execution:
         plan = self._plan(kernel, config, sample)
         if plan.services:  # An equal launch has been set aside.
             plan = self._make_plan(kernel, config, sample)
         context = LaunchContext(kernel, config, parameters, self._memory, self._device)
+        self.migration.before_launch(self._memory.managed)
         if kernel.reads_clock and not self.checker:
             self._rehearse(plan, context)
         return self._prepare(plan, context, self.checker)
@@ -121,10 +124,10 @@ class Executor:
             return None
         plan, services = execution.plan, execution.services
         findings, footprint = execution.checked.end() if execution.checked else ([], {})
-        ns, analysis, _ = self._estimator.estimate(plan, self._migrate(execution.on_host))
+        ns, analysis, _ = self._estimator.estimate(plan, self._migrate(plan))
         if plan.kernel.reads_clock:  # What the kernel saw is then the truth, however long it chose to spin.
             seen = (int(plan.slot_clocks.max()) - plan.first_cycle) * 1000 / self._device.mhz
-            ns = self._device.launch_floor + seen + analysis.limits.get(Bottleneck.MIGRATION, 0)
+            ns = self._device.launch_floor + seen + sum(analysis.limits.get(part, 0) for part in SERIAL)
         self._cycle += round(ns * self._device.mhz / 1000)
 
         faulted = min(
@@ -155,7 +158,7 @@ class Executor:
             self._state.heap = DeviceHeap(self._memory.allocate(self.limits.heap_bytes, "heap", name="the device heap"))
         checked, services = checker.begin(context) if checker else None, Services(context, self._state)
         plan.prepare(services, self._memory.regions(), self._cycle, checked.address if checked else 0)
-        return Execution(plan, services, checked, self.migration.on_host(self._memory.managed))
+        return Execution(plan, services, checked)
 
     def _rehearse(self, plan: Plan, context: LaunchContext) -> None:
         """A kernel's clock must tick at the pace of the whole launch, so the launch is run once and then undone."""
@@ -180,13 +183,11 @@ class Executor:
             live[:] = copy
         return estimate
 
-    def _migrate(self, on_host: list[Allocation]) -> float:
+    def _migrate(self, plan: Plan) -> float:
         if not self._memory.managed:
             return 0
         touched = [each for each in self._memory.take_touched() if each.kind == "managed"]
-        for allocation in touched:
-            self.migration.to_device(allocation)
-        return self.migration.stall_ns([each for each in touched if each in on_host])
+        return self.migration.fault_in(touched, plan.running < plan.blocks)
 
     def _run(self, execution: Execution, patience: Patience, waited_cycles: int = 0) -> bool:
         """Whether it has ended."""

@@ -10,6 +10,7 @@ from gputui.device.spec import Device
 from gputui.executor import abi, traits
 from gputui.executor.codegen.control import ENTRY, widen
 from gputui.executor.dialect import Dialect
+from gputui.executor.handovers import roles
 from gputui.executor.jit import MachineCode, host_machine, machine_code
 from gputui.executor.layout import ArrayLayout
 from gputui.ir.code import Block, Location, Program, Register, bits_of
@@ -59,6 +60,8 @@ class Kernel:
         options: Compilation,
     ) -> None:
         self.name = name
+        self.module: object = None
+        """Kernels from one source file share this, and are loaded together."""
         self.signature = signature
         self.program = program
         self.layout = layout
@@ -74,23 +77,27 @@ class Kernel:
         self.dialect = options.dialect
         self.uses_heap = Op.MALLOC in ops or Op.FREE in ops
         self.syncs_grid = Op.GRID_BARRIER in ops
+        self.has_fence = Op.FENCE in ops
         self.reads_clock = not ops.isdisjoint(CLOCKS)
         self.spaces = traits.spaces(program)
         self.runs_in_order = traits.blocks_interact(program, self.spaces)
         self.uniform = traits.uniform_values(program, self.spaces)
         self.free_operands = traits.constant_operands(program, self.spaces)
         self._limits = device.limits
-        self._is_optimised = not options.debug_build
+        self.is_optimised = not options.debug_build
 
         self.widened = widen(program, addresses, device, options.stepping, options.checking)
         self._live_words = {
             block: words for each in program.functions() for block, words in live_words(each, self._words_of).items()
         }
+        polled = {each for reads in self.widened.frame.polling.values() for each in reads}
+        self.roles = roles(program.kernel, polled)
         rows = [
-            (*site[1:], traits.combines(site.instruction, self.spaces, self.uniform)) for site in self.widened.sites
+            (*shape, traits.combines(access, self.spaces, self.uniform), self.roles.get(access, abi.Role.NO_ROLE))
+            for access, *shape in self.widened.sites
         ]
         self.sites = np.array(rows, np.uint64).reshape(-1, abi.words(abi.Site))
-        polled = {each for reads in self.widened.frame.polling.values() for each in reads}
+        self.read_only_loads = traits.unaliased_loads(program)
         self.polling_sites = [number for number, site in enumerate(self.widened.sites) if site.instruction in polled]
         self.waits_on_clock = self.reads_clock and any(map(traits.waits_on_clock, self.widened.frame.polling))
         self.has_atomics = any(site.access == abi.Access.ATOMIC for site in self.widened.sites)
@@ -124,7 +131,7 @@ class Kernel:
     @property
     def surely_needed_registers(self) -> int:
         """Below the estimate, lest a good launch be refused. 0 if the compiler was given a cap."""
-        is_free = self._is_optimised and not (self.max_threads or self.max_registers)
+        is_free = self.is_optimised and not (self.max_threads or self.max_registers)
         return min(round(self.wanted_registers * SURE_SHARE), self._limits.registers_per_thread) if is_free else 0
 
     def registers_for(self, threads: int) -> int:

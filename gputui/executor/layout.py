@@ -69,9 +69,9 @@ class ArrayLayout:
         return sorted([*self.arrays, dynamic], key=lambda array: array.address)
 
     def regions(self, dynamic_shared: int, parameters: NDArray[np.uint8]) -> NDArray[np.uint64]:
-        rows = [(PARAMETER_WINDOW, len(parameters), parameters.ctypes.data, abi.Space.CONSTANT, 0, False)]
+        rows = [(PARAMETER_WINDOW, len(parameters), parameters.ctypes.data, abi.Space.CONSTANT, 0, 0, False)]
         rows += [
-            (array.address, array.size, array.offset, abi.Space[array.space.upper()], array.offset, False)
+            (array.address, array.size, array.offset, abi.Space[array.space.upper()], array.offset, 0, False)
             for array in self.with_dynamic(dynamic_shared)
         ]
         return np.array(rows, np.uint64)

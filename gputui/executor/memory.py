@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gputui.device.occupancy import round_up
-from gputui.executor.abi import Region, Space, words
+from gputui.executor import host_pages
+from gputui.executor.abi import GRANULE_BITS, Region, Space, words
 from gputui.ir.scalarise import WIDEST_ACCESS
 from gputui.problem import Place
 
@@ -30,6 +31,7 @@ SPACING = 1 << 26
 HOST_MARGIN = 1 << 19
 """Pinned and managed allocations have this much unused on either side, for the same reason."""
 PAGE = 4096
+GRANULE = 1 << GRANULE_BITS
 PRIVATE = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
 """Windows has no fork to copy for, and would not let a copy-on-write page be made plainly writable again."""
 SPACES = {"constant": Space.CONSTANT, "pinned": Space.MAPPED}
@@ -48,6 +50,14 @@ class Allocation:
     """The address that the caches know it by. Unlike a host address, it is the same in every run."""
     owns_its_pages: bool = False
     """Otherwise its first and last page may hold other data of this process."""
+    twin: Bytes | None = None
+    """Managed memory's second mapping, which the GPU uses so that the host's own use shows."""
+    granules: Bytes | None = None
+    """Kernels flag each part of managed memory that they touch."""
+
+    @property
+    def on_gpu(self) -> Bytes:
+        return self.data if self.twin is None else self.twin
 
     @property
     def is_on_host(self) -> bool:
@@ -67,6 +77,20 @@ def host_bytes(address: int, size: int) -> Bytes:
     )
 
 
+def _region(allocation: Allocation) -> tuple[int, ...]:
+    space = SPACES.get(allocation.kind, Space.GLOBAL)
+    granules = 0 if allocation.granules is None else allocation.granules.ctypes.data
+    return (
+        allocation.address,
+        allocation.size,
+        allocation.on_gpu.ctypes.data,
+        space,
+        allocation.physical,
+        granules,
+        False,
+    )
+
+
 class Memory:
     def __init__(self) -> None:
         self._allocations: dict[int, Allocation] = {}
@@ -82,9 +106,13 @@ class Memory:
     ) -> Allocation:
         """Fresh memory holds zeros, as it usually does on hardware."""
         if kind in ("pinned", "managed"):
-            pages = np.frombuffer(mmap.mmap(-1, size + 2 * HOST_MARGIN, access=PRIVATE), np.uint8)
-            allocation = self.adopt(pages[HOST_MARGIN : HOST_MARGIN + size], kind, place, name)
+            is_watched = kind == "managed" and host_pages.CAN_TELL
+            mapping = mmap.mmap(-1, size + 3 * HOST_MARGIN, access=mmap.ACCESS_WRITE if is_watched else PRIVATE)
+            pages = np.frombuffer(mapping, np.uint8)
+            start = HOST_MARGIN + -pages.ctypes.data % GRANULE
+            allocation = self.adopt(pages[start : start + size], kind, place, name)
             allocation.owns_its_pages = True
+            allocation.twin = host_pages.second_mapping(pages)[start : start + size] if is_watched else None
             return allocation
         data = np.zeros(size + WIDEST_ACCESS, np.uint8)[:size]  # A wide access may reach over the end.
         return self._add(Allocation(self._unused_address(size), data, data.ctypes.data, kind, place, name))
@@ -147,10 +175,7 @@ class Memory:
     def regions(self) -> NDArray[np.uint64]:
         """Every allocation in address order, as rows of native/machine.h's `Region`."""
         if self._regions is None:
-            rows = [
-                (each.address, each.size, each.host, SPACES.get(each.kind, Space.GLOBAL), each.physical, False)
-                for each in map(self._allocations.__getitem__, self._addresses)
-            ]
+            rows = [_region(self._allocations[address]) for address in self._addresses]
             self._regions = np.array(rows, np.uint64).reshape(-1, words(Region))
         return self._regions
 
@@ -163,7 +188,7 @@ class Memory:
 
     def snapshot(self) -> list[tuple[Bytes, Bytes]]:
         """Each allocation's bytes, with a copy of them."""
-        return [(each.data, each.data.copy()) for each in self._allocations.values() if each.data.flags.writeable]
+        return [(each.on_gpu, each.on_gpu.copy()) for each in self._allocations.values() if each.data.flags.writeable]
 
     def _add(self, allocation: Allocation) -> Allocation:
         on_host = allocation.is_on_host
@@ -172,6 +197,7 @@ class Memory:
         )
         if allocation.kind == "managed":
             self.managed.append(allocation)
+            allocation.granules = np.zeros(-(-allocation.size // GRANULE), np.uint8)
         if replaced := self._allocations.get(allocation.address):
             self.free(replaced)
         bisect.insort(self._addresses, allocation.address)

@@ -60,7 +60,9 @@ class Module:
             named = (operand for instruction in program.instructions() for operand in instruction.operands)
             used = dict.fromkeys([*(each.name for each in named if isinstance(each, Symbol)), *program.callees])
             addresses = {each: self._address(each, reader) for each in used if each not in layout.addresses}
-            return Kernel(name, signature, program, layout, addresses | layout.addresses, self._device, options)
+            kernel = Kernel(name, signature, program, layout, addresses | layout.addresses, self._device, options)
+        kernel.module = self
+        return kernel
 
     def variable(self, name: str) -> Allocation:
         with _refusing():

@@ -59,12 +59,8 @@ class WorkerBuffers:
         self._fresh = bytes(fresh)
         self.worker = abi.Worker.from_buffer(_apart(abi.words(abi.Worker)))
 
-    def region_address(self, site: int) -> int:
-        return int(
-            abi.AccessPatternCache.from_buffer(
-                self._patterns, site * ctypes.sizeof(abi.AccessPatternCache)
-            ).region.address
-        )
+    def pattern(self, site: int) -> Any:
+        return abi.AccessPatternCache.from_buffer(self._patterns, site * ctypes.sizeof(abi.AccessPatternCache))
 
     def clear(self) -> None:
         self.counts.all.fill(0)
@@ -78,6 +74,7 @@ class Plan:
     ) -> None:
         threads, layout = prod(config.block), kernel.layout
         self.kernel = kernel
+        self.threads = threads
         self.shared_size = layout.dynamic_offset + config.dynamic_shared
         self.blocks = prod(config.grid)
         self.registers = kernel.registers_for(threads)
@@ -94,6 +91,7 @@ class Plan:
         self.cycles = np.zeros(len(kernel.widened.blocks), np.int64)
         self.lengths = np.zeros((self.running * (self.running <= MEASURED_BLOCKS), 2), np.int64)
         self.queues = np.zeros((2, ATOMIC_QUEUES * kernel.has_atomics), np.int64)
+        self._handovers = np.zeros((abi.HANDOVERS * bool(kernel.roles), abi.words(abi.Handover)), np.int64)
         self.examples = np.zeros((2, len(kernel.sites), abi.words(abi.Example)), np.int64)
         self.example_masks = np.zeros((2, len(kernel.widened.blocks)), np.int64)
         self.slot_clocks = np.zeros(self.resident if kernel.reads_clock else 0, np.int64)
@@ -110,6 +108,9 @@ class Plan:
             measured=len(self.lengths),
             queues=self.queues.ctypes.data,
             queue_count=ATOMIC_QUEUES,
+            slice_bytes=device.memory.l2_slice,
+            handovers=self._handovers.ctypes.data,
+            handover_cycles=round(device.latency.handover),
             generation=device.compute_capability[0] * 10 + device.compute_capability[1],
             sms=device.sms,
             sampled_below=caches.sampled_below,
@@ -148,7 +149,12 @@ class Plan:
 
     def polled_addresses(self) -> list[int]:
         """The regions that its waiting loops read last."""
-        return [each.region_address(site) for each in self.buffers for site in self.kernel.polling_sites]
+        return [each.pattern(site).region.address for each in self.buffers for site in self.kernel.polling_sites]
+
+    def touched_by(self, site: int) -> range:
+        """The physical addresses, from the lowest to the highest."""
+        patterns = [each.pattern(site) for each in self.buffers]
+        return range(2**64 - 1 - max(each.lowest_inverted for each in patterns), max(each.highest for each in patterns))
 
     def counts(self) -> NDArray[np.int64]:
         return sum((each.counts.all for each in self.buffers[1:]), self.buffers[0].counts.all)
@@ -162,7 +168,7 @@ class Plan:
         launch.next_block = launch.blocks_done = 0
         self.slot_clocks.fill(first_cycle)
         launch.last_turn = self.running
-        for table in (self.queues, self.examples, self.example_masks):
+        for table in (self.queues, self._handovers, self.examples, self.example_masks):
             table.fill(0)
         for each in self.buffers:
             each.clear()

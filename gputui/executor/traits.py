@@ -43,15 +43,18 @@ def roots(
 
 
 def unaliased_loads(program: Program) -> set[Instruction]:
-    """Those that may be moved above a store, since they read through a `__restrict__` pointer that is never written."""
+    """Those of memory that is never written, by `__ldg` or a `__restrict__` pointer. They may move above a store."""
     definitions = program.kernel.definitions()
     return {
         each
         for each in program.kernel.instructions()
         if each.op is Op.LOAD
-        and all(
-            isinstance(root, Parameter) and root.offset in program.restricted
-            for root in roots(each.operands[0], definitions)
+        and (
+            Modifier.READ_ONLY in each.modifiers
+            or all(
+                isinstance(root, Parameter) and root.offset in program.restricted
+                for root in roots(each.operands[0], definitions)
+            )
         )
     }
 

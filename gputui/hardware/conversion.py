@@ -81,6 +81,7 @@ def profile_of(
             for call in calls
             if call.correlation not in hidden
         ],
+        timed_alone=bool(trace.alone),
         setups=_setups(one_time, zero),
         findings=[UNFINISHED] if len(works) < len(trace.works) else [],
     )

@@ -22,10 +22,12 @@ from gputui.profile.profile import Profile
 class Measurement:
     """Making one finds the GPU and builds the program. `flags` go to nvcc."""
 
-    def __init__(self, source: Source, scratch: Path, flags: Sequence[str] = (), traced: bool = True) -> None:
+    def __init__(
+        self, source: Source, scratch: Path, flags: Sequence[str] = (), traced: bool = True, alone: bool = False
+    ) -> None:
         self._source, self._trace, self._traced = source, scratch / "trace", traced
         self._card = setup.find_gpu()
-        self._environment = dict(os.environ)
+        self._environment = os.environ | ({"GPUTUI_ALONE": "1"} if alone else {})
         cupti = str(setup.find_cupti(self._card)) if traced else ""
         if source.path.lower().endswith(".cu"):
             self._command = [self._build(scratch, flags, cupti)]

@@ -2,6 +2,7 @@
 
     record HEX NAME                       a record's first bytes, and the kernel's or the call's name
     clocks CORRELATION WALL CPU [LINE]    the host's clocks at a call's entry, and again at its exit
+    alone CORRELATION RETURNS SYNCED CPU EVENTS   a call that was timed alone
     failed ERROR, misfit CAUSE            CUPTI or numba-cuda did not start
     end                                   nothing was lost
 
@@ -70,6 +71,13 @@ class ClockReading(NamedTuple):
     line: int = 0
 
 
+class LoneTimes(NamedTuple):
+    returns: int
+    synced: int
+    cpu: int
+    events: int
+
+
 class Trace:
     def __init__(self, lines: Iterable[str]) -> None:
         self.works: list[KernelRecord | CopyRecord] = []
@@ -78,6 +86,7 @@ class Trace:
         self.events: dict[int, int] = {}
         """When the device reached each event, by the correlation of the call that recorded it."""
         self.readings: dict[int, list[ClockReading]] = {}
+        self.alone: dict[int, LoneTimes] = {}
         self.remarks: dict[str, str] = {}
         for line in lines:
             if line.endswith("\n"):  # A killed program may leave half of one.
@@ -90,6 +99,9 @@ class Trace:
         elif word == "clocks":
             correlation, *reading = map(int, rest.split())
             self.readings.setdefault(correlation, []).append(ClockReading(*reading))
+        elif word == "alone":
+            correlation, *times = map(int, rest.split())
+            self.alone[correlation] = LoneTimes(*times)
         else:
             self.remarks[word] = rest
 

@@ -1,4 +1,4 @@
-"""The timing methods, read off a trace. No call is added to the program, so what it never timed stays unknown."""
+"""The timing methods, read off a trace. Unless calls were timed alone, what the program never timed stays unknown."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,6 +26,12 @@ class Stopwatches:
             return UNKNOWN
         call = self._calls[index]
         begin = call.start + self._paid_once(call)
+        if alone := self._trace.alone.get(work.correlation):
+            returns, synced, cpu, events = (max(0, ns - (begin - call.start)) for ns in alone)
+            is_enclosed = events >= work.end - work.start  # A non-blocking stream ignores the default one's events.
+            return Timers(
+                max(0, work.start - begin), returns, synced, events if is_enclosed else None, min(cpu, synced) or None
+            )
         if busy_until > begin:
             if isinstance(work, KernelRecord) or busy_until > call.end:
                 return Timers(None, call.end - begin, None, None, None)

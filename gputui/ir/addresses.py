@@ -26,7 +26,6 @@ class Addresses:
     def __init__(self, function: Function, variables: dict[str, Variable]) -> None:
         self._bases: dict[Hashable, int] = {}
         self._splits: dict[Value, tuple[int, int]] = {}
-        self._alignments: dict[Value, int] = {}
         shared = {name: each for name, each in variables.items() if each.space == "shared"}
         packed_evenly = all(each.size % WIDEST_ACCESS == 0 for each in list(shared.values())[:-1])
         self._aligned_arrays = shared if packed_evenly else {}
@@ -34,6 +33,14 @@ class Addresses:
             for result in instruction.results[:1]:
                 if bits_of(result.type) >= 32 and (split := self._derive(instruction)):
                     self._splits[result] = split
+        defining = {each.results[0]: each for each in function.instructions() if each.results}
+        self._alignments: dict[Value, int] = dict.fromkeys(
+            defining, WIDEST_ACCESS
+        )  # The best case, which loops then wear down.
+        before = None
+        while before != self._alignments:
+            before = self._alignments.copy()
+            for result, instruction in defining.items():
                 self._alignments[result] = self._known_factor(instruction)
 
     def split(self, value: Value) -> tuple[int, int]:
@@ -78,7 +85,9 @@ class Addresses:
             return min(WIDEST_ACCESS, factors[0] << (as_integer(instruction.operands[1]) or 0) % 64)
         if op is Op.MUL:
             return min(WIDEST_ACCESS, factors[0] * factors[1])
-        return min(factors) if op in (Op.OFFSET, Op.ADD, Op.OR, Op.SEXT, Op.ZEXT) else 1
+        if op is Op.AND:
+            return max(factors)
+        return min(factors) if op in (Op.OFFSET, Op.ADD, Op.SUB, Op.OR, Op.SEXT, Op.ZEXT, Op.PHI) else 1
 
 
 def _lowest_bit(value: int) -> int:

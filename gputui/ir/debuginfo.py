@@ -3,19 +3,31 @@
 import os
 import re
 from collections.abc import Callable
+from typing import Literal
 
 from gputui.ir.code import Location
 from gputui.ir.syntax import name_of
 
 FIELD = re.compile(r'(\w+): ("[^"]*"|[^,)]+)')
 ATTACHMENT = re.compile(r"!dbg (!\d+)")
-TEXTURE_FETCH = re.compile(r'name: "tex[12]D(fetch)?<')
+TEMPLATE = re.compile(r'name: "(\w+)<')
+MemoryPath = Literal["texture", "read only", "past L1"]
+MEMORY_PATHS: dict[str, MemoryPath] = {
+    "tex1D": "texture",
+    "tex1Dfetch": "texture",
+    "tex2D": "texture",
+    "__ldg": "read only",
+    "__ldcg": "past L1",
+    "__ldcv": "past L1",
+}
+"""CUDA's templates whose loads do not go the usual way."""
 
 
 class DebugInfo:
     def __init__(self, nodes: dict[str, str], is_library: Callable[[str], bool]) -> None:
         self._nodes = nodes
-        self._fetches = {node for node, body in self._nodes.items() if TEXTURE_FETCH.search(body)}
+        names = ((node, TEMPLATE.search(body)) for node, body in nodes.items())
+        self._paths = {node: MEMORY_PATHS[name[1]] for node, name in names if name and name[1] in MEMORY_PATHS}
         self._is_library = is_library
         self._locations: dict[str, Location | None] = {}
 
@@ -31,14 +43,14 @@ class DebugInfo:
             self._locations[attachment[1]] = self._innermost_user_line(attachment[1])
         return self._locations[attachment[1]]
 
-    def is_in_texture_fetch(self, line_of_text: str) -> bool:
-        attachment = ATTACHMENT.search(line_of_text) if self._fetches else None
+    def memory_path(self, line_of_text: str) -> MemoryPath | None:
+        attachment = ATTACHMENT.search(line_of_text) if self._paths else None
         node = attachment[1] if attachment else ""
         while fields := self.fields(node):
-            if fields.get("scope") in self._fetches:
-                return True
+            if path := self._paths.get(fields.get("scope", "")):
+                return path
             node = fields.get("inlinedAt", "")
-        return False
+        return None
 
     def _innermost_user_line(self, node: str) -> Location | None:
         while fields := self.fields(node):

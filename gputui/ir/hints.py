@@ -1,11 +1,27 @@
 """Edits a module's text so that LLVM knows what NVIDIA's compiler knows, and no more."""
 
 import re
+from functools import partial
 
 NAME = r'%(?:"[^"]*"|[-\w.$]+)'
 POINTER_PARAMETER = re.compile(rf"(?<=[(,])\s*ptr((?: (?!byval|addrspace)[a-z]+)*) ({NAME})(?=\s*[,)])")
 DIVISION = re.compile(rf"^\s*({NAME}) = ([su](?:div|rem) (i32|i64) [^,]+), ({NAME})(.*)$", re.MULTILINE)
 ENTRY_LABEL = re.compile(r"\s*(?:[-\w.$]+|\"[^\"]*\"):.*\n|")
+SHORT_COPY = re.compile(r"@llvm\.memcpy\S*\(ptr align (\d+) (%[\w.]+), ptr align (\d+) (%[\w.]+), i64 (8|16),")
+
+
+def with_aligned_vector_copies(text: str) -> str:
+    """clang gives `*(float4*)&tile[i]` the alignment of a float, where nvcc trusts the cast."""
+
+    def realign(function: str, copy: re.Match[str]) -> str:
+        size, sides = int(copy[5]), ((int(copy[1]), copy[2]), (int(copy[3]), copy[4]))
+        element = r" = getelementptr [^%,]*(?:float|double|half|i\d+)\]*,"
+        if not all(align >= size or re.search(re.escape(name) + element, function) for align, name in sides):
+            return copy[0]
+        return re.sub(r"align \d+", f"align {size}", copy[0])
+
+    functions = text.split("\ndefine ")
+    return "\ndefine ".join(SHORT_COPY.sub(partial(realign, each), each) for each in functions)
 
 
 def with_global_parameters(text: str, kernel: str) -> str:

@@ -55,6 +55,8 @@ class Modifier(Flag):
     MAY_BE_PADDING = auto()
     NEGATE_PRODUCT = auto()
     NEGATE_ADDEND = auto()
+    READ_ONLY = auto()
+    PAST_L1 = auto()
 
 
 @dataclass(frozen=True, eq=False, slots=True)

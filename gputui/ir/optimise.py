@@ -2,10 +2,11 @@
 
 import re
 from functools import cache
+from math import prod
 
 import llvmlite.binding as llvm
 
-from gputui.ir.hints import with_global_parameters, with_hidden_divisors
+from gputui.ir.hints import with_aligned_vector_copies, with_global_parameters, with_hidden_divisors
 from gputui.ir.text import CALL_THROUGH_POINTER
 
 TRIPLE = "nvptx64-nvidia-cuda"
@@ -18,8 +19,20 @@ UNROLLING = {
     True: "-unroll-runtime=true -scev-cheap-expansion-budget=16 -unroll-partial-threshold=200",
     False: "-unroll-runtime=false -scev-cheap-expansion-budget=4 -unroll-partial-threshold=75",
 }
-"""nvcc unrolls further than LLVM would. Numba's compiler does too, but saves no instructions by it.
-The options hold for the whole process."""
+"""nvcc unrolls further than LLVM would. Numba's compiler does too, but saves no instructions by it."""
+UNROLL_BUDGETS = (300, 1500, 8000)
+"""The instructions to which a loop of known length may grow."""
+LOCAL_ARRAY = re.compile(r"= alloca ([^,]+)")
+LONGEST_IN_REGISTERS = 224
+AS_WRITTEN = (
+    "-instcombine-code-sinking=false -phi-node-folding-threshold=0 -two-entry-phi-node-folding-threshold=0 "
+    "-speculate-one-expensive-inst=false"
+)
+"""A stray load must stay outside its guard, and a branch must stay a branch."""
+REARRANGED = (
+    "-instcombine-code-sinking=true -phi-node-folding-threshold=2 -two-entry-phi-node-folding-threshold=4 "
+    "-speculate-one-expensive-inst=true"
+)
 
 
 @cache
@@ -31,9 +44,32 @@ def _gpu_machine() -> llvm.TargetMachine:
 
 
 def optimise(text: str, kernel: str, debug_build: bool, unroll_at_run_time: bool) -> str:
-    """Returns the module with `kernel` as its only root, everything inlined, and no `switch`."""
+    """Returns the module with `kernel` as its only root, everything inlined, and no `switch`.
+
+    Like nvcc, it unrolls long loops too if that lets a small array live in registers.
+    """
+    inlined = _inlined(text, kernel, debug_build)
+    if debug_build:
+        return _tidied(inlined)
+    text = str(inlined)
+    best = _optimised(inlined, unroll_at_run_time, UNROLL_BUDGETS[0])
+    for budget in UNROLL_BUDGETS[1:]:
+        if not (arrays := _small_arrays(best)):
+            break
+        longer = _optimised(llvm.parse_assembly(text, llvm.create_context()), unroll_at_run_time, budget)
+        best = longer if _small_arrays(longer) < arrays else best
+    return best
+
+
+def _small_arrays(text: str) -> int:
+    lengths = (prod(map(int, re.findall(r"\[(\d+) x", shape))) for shape in LOCAL_ARRAY.findall(text))
+    return sum(length <= LONGEST_IN_REGISTERS for length in lengths)
+
+
+def _inlined(text: str, kernel: str, debug_build: bool) -> llvm.ModuleRef:
     machine = _gpu_machine()
     text = AGAINST_INLINING.sub(lambda line: re.sub(r"\b(noinline|optnone)\b", "nounwind", line[0]), text)
+    text = with_aligned_vector_copies(text)
     if not debug_build:
         text = with_hidden_divisors(with_global_parameters(text, kernel))
     module = llvm.parse_assembly(text, llvm.create_context())
@@ -55,16 +91,26 @@ def optimise(text: str, kernel: str, debug_build: bool, unroll_at_run_time: bool
             variable.linkage = "external"  # The host and other kernels use it too.
 
     _run(module, "global_dead_code_eliminate", "always_inliner", "global_dead_code_eliminate", "sroa")
-    if debug_build:
-        _run(module, "simplify_cfg", "sroa")
-        if SCALAR_IN_MEMORY.search(str(module)):
-            llvm.set_option("gputui", "-instcombine-code-sinking=false")  # A stray load must stay outside its guard.
-            _run(module, "instruction_combine", "sroa", "simplify_cfg")
-            llvm.set_option("gputui", "-instcombine-code-sinking=true")
-        _run(module, "lower_switch")
-        return str(module)
-    for option in UNROLLING[unroll_at_run_time].split():
+    return module
+
+
+def _set_options(options: str) -> None:
+    """They hold for the whole process."""
+    for option in options.split():
         llvm.set_option("gputui", option)
+
+
+def _tidied(module: llvm.ModuleRef) -> str:
+    _set_options(AS_WRITTEN)
+    _run(module, "simplify_cfg", "sroa")
+    if SCALAR_IN_MEMORY.search(str(module)):
+        _run(module, "instruction_combine", "sroa", "simplify_cfg")
+    _run(module, "lower_switch")
+    return str(module)
+
+
+def _optimised(module: llvm.ModuleRef, unroll_at_run_time: bool, budget: int) -> str:
+    _set_options(f"{REARRANGED} {UNROLLING[unroll_at_run_time]} -unroll-threshold={budget}")
     builder = _pass_builder()
     builder.getModulePassManager().run(module, builder)
     _run(module, "lower_switch", "lcssa")  # No strength reduction: on some nested loops it aborts the process.

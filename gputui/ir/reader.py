@@ -138,7 +138,7 @@ class Reader:
                 builder.blocks.append(Block(_label(line)))
                 continue
             builder.location = self._debug.location(line) or builder.location
-            builder.in_texture_unit = self._debug.is_in_texture_fetch(line)
+            builder.memory_path = self._debug.memory_path(line)
             try:
                 reader.read(line)
             except Unsupported as error:

@@ -15,24 +15,27 @@ from gputui.ir.code import (
     bytes_of,
     integer,
 )
+from gputui.ir.debuginfo import MemoryPath
 from gputui.ir.operations import Atomic, Modifier, Op, Variant
 
 WIDEST_ACCESS = 16
 LONGEST_UNROLLED_COPY = 256
+CACHE_HINTS: dict[MemoryPath | None, Modifier] = {"read only": Modifier.READ_ONLY, "past L1": Modifier.PAST_L1}
 
 
 class Builder:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.location: Location | None = None
-        self.in_texture_unit = self.may_be_padding = False
+        self.memory_path: MemoryPath | None = None
+        self.may_be_padding = False
         self._numbers = itertools.count()
 
     def add(
         self, op: Op, results: Sequence[Register], operands: Sequence[Value], variant: Variant | None = None
     ) -> Instruction:
         instruction = Instruction(op, tuple(results), tuple(operands), self.location, variant)
-        instruction.in_texture_unit = self.in_texture_unit
+        instruction.in_texture_unit = self.memory_path == "texture"
         self.blocks[-1].instructions.append(instruction)
         return instruction
 
@@ -73,6 +76,7 @@ class Builder:
 
     def load(self, type_: str, address: Value, offset: int, align: int, modifiers: Modifier) -> Value:
         parts = [self.fresh(part) for part in _memory_parts(type_)]
+        modifiers |= CACHE_HINTS.get(self.memory_path, Modifier.NONE)
         if offset or self.may_be_padding:
             modifiers |= Modifier.MAY_BE_PADDING
         self._access(self.add(Op.LOAD, parts, [self.offset(address, offset)]), offset, align, modifiers)

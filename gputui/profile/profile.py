@@ -89,6 +89,25 @@ class ClockRead(Struct, frozen=True):
     place: Place | None
 
 
+class Transfers(Struct, frozen=True):
+    count: int = 0
+    bytes: int = 0
+    smallest: int = 0
+    largest: int = 0
+    ns: int = 0
+
+
+class Migrations(Struct, frozen=True):
+    """All the moves of managed memory."""
+
+    to_device: Transfers = Transfers()
+    to_host: Transfers = Transfers()
+    fault_groups: int = 0
+    fault_ns: int = 0
+    """The time for which kernels stalled."""
+    host_faults: int = 0
+
+
 class Gpu(Struct, frozen=True, kw_only=True):
     """What a report needs to know of the device, so that a saved profile stands alone."""
 
@@ -122,3 +141,8 @@ class Profile(Struct, frozen=True, kw_only=True):
     findings: list[Problem]
     clock_reads: list[ClockRead] = []
     """The first thousand readings of the host's clocks."""
+    migrations: Migrations = Migrations()
+    queue_wait_ns: int = 0
+    """The time for which launches waited for room in the queue."""
+    timed_alone: bool = False
+    """The host waited before and after each launch and copy, so nothing overlapped."""

@@ -54,6 +54,11 @@ MEASURED_SEES = {
     "Launch overhead": "gettimeofday with sync, less the profiler's time; empty without it",
 }
 """Nothing is added to a measured program, so a stopwatch that it gives no occasion for stays empty."""
+ALONE_SEES = {
+    "gettimeofday no sync": MEASURED_SEES["gettimeofday no sync"],
+    "gettimeofday with sync": "the call, the work and the wait; each was timed alone, so overlap is lost",
+    "clock()": "the thread's CPU time over that span; empty where the CPU's clock is too coarse",
+}
 
 
 class Timing(Struct, frozen=True):
@@ -87,6 +92,8 @@ def works_by_name(profile: Profile) -> dict[str, list[Activity]]:
 def explanations(profile: Profile) -> list[tuple[str, str]]:
     """Each method's name, and what it sees."""
     sees = {method.name: method.sees.format(clock=CLOCK_SEES[profile.sync]) for method in METHODS}
+    if profile.timed_alone:
+        return list((sees | ALONE_SEES).items())
     return list((sees | MEASURED_SEES if profile.source == "measured" else sees).items())
 
 
@@ -97,6 +104,15 @@ def paid_once(profile: Profile) -> str:
     if rest := setups[SETUPS_NAMED:]:
         costs.append(f"{len(rest)} more {format_time(sum(setup.ns for setup in rest))}")
     return f"A first call also pays, once, for: {', '.join(costs)}." if costs else ""
+
+
+def queue_wait(profile: Profile) -> str:
+    if not profile.queue_wait_ns:
+        return ""
+    return (
+        f"The launch queue filled, so launches waited {format_time(profile.queue_wait_ns)} in all. "
+        "A stopwatch around those sees earlier kernels, even with no synchronise."
+    )
 
 
 def timing_lines(profile: Profile) -> list[str]:
@@ -112,7 +128,12 @@ def timing_lines(profile: Profile) -> list[str]:
         "They differ because each sees a different span:",
         *(f"  {name:<24}{sees}" for name, sees in explanations(profile)),
     ]
-    return [*lines, once] if (once := paid_once(profile)) else lines
+    return [*lines, *filter(None, (paid_once(profile), queue_wait(profile), _how_to_fill(profile, rows)))]
+
+
+def _how_to_fill(profile: Profile, rows: list[Timing]) -> str:
+    has_gaps = not profile.timed_alone and any(None in row.times for row in rows)
+    return "With --time-alone, every method times each launch and copy." if has_gaps else ""
 
 
 def _kind_of(copy: Copy) -> str:

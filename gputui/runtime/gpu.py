@@ -5,9 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
+from gputui.device.features import PAGE_FAULTS
 from gputui.device.transfer import copy_ns
 from gputui.executor.executor import Execution, Executor, Outcome, Patience
 from gputui.executor.memory import Memory
+from gputui.executor.migration import Home, granules_of
 from gputui.executor.progress import Reporter
 from gputui.profile.profile import Direction
 from gputui.runtime.observer import Observer
@@ -39,6 +41,9 @@ class Gpu:
             observer.before(work)
         if not isinstance(work, Launch):
             return self._announce(self._perform(stream, work, now))
+        if self.memory.managed and not self.device.has(PAGE_FAULTS):
+            for allocation in self.memory.managed:
+                self._prefetch(stream, now, Prefetch(allocation, 0, allocation.size, to_device=True))
         execution = self.executor.begin(work.kernel, work.config, work.parameters, self._sample)
         outcome = self.executor.advance(execution, self.patience)
         return self._announce(self._place(stream, work, now, outcome, outcome.ns)) if outcome else execution
@@ -64,29 +69,42 @@ class Gpu:
     def _perform(self, stream: Stream, work: Work, now: float) -> Done:
         match work:
             case Copy():
-                self.move_bytes(work.target, work.source)
+                self.move_bytes(self._as_gpu_sees(work.target), self._as_gpu_sees(work.source))
                 if work.direction != "DtoH":
                     self._fill_cache(work.target, from_host=work.direction == "HtoD")
-                return Done(work, stream, *self._transfer(stream, now, work.direction, work.size, work.pinned))
+                return Done(
+                    work, stream, *self._transfer(stream, now, work.direction, work.size, work.pinned, work.untouched)
+                )
             case Memset():
-                work.target.fill(work.value & 0xFF)
+                self._as_gpu_sees(work.target).fill(work.value & 0xFF)
                 self._fill_cache(work.target, from_host=False)
                 return Done(work, stream, *self._transfer(stream, now, "memset", work.target.nbytes, False))
-            case Prefetch(allocation, size, to_device):
-                migration = self.executor.migration
-                if bool(migration.on_host([allocation])) == to_device:
-                    self._transfer(stream, now, "HtoD" if to_device else "DtoH", size, True)
-                (migration.to_device if to_device else migration.to_host)(allocation)
+            case Prefetch():
+                self._prefetch(stream, now, work)
             case Record(event):
                 self.timeline.add_event(stream, now, event)
             case Wait(event):
                 self.timeline.hold(stream, event.time or 0.0)
         return Done(work, stream, self.timeline.drained(stream))
 
+    def _prefetch(self, stream: Stream, now: float, work: Prefetch) -> None:
+        wanted, to = granules_of(*work[:3]), Home.DEVICE if work.to_device else Home.HOST
+        if size := self.executor.migration.move(work.allocation, wanted, to, by_faults=False)[0]:
+            self._transfer(stream, now, "HtoD" if work.to_device else "DtoH", size, True)
+
+    def _as_gpu_sees(self, view: View) -> View:
+        """A copy moves no managed memory from one side to the other."""
+        allocation = self.memory.holding(view.ctypes.data) if self.memory.managed and view.size else None
+        if allocation is None or allocation.twin is None:
+            return view
+        low, high = byte_bounds(view)
+        self.executor.migration.populate(allocation, granules_of(allocation, low - allocation.host, high - low))
+        return np.ndarray(view.shape, view.dtype, allocation.twin, view.ctypes.data - allocation.host, view.strides)
+
     def _transfer(
-        self, stream: Stream, now: float, direction: Direction, size: int, pinned: bool
+        self, stream: Stream, now: float, direction: Direction, size: int, pinned: bool, untouched: int = 0
     ) -> tuple[float, float]:
-        ns = copy_ns(self.device, direction, size, pinned)
+        ns = copy_ns(self.device, direction, size, pinned) + untouched / self.device.host.first_touch_rate
         return self.timeline.add_copy(stream, now, ns, direction), ns
 
     def _fill_cache(self, target: View, from_host: bool) -> None:

@@ -67,6 +67,8 @@ class Heap:
         """Frees at no cost, for a language that defers its frees."""
         if self._memory.find(allocation.address) is allocation:
             self.free_bytes += allocation.size if allocation.kind == "device" else 0
+            if allocation.kind == "managed":
+                self._gpu.executor.migration.notice_host(allocation)
             self._memory.free(allocation)
             self.frees.add(allocation, self._host.place)
             for observer in self._observers:

@@ -8,9 +8,6 @@ from gputui.profile.profile import Call, ClockRead, Setup, SyncMode, Timers
 from gputui.runtime.clock import VirtualClock
 from gputui.runtime.settings import Settings
 
-WAKE_SHARE = 0.17
-"""A sleeping CPU sinks into deeper idle states: waking takes this share of the sleep, up to the device's limit."""
-WAKE_CPU_SHARE = 0.7
 CLOCK_READS_KEPT = 1000
 CallState = tuple[Place | None, int, float]
 
@@ -23,6 +20,7 @@ class Host:
         self.calls: list[Call] = []
         self.setups: list[Setup] = []
         self.clock_reads: list[ClockRead] = []
+        self.queue_wait_ns = 0.0
         self.has_context = False
         self.pays_for_setup = True
         self.place: Place | None = None
@@ -85,6 +83,11 @@ class Host:
         """Waits for device work that ends at `until`."""
         self.clock.spend(*self._waiting(until - self.clock.wall(), sync or self.sync))
 
+    def wait_for_queue(self, until: float) -> None:
+        if (ns := until - self.clock.wall()) > 0:
+            self.queue_wait_ns += ns * self.recording
+            self.clock.spend(ns)
+
     def timers(self, before: float, ns: float, after: float | None) -> Timers:
         """Work of `ns` by each stopwatch, had the device been idle.
 
@@ -108,5 +111,5 @@ class Host:
             spun = max(0.0, remaining + self.costs.notice)
             return spun, spun
         shortest, longest = self.costs.wake
-        waking = min(shortest + WAKE_SHARE * remaining, longest)
-        return remaining + waking, max(shortest, WAKE_CPU_SHARE * waking)
+        waking = min(shortest + self.costs.wake_share * remaining, longest)
+        return remaining + waking, max(shortest, self.costs.wake_cpu_share * waking)

@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from gputui.device.spec import Device
 from gputui.problem import Place, Problem
-from gputui.profile.profile import Copy, Launch, Profile, Timers
+from gputui.profile.profile import Copy, Launch, Migrations, Profile, Timers
 from gputui.runtime import work
 from gputui.runtime.host import Host
 from gputui.runtime.observer import Observer
@@ -55,7 +55,7 @@ class Recorder(Observer):
             case work.Memset(target):
                 self._copies.append(Copy(direction="memset", bytes=target.nbytes, pinned=False, **self._when(done)))
 
-    def profile(self, command: tuple[str, ...], findings: list[Problem]) -> Profile:
+    def profile(self, command: tuple[str, ...], findings: list[Problem], migrations: Migrations) -> Profile:
         host = self._host
         return Profile(
             command=command,
@@ -71,6 +71,8 @@ class Recorder(Observer):
             setups=host.setups,
             findings=findings,
             clock_reads=host.clock_reads,
+            migrations=migrations,
+            queue_wait_ns=round(host.queue_wait_ns),
         )
 
     def _when(self, done: work.Done) -> When:

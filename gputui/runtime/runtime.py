@@ -55,7 +55,8 @@ class Runtime:
         self.heap = Heap(gpu, host, self._findings, self.observers, lambda: self._finish(None))
         self._backlog = Backlog(gpu, host, self.observers)
 
-        self._diagnostics = LaunchDiagnostics(gpu, host, self.heap.frees, self._findings)
+        is_plain_run = not (settings.record or settings.check)  # A profile has advice that says more.
+        self._diagnostics = LaunchDiagnostics(gpu, host, self.heap.frees, self._findings, is_plain_run)
         self._recorder = Recorder(self.device, host)
         self.checker = HostChecker(gpu, host, self._findings) if settings.check else None
         stepper = Stepper(gpu.executor, settings.stepping, listener.paused) if settings.stepping else None
@@ -63,7 +64,8 @@ class Runtime:
 
         self._print: Callable[[bytes], object] = lambda text: sys.stdout.write(text.decode(errors="replace"))
         self._locate_host: Callable[[], Place | None] = lambda: None
-        self._loaded: set[Kernel] = set()
+        self._loaded: set[object] = set()
+        """Kernels, and their modules."""
         self._clock_was_read = False
 
     def serve_compiled_code(
@@ -132,10 +134,18 @@ class Runtime:
     def _admit(self, launch: Launch) -> None:
         check_launch(self.device, launch, self.host.place)
         if launch.kernel not in self._loaded:
-            self._loaded.add(launch.kernel)
-            self.host.pay_once(f"loading {launch.kernel.name}", self.device.host.module_load, self.host.place)
+            self._load(launch.kernel)
         self._flush_prints(ended_by=self.clock.wall())
-        self.clock.spend(max(0, self._gpu.timeline.queue_has_room() - self.clock.wall()))
+        self.host.wait_for_queue(self._gpu.timeline.queue_has_room())
+
+    def _load(self, kernel: Kernel) -> None:
+        """Eager loading is part of creating the context."""
+        costs, is_first = self.device.host, kernel.module not in self._loaded
+        self._loaded |= {kernel, kernel.module}
+        if os.environ.get("CUDA_MODULE_LOADING", "").upper() != "EAGER":
+            ns = costs.module_load if is_first else costs.kernel_load
+            ns += self._gpu.executor.code_bytes(kernel) / costs.load_rate
+            self.host.pay_once(f"loading {kernel.name}", ns, self.host.place)
 
     @property
     def launches_block(self) -> bool:
@@ -198,12 +208,14 @@ class Runtime:
     def reset(self) -> None:
         """The rest of `cudaDeviceReset`, once the program's memory is freed."""
         self.host.has_context = False
+        self._loaded.clear()
         self._gpu.executor.reset()
 
     def note_host_clock_read(self, place: Place | None) -> None:
         if not self.settings.host_time:
             self.clock.spend(CLOCK_READ_NS)
         self.host.note_clock_read(place)
+        self._diagnostics.clock_was_read(place)
         self.note_clock_read()
 
     def note_clock_read(self) -> None:
@@ -221,4 +233,7 @@ class Runtime:
         self.host.recording = on and self.settings.record
 
     def profile(self, command: tuple[str, ...]) -> Profile:
-        return self._recorder.profile(command, self._findings.all())
+        migration = self._gpu.executor.migration
+        for allocation in list(self.memory.managed):
+            migration.notice_host(allocation)
+        return self._recorder.profile(command, self._findings.all(), migration.totals)

@@ -30,6 +30,8 @@ class Copy(NamedTuple):
     pinned: bool
     blocking: bool
     """Whether the call is not of the `Async` kind. Whether it really waits follows CUDA's rules."""
+    untouched: int = 0
+    """The bytes of a pageable target for which the system has yet to find pages."""
 
 
 class Memset(NamedTuple):
@@ -42,6 +44,7 @@ class Prefetch(NamedTuple):
     """Moves managed memory at the bus's full rate, which spares the next kernel its page faults."""
 
     allocation: Allocation
+    offset: int
     size: int
     to_device: bool
 

@@ -43,7 +43,7 @@ def main(requests: int, parent: BinaryIO) -> int:
 
 
 def _run(job: Job, scratch: Path, messages: Iterator[object], parent: BinaryIO) -> int:
-    measurement = Measurement(job.source, scratch, _nvcc_flags(job), job.settings.record)
+    measurement = Measurement(job.source, scratch, _nvcc_flags(job), job.settings.record, job.time_alone)
     program = measurement.start(job.arguments)
     send(parent, Started())  # The program's time begins here, so nvcc's is no part of it.
     threading.Thread(target=_obey, args=(messages, program, parent), daemon=True).start()
@@ -61,6 +61,7 @@ def _nvcc_flags(job: Job) -> list[str]:
         *(f"-D{define}" for define in build.defines),
         *(f"-I{folder}" for folder in build.include_folders),
         *([f"-maxrregcount={cap}"] if cap else []),
+        *(["-G"] if job.settings.debug_build else []),
         *map(os.path.abspath, build.further_files),
     ]
 

@@ -38,6 +38,8 @@ class Job(Struct, frozen=True):
     """Real seconds from the program's start."""
     on_gpu: bool = False
     """Run on the real GPU, and not on `settings.device`."""
+    time_alone: bool = False
+    """There, wait before and after each launch and copy, so that every method can time it."""
 
     @property
     def command(self) -> tuple[str, ...]:

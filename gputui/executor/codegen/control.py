@@ -126,13 +126,15 @@ class Sweep:
             e.mask = intrinsics.gate(e, first, pending, can_wait=self._is_kernel)
             self._go_on_if(e.mask, after)
         e.store(e.binary("xor", pending, e.mask), self._pending(block.label))
+        readings = self._widen(first) if first.op in CLOCKS else []  # Before the block's own time is added.
         self._count(block)
 
         *body, last = (instruction for instruction in block.instructions if instruction.op is not Op.PHI)
         self._line = None
         for instruction in body:
             self._mark_line(instruction)
-            for register, value in zip(instruction.results, self._widen(instruction), strict=True):
+            values = readings if instruction.op in CLOCKS else self._widen(instruction)
+            for register, value in zip(instruction.results, values, strict=True):
                 e.define(register, value)
             if instruction in e.unit.may_wrap:
                 intrinsics.note_wrapping(e, instruction)

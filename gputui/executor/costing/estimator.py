@@ -7,15 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gputui.device import model
+from gputui.device.contention import Chain, chain_ns
 from gputui.device.demand import Demand
 from gputui.device.spec import Device
-from gputui.executor.caches import Caches
+from gputui.executor import abi
+from gputui.executor.caches import Caches, Table
 from gputui.executor.costing.examples import lanes_by_line, requests_by_line
+from gputui.executor.costing.extrapolation import extrapolated_l2
 from gputui.executor.costing.tally import Amounts, Tally, Totals
 from gputui.executor.kernel import place_of
 from gputui.executor.plan import Counts, Plan
 from gputui.profile.analysis import Analysis, Bottleneck, Counters, Line
-from gputui.profile.bottlenecks import parts_of_time
+from gputui.profile.bottlenecks import SERIAL, parts_of_time
+from gputui.profile.constants import warps_in
 
 UNEVEN = 1.1
 """Blocks are placed one by one only if the longest is this much above the mean."""
@@ -33,6 +37,7 @@ class Observed(NamedTuple):
     idle_cycles: int
     longest_block: int
     atomic_ns: float
+    chain: Chain | None
     migration_ns: float
 
 
@@ -58,13 +63,14 @@ class TimeEstimator:
         observed = Observed(
             counts,
             self._l1(plan, counts),
-            self._caches.l2_misses(plan.kernel.sites, workers).tobytes(),
+            self._replay_l2(plan, counts).tobytes(),
             plan.lengths.tobytes(),
             sum(each.block_cycles for each in workers),
             sum(each.warp_cycles for each in workers),
             sum(each.idle_cycles for each in workers),
             max(each.longest_block for each in workers),
             max(slices * memory.atomic_interval, floats * memory.float_atomic_interval),
+            self._chain(plan),
             migration_ns,
         )
         return self._verdict(plan, observed, plan.cycles.tobytes())
@@ -72,13 +78,35 @@ class TimeEstimator:
     def _replay_l1(self, plan: Plan, counts: bytes) -> bytes:
         """A launch that repeats its counts is taken to repeat its hits."""
         blocks = min(plan.occupancy.blocks_per_sm, -(-plan.blocks // self._device.sms))
-        return self._caches.l1_misses(plan.kernel.sites, plan.workers, blocks * plan.shared_size).tobytes()
+        kernel = plan.kernel
+        read_only = [
+            number
+            for number, (access, *_) in enumerate(kernel.widened.sites)
+            if access in kernel.read_only_loads or access.in_texture_unit
+        ]
+        return self._caches.l1_misses(kernel.sites, plan.workers, blocks * plan.shared_size, read_only).tobytes()
+
+    def _replay_l2(self, plan: Plan, counts: bytes) -> Table:
+        if plan.running < plan.blocks:
+            return extrapolated_l2(plan, _whole_launch(plan, counts), self._caches)
+        return self._caches.l2_misses(plan.kernel.sites, plan.workers)
+
+    def _chain(self, plan: Plan) -> Chain | None:
+        worker, kernel, scale = plan.workers[0], plan.kernel, plan.blocks / plan.running
+        if not worker.longest_chain:
+            return None
+        is_lock = abi.Role.LOCKS in kernel.roles.values()
+        queueings = 1 + kernel.has_fence if is_lock else self._device.memory.retry_queueing
+        share = float(plan.queues[0].max() / max(1, plan.queues[0].sum())) if plan.queues.size else 0
+        return Chain(
+            worker.longest_chain * scale, worker.chain_turns * scale, worker.all_turns * scale, share, queueings
+        )
 
     def _judge(self, plan: Plan, observed: Observed, used_cycles: bytes) -> TimeEstimate:
         device, kernel, scale = self._device, plan.kernel, plan.blocks / plan.running
-        counts = Counts(kernel, np.rint(np.frombuffer(observed.counts, np.int64) * scale).astype(np.int64))
+        counts = _whole_launch(plan, observed.counts)
         l1, l2 = (np.frombuffer(each, np.uint64).reshape(-1, 8) for each in (observed.l1, observed.l2))
-        totals = self.tally(kernel, plan.registers).add_up(counts, l1, l2)
+        totals = self.tally(kernel, plan.registers).add_up(counts, l1, l2, warps_in(plan.threads))
         whole: Counter[str] = Counter()
         for amounts in totals.by_line.values():
             whole.update(amounts)
@@ -89,8 +117,9 @@ class TimeEstimator:
         correction = float(visits @ totals.cycles + idle) / max(1, guessed + idle)
         blocks = _blocks(plan, observed, correction)
         prints = whole["device_prints"]
+        in_turn = chain_ns(device, observed.chain, plan.blocks, plan.threads) if observed.chain else 0
         stalls = {
-            Bottleneck.ATOMICS: observed.atomic_ns * scale,
+            Bottleneck.ATOMICS: max(observed.atomic_ns * scale, in_turn),
             Bottleneck.MIGRATION: observed.migration_ns,
             Bottleneck.PRINTF: device.stalls.first_printf * bool(prints) + device.stalls.printf * prints,
         }
@@ -111,10 +140,13 @@ class TimeEstimator:
             spilled_bytes=4 * max(0, kernel.wanted_registers - plan.registers),
             lines=_lines(plan, totals, whole, parts_of_time(limits)),
         )
-        pace = max(
-            1, (ns - device.launch_floor - stalls[Bottleneck.MIGRATION]) / max(1, limits.get(Bottleneck.LATENCY, 0))
-        )
+        running_ns = ns - device.launch_floor - sum(stalls[part] for part in SERIAL)
+        pace = max(1, running_ns / max(1, limits.get(Bottleneck.LATENCY, 0)))
         return TimeEstimate(ns, analysis, np.ceil(totals.cycles * pace))
+
+
+def _whole_launch(plan: Plan, counts: bytes) -> Counts:
+    return Counts(plan.kernel, np.rint(np.frombuffer(counts, np.int64) * (plan.blocks / plan.running)).astype(np.int64))
 
 
 def _blocks(plan: Plan, observed: Observed, correction: float) -> model.Blocks:

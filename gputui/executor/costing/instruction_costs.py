@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from gputui.device.demand import InstructionMix
+from gputui.device.spec import Device
 from gputui.executor.costing.narrowing import LOW_FROM_LOW
 from gputui.ir.code import Constant, Function, Instruction, Register, Value, as_integer, bits_of
 from gputui.ir.operations import ACCESSES, DIVISIONS, Cost, Modifier, Op, Routine
@@ -14,8 +15,10 @@ JUMP, DIVERGENT_BRANCH = 0.3, 1.7
 """Most jumps fall through. A branch that may split the warp also sets up the point where its lanes meet again."""
 WIDE_SURPLUS = 1.1
 """NVIDIA's compiler is less clever than LLVM about 64-bit indices, and moves their halves about."""
-ADDS_ON_INTEGER_PIPE = 0.5
-"""The others run as multiply-adds, on the float pipe."""
+DEBUG_SURPLUS = 2.0
+"""In a debug build each instruction comes with about this many moves, which it must wait for."""
+COLD_INSTRUCTIONS = {Cost.SIN: 95, Cost.TAN: 95}
+"""The code for huge arguments, which is inlined and jumped over."""
 
 FUNCTIONS = {
     Cost.DIVISION: ((11, 1, 58), (9, 9, 125)),
@@ -46,19 +49,16 @@ APPROXIMATE = InstructionMix(fp32=1.5, special=1, depth=6)
 FIXED = {
     Cost.FREE: FREE,
     Cost.ONE_SLOT: InstructionMix(other=1),
-    Cost.CONVERSION: InstructionMix(special=1, depth=4.5),
     Cost.APPROXIMATE: APPROXIMATE,
-    Cost.INDEX_REGISTER: InstructionMix(other=1, depth=5),
     Cost.REGISTER: InstructionMix(other=1, depth=1),
     Cost.CALL: InstructionMix(other=1, depth=3),
-    Cost.SHUFFLE: InstructionMix(other=1, depth=6),
 }
 
 INTEGER_DIVISIONS = {
-    (32, "variable"): InstructionMix(integer=9, special=3, other=9, depth=30, multiplies=16),
-    (64, "variable"): InstructionMix(integer=12, special=3, other=12, depth=41, multiplies=16),
+    (32, "variable"): InstructionMix(integer=9, special=3, other=9, depth=30, multiplies=8),
+    (64, "variable"): InstructionMix(integer=12, special=3, other=12, depth=41, multiplies=8),
     (32, "constant"): InstructionMix(integer=1.5, other=1.5, depth=4),
-    (64, "constant"): InstructionMix(integer=5, other=11, depth=13, multiplies=28),
+    (64, "constant"): InstructionMix(integer=5, other=11, depth=13, multiplies=14),
 }
 """A 64-bit division by a variable takes a short way when both operands fit in 32 bits, as indices do."""
 
@@ -66,7 +66,17 @@ INTEGER_DIVISIONS = {
 class InstructionCosts:
     """The machine instructions behind those of one function."""
 
-    def __init__(self, function: Function, uniform: set[Value], half_used: set[Value]) -> None:
+    def __init__(
+        self, function: Function, device: Device, uniform: set[Value], half_used: set[Value], debug_build: bool
+    ) -> None:
+        latency = device.latency
+        self._fixed = FIXED | {
+            Cost.CONVERSION: InstructionMix(special=1, depth=latency.conversion / latency.arithmetic),
+            Cost.INDEX_REGISTER: InstructionMix(other=1, depth=latency.index_register / latency.arithmetic),
+            Cost.SHUFFLE: InstructionMix(other=1, depth=latency.shuffle / latency.arithmetic),
+        }
+        self._integer_adds = device.pipes.integer_adds
+        self._debug_build = debug_build
         self._half_used = half_used
         self._definitions = function.definitions()
         self._uniform = uniform
@@ -76,9 +86,15 @@ class InstructionCosts:
                 self._users[operand].append(instruction)
 
     def mix_of(self, instruction: Instruction) -> InstructionMix:
-        if instruction.in_texture_unit or self._is_absorbed(instruction):
+        if instruction.in_texture_unit:
             return FREE
-        cost = instruction.variant.cost if isinstance(instruction.variant, Routine) else instruction.op.spec.cost
+        if not self._debug_build:
+            return FREE if self._is_absorbed(instruction) else self._alone(instruction)
+        mix = self._alone(instruction)
+        return mix._replace(other=mix.other + DEBUG_SURPLUS, depth=mix.depth + DEBUG_SURPLUS)
+
+    def _alone(self, instruction: Instruction) -> InstructionMix:
+        cost = cost_of(instruction)
         if cost is Cost.BRANCH:
             condition = instruction.operands
             return InstructionMix(
@@ -89,7 +105,7 @@ class InstructionCosts:
             return (
                 _scaled(mix, WIDE_SURPLUS) if self._words(instruction) == 2 and instruction.op is not Op.INDEX else mix
             )
-        return FIXED[cost] if cost in FIXED else _by_type(cost, instruction)
+        return self._fixed[cost] if cost in self._fixed else _by_type(cost, instruction)
 
     def _is_uniform(self, value: Value) -> bool:
         return not isinstance(value, Register) or value in self._uniform
@@ -134,15 +150,15 @@ class InstructionCosts:
             return self._division(instruction)
         if op is Op.INDEX and words == 2:
             steps: float = 1 if self._is_narrow(operands[1]) or operands[1].type != "i64" else 2
-            return InstructionMix(integer=steps - 1, other=1, depth=steps, multiplies=2 * (steps == 1))
+            return InstructionMix(integer=steps - 1, other=1, depth=steps, multiplies=steps == 1)
         if op is Op.MUL:
             steps = 1 if words == 1 else 4 - sum(map(self._is_narrow, operands)) * 1.5
-            return InstructionMix(other=steps, depth=min(steps, 3), multiplies=2 * steps + 2 * (words - 1))
+            return InstructionMix(other=steps, depth=min(steps, 3), multiplies=steps + words - 1)
         if op is Op.ADD and words == 1 and Op.MUL in map(self._op_of, operands):
-            return InstructionMix(other=1, depth=1, multiplies=2)
+            return InstructionMix(other=1, depth=1, multiplies=1)
         if op in (Op.ADD, Op.SUB, Op.OFFSET, Op.SHL, Op.INDEX):
             return InstructionMix(
-                integer=words * ADDS_ON_INTEGER_PIPE, other=words * (1 - ADDS_ON_INTEGER_PIPE), depth=words
+                integer=words * self._integer_adds, other=words * (1 - self._integer_adds), depth=words
             )
         if op in (Op.LSHR, Op.ASHR) and all(user.op is Op.TRUNC for user in self._users[instruction.results[0]]):
             return LOGIC
@@ -161,6 +177,10 @@ class InstructionCosts:
             return InstructionMix(integer=2 * words, other=words, depth=3)
         mix = INTEGER_DIVISIONS[32 * words, "variable" if divisor is None else "constant"]
         return mix._replace(other=mix.other + (words if instruction.op in (Op.SREM, Op.UREM) else 0))
+
+
+def cost_of(instruction: Instruction) -> Cost:
+    return instruction.variant.cost if isinstance(instruction.variant, Routine) else instruction.op.spec.cost
 
 
 def _scaled(mix: InstructionMix, factor: float) -> InstructionMix:

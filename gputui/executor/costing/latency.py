@@ -25,6 +25,7 @@ class Schedule:
         mixes: Mapping[Instruction, InstructionMix],
         spaces: Mapping[Instruction, str],
         unaliased: set[Instruction],
+        is_optimised: bool,
     ) -> None:
         self._instructions = [each for each in block.instructions if each.op is not Op.PHI]
         self._latencies = [_latency(each, mixes[each], device) for each in self._instructions]
@@ -32,6 +33,7 @@ class Schedule:
             max(issue_cycles(device, mixes[each]), latency * (mixes[each].depth >= BRANCHING_DEPTH))
             for each, latency in zip(self._instructions, self._latencies, strict=True)
         ]
+        self._is_optimised = is_optimised
         self.accesses = [each for each in self._instructions if each in spaces and each.results]
         self._needs: list[list[int]] = []
         """The instructions whose results each one waits for."""
@@ -64,6 +66,8 @@ class Schedule:
         latencies = [
             access_latencies.get(each, own) for each, own in zip(self._instructions, self._latencies, strict=True)
         ]
+        if not self._is_optimised:  # A debug build waits for each instruction before it starts the next.
+            return sum(latencies)
         earliest: list[float] = []
         for needs, follows in zip(self._needs, self._follows, strict=True):
             earliest.append(max([0, *(earliest[n] + latencies[n] for n in needs), *(earliest[n] for n in follows)]))

@@ -10,19 +10,21 @@ from numpy.typing import NDArray
 
 from gputui.device.demand import InstructionMix, Requests, instruction_demand, memory_demand, memory_latency
 from gputui.device.spec import Device
-from gputui.executor import abi, traits
+from gputui.executor import abi
 from gputui.executor.caches import Table
 from gputui.executor.codegen.emitter import Site
-from gputui.executor.costing.instruction_costs import InstructionCosts
+from gputui.executor.costing.instruction_costs import COLD_INSTRUCTIONS, InstructionCosts, cost_of
 from gputui.executor.costing.latency import TURNS_IN_FLIGHT, Schedule, only_streams_in
 from gputui.executor.costing.narrowing import half_used
 from gputui.executor.kernel import Kernel
 from gputui.executor.plan import Counts
 from gputui.ir.code import Block, Instruction, Location
-from gputui.ir.operations import DIVISIONS, Atomic, Op
+from gputui.ir.operations import DIVISIONS, Atomic, Modifier, Op
 from gputui.profile.analysis import Bottleneck
 from gputui.profile.constants import SECTOR_BYTES, WARP_SIZE
 
+INSTRUCTION_BYTES = 16
+SKIPS_L1 = Modifier.VOLATILE | Modifier.PAST_L1
 Amounts = defaultdict[str, float]
 """Keyed by the names of `Counters` and by `Bottleneck`s."""
 
@@ -40,12 +42,23 @@ class Tally:
         self._device = device
         self._mixes: dict[Instruction, InstructionMix] = {}
         for function in kernel.program.functions():
-            costs = InstructionCosts(function, kernel.uniform, half_used(function, kernel.spaces))
+            narrow = half_used(function, kernel.spaces) if kernel.is_optimised else set()
+            costs = InstructionCosts(function, device, kernel.uniform, narrow, not kernel.is_optimised)
             self._mixes |= {each: costs.mix_of(each) for each in function.instructions()}
         self._mixes |= dict.fromkeys(kernel.free_operands, InstructionMix())
-        blocks, unaliased = kernel.widened.blocks, traits.unaliased_loads(kernel.program)
+        cold = {each: COLD_INSTRUCTIONS[cost_of(each)] for each in self._mixes if cost_of(each) in COLD_INSTRUCTIONS}
+        self.code_bytes = INSTRUCTION_BYTES * (
+            sum(mix.instructions for mix in self._mixes.values()) + sum(cold.values())
+        )
+        for each in cold if self.code_bytes > device.memory.instruction_cache else ():  # Its jump misses that cache.
+            mix = self._mixes[each]
+            self._mixes[each] = mix._replace(depth=mix.depth + device.latency.l2 / device.latency.arithmetic)
+        blocks = kernel.widened.blocks
         spaces = {each: space for each, space in kernel.spaces.items() if each not in kernel.free_operands}
-        self._schedules = [Schedule(block, device, self._mixes, spaces, unaliased) for block in blocks]
+        self._schedules = [
+            Schedule(block, device, self._mixes, spaces, kernel.read_only_loads, kernel.is_optimised)
+            for block in blocks
+        ]
         streaming = [] if kernel.dialect.unrolls_at_run_time else filter(only_streams_in, blocks)
         self._overlapped = {each for block in streaming for each in block.instructions}
         self._spills = [max(0, kernel.registers_in(block) - registers) for block in blocks]
@@ -59,13 +72,16 @@ class Tally:
         )
         """What warps add to their clocks before any latency is known."""
 
-    def add_up(self, counts: Counts, l1: Table, l2: Table) -> Totals:
+    def add_up(self, counts: Counts, l1: Table, l2: Table, warps_in_a_block: int) -> Totals:
         by_line: defaultdict[Location | None, Amounts] = defaultdict(lambda: defaultdict(float))
         latencies: dict[Instruction, float] = {}
         for site, requests in self._requests(counts, l1.tolist(), l2.tolist()):
             instruction = site.instruction
-            if instruction.in_texture_unit:
+            has_own_cache = self._device.memory.read_only_size and instruction in self._kernel.read_only_loads
+            if instruction.in_texture_unit or has_own_cache:
                 requests.access = "fetch"
+            if self._kernel.roles.get(instruction) in (abi.Role.LOCKS, abi.Role.UPDATES_BY_RETRY):
+                requests.rival_warps = warps_in_a_block - 1
             is_setting = instruction.in_texture_unit and requests.space == "constant"
             if instruction not in self._kernel.free_operands and not is_setting:
                 self._add_requests(by_line[instruction.location], requests)
@@ -114,7 +130,7 @@ class Tally:
             requests = Requests(*names, count, lanes * site.width * site.parts, sectors, lines, passes)
             requests.retries = site.access == abi.Access.ATOMIC and self._lacks_shared_atomic(site.instruction)
             if sectors:
-                _pass_through_l1(requests, abi.Misses(*l1[number]), site.instruction.is_volatile)
+                _pass_through_l1(requests, abi.Misses(*l1[number]), bool(site.instruction.modifiers & SKIPS_L1))
             if space == abi.Space.GLOBAL:
                 _pass_through_l2(requests, abi.Misses(*l2[number]) if memory.l2_size else None)
             yield site, requests

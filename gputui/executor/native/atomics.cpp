@@ -46,7 +46,6 @@ template <class T> INLINE u64 apply(Worker* worker, u8* cell, u32 operation, u64
 
 // A slice of the L2 takes one turn for each lane that wants the same word, and serves a sector's words together.
 OUT_OF_LINE void queue(const Launch* launch, const Site& site, const AccessPatternCache& pattern, const u64* lane_addresses, bool real) {
-    constexpr u32 SLICE_BITS = 9;
     Lanes<u64> addresses = read<Lanes<u64>>(lane_addresses) + (pattern.region.physical - pattern.region.address);
     auto place = [&](u64 key) { return (key * 0x9E3779B97F4A7C15ull >> 32) & (launch->queue_count - 1); };
     Lanes<u32> low = convert<u32>(addresses);
@@ -55,7 +54,7 @@ OUT_OF_LINE void queue(const Launch* launch, const Site& site, const AccessPatte
         Mask members = where((low ^ u32(address)) < SECTOR) & left;
         left &= ~members;
         u32 turns = site.combines || count(members) == 1 ? 1 : longest_queue(convert<i32>(low >> 2), members);
-        launch->queues[place(address >> SLICE_BITS)] += turns;
+        launch->queues[place(address / launch->slice_bytes)] += turns;
         if (real) launch->queues[launch->queue_count + place(address >> SECTOR_BITS)] += turns;
     }
 }
@@ -64,18 +63,20 @@ OUT_OF_LINE void queue(const Launch* launch, const Site& site, const AccessPatte
 EXPORT void gputui_atomic(Warp* warp, u32 site, const u64* addresses, Mask mask, u32 operation, u64* values,
                           const u64* replacements) {
     Worker* worker = warp->worker;
-    u64 width = worker->launch->sites[site].width;
+    u64 width = worker->launch->sites[site].width, role = worker->launch->sites[site].role;
     if (worker->checker) mask = inspect(warp, site, addresses, mask, nullptr);
     EACH_ROUTE(start, pattern, warp, site, addresses, mask) {
         if (pattern.region.space <= MAPPED)
             queue(worker->launch, worker->launch->sites[site], pattern, addresses, operation >= FADD && operation <= FMIN);
         EACH_LANE(lane, pattern.mask) {
             u8* cell = start + pattern.host_offsets[lane];
-            u64 value = values[lane], replacement = replacements[lane];
+            u64 value = values[lane], replacement = replacements[lane], changes = worker->changes;
             values[lane] = width == 4   ? apply<u32>(worker, cell, operation, value, replacement)
                            : width == 8 ? apply<u64>(worker, cell, operation, value, replacement)
                            : width == 2 ? apply<u16>(worker, cell, operation, value, replacement)
                                         : apply<u8>(worker, cell, operation, value, replacement);
+            if (role && pattern.region.space <= MAPPED)
+                hand_over(warp, role, addresses[lane] - pattern.region.address + pattern.region.physical, worker->changes != changes);
         }
     }
 }

@@ -3,8 +3,6 @@
 
 EXPORT void qsort(void*, u64, u64, int (*)(const void*, const void*));
 
-constexpr u32 BURST = 64, LONE_BURST = 88;  // DRAM moves 64 bytes at a time, and opening a row for just one costs more.
-
 static int earlier(const void* left, const void* right) {
     auto a = (const u64*)left, b = (const u64*)right;
     for (u32 field = 0; field < sizeof(CacheAccess) / 8; field++)
@@ -20,7 +18,9 @@ INLINE u32 whole(u32 words, u32 bytes) {
     return result;
 }
 
-INLINE u32 dram_bytes(u32 words) { return words ? larger(count(whole(words, BURST)) * 4, LONE_BURST) : 0; }
+INLINE u32 dram_bytes(const Cache* cache, u32 words) {
+    return words ? larger<u32>(count(whole(words, cache->burst)) * 4, cache->lone_burst) : 0;
+}
 
 // Moves the line to the front of its set, in place of the least recently used if it is absent. Returns that one.
 INLINE Way bring(Cache* cache, u64 line, Way*& front) {
@@ -46,13 +46,13 @@ EXPORT void gputui_replay(Cache* cache, const Site* sites, CacheAccess* accesses
         if (access == accesses || access[-1].moment != access->moment || access[-1].who != access->who)
             result.requests++, waiting = false;
         result.lines++, result.sectors += count(sectors) / 8;
-        result.written += dram_bytes(evicted.dirty);
-        result.fetched += dram_bytes(whole(evicted.dirty, SECTOR) & ~evicted.valid);  // A part of a sector needs the rest.
+        result.written += dram_bytes(cache, evicted.dirty);
+        result.fetched += dram_bytes(cache, whole(evicted.dirty, SECTOR) & ~evicted.valid);  // A part of a sector needs the rest.
 
         u32 missing = sites[site].access == STORE ? 0 : sectors & ~way->valid;
         if (missing) {
             result.missed_lines++, result.missed_sectors += count(whole(missing, cache->fill) & ~way->valid) / 8;
-            result.fetched += dram_bytes(way->valid | missing) - dram_bytes(way->valid);
+            result.fetched += dram_bytes(cache, way->valid | missing) - dram_bytes(cache, way->valid);
             way->valid |= whole(missing, cache->fill), way->filled = access->moment;
         }
         if (way->filled == access->moment && !waiting) result.waits++, waiting = true;

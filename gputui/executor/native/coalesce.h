@@ -26,10 +26,11 @@ INLINE u32 longest_queue(Lanes<i32> words, Mask mask) {
     return longest;
 }
 
-// A pass serves one word from each bank, to any number of lanes. Wide accesses go by half or quarter warps.
-INLINE u32 bank_passes(Lanes<i32> offsets, Mask mask, u32 bytes, bool broadcasts) {
+// A pass serves one word from each bank, to any number of lanes. Wide accesses go by half or quarter warps,
+// and loads by twice as many lanes if those agree in pairs.
+INLINE u32 bank_passes(Lanes<i32> offsets, Mask mask, u32 bytes, bool broadcasts, bool loads) {
     u32 group = bytes <= 4 ? WARP : LINE / bytes, passes = 0;
-    if (group < WARP && (paired(offsets, mask, 1) || paired(offsets, mask, 2))) group *= 2;
+    if (group < WARP && loads && (paired(offsets, mask, 1) || paired(offsets, mask, 2))) group *= 2;
     EACH_GROUP(members, mask, group) passes += longest_queue(offsets >> 2, broadcasts ? leaders(offsets >> 2, members) : members);
     return passes;
 }
@@ -60,10 +61,10 @@ INLINE u32 narrow_bank_passes(Lanes<i32> offsets, Mask mask, u32 bytes) {
     return passes * larger(bytes / 4, 1u);
 }
 
-INLINE Cost shared_cost(u32 generation, Lanes<i32> offsets, Mask mask, u32 bytes, bool broadcasts) {
+INLINE Cost shared_cost(u32 generation, Lanes<i32> offsets, Mask mask, u32 bytes, bool broadcasts, bool loads) {
     if (generation < 20) return {0, 0, narrow_bank_passes(offsets, mask, bytes)};
     if (generation / 10 == 3 && broadcasts) return {0, 0, wide_bank_passes(offsets, mask, bytes)};
-    return {0, 0, bank_passes(offsets, mask, bytes, broadcasts)};
+    return {0, 0, bank_passes(offsets, mask, bytes, broadcasts, loads)};
 }
 
 // 1.0 and 1.1: a half-warp with lane k on word k of an aligned segment is one transaction. Any other is sixteen.
@@ -106,7 +107,7 @@ INLINE Cost replayed_cost(Lanes<i32> offsets, Mask mask, u32 bytes, bool whole_l
 // From Pascal on, only the sectors touched are moved. The L1 has the same banks as shared memory.
 INLINE Cost sector_cost(Lanes<i32> offsets, Mask mask, u32 bytes) {
     u32 sectors = count(leaders(offsets >> SECTOR_BITS, mask)), lines = count(leaders(offsets >> LINE_BITS, mask));
-    u32 passes = lines == 1 && bytes <= 4 ? 1 : bank_passes(offsets, mask, bytes, true);
+    u32 passes = lines == 1 && bytes <= 4 ? 1 : bank_passes(offsets, mask, bytes, true, true);
     return {sectors, lines, larger(passes, (lines + TAGS_PER_PASS - 1) / TAGS_PER_PASS)};
 }
 
@@ -129,7 +130,7 @@ OUT_OF_LINE Cost cost_of(u32 generation, const Site& site, const AccessPatternCa
     Mask mask = pattern.mask;
     u32 bytes = site.width * site.parts;
     switch (pattern.region.space) {
-        case SHARED: return shared_cost(generation, offsets, mask, bytes, site.access != ATOMIC || site.combines);
+        case SHARED: return shared_cost(generation, offsets, mask, bytes, site.access != ATOMIC || site.combines, site.access == LOAD);
         case LOCAL: return local_cost(generation, offsets, mask, bytes, site.access == LOAD);
         case CONSTANT: return {0, 0, count(leaders(offsets, mask))};  // Its cache answers one address at a time.
         default: return global_cost(generation, offsets, mask, bytes, site.access == LOAD);

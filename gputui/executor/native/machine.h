@@ -31,7 +31,8 @@ enum WarpCall { SHUFFLE_IDX, SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_BFLY, VOTE_ALL, V
 enum Service { PRINT, ASSERT_FAILED, MALLOC, FREE, FIND_MARGIN, OUT_OF_STEP };  // What a kernel asks of services.py.
 enum Stall { NOT_STALLED, BUSY, QUIET, STUCK };  // Spinning blocks change memory, only their registers, or nothing.
 enum Scope { IN_BLOCK, ON_DEVICE, UNFENCED, SCOPES };
-enum CacheSet { WAYS = 16 };
+enum Role { NO_ROLE, UPDATES_BY_RETRY, KEEPS_EXTREME, LOCKS, WAITS, SIGNALS };  // In a chain of threads that wait in turn.
+enum Sizes { WAYS = 16, HANDOVERS = 8192, GRANULE_BITS = 16 };
 
 // A range of addresses that a kernel may touch.
 struct Region {
@@ -40,6 +41,7 @@ struct Region {
     u64 host;  // An address in this process; for shared and local memory, an offset into the block's or the lane's.
     u64 space;
     u64 physical;  // What the caches know it by: unlike a host address, the same in every run.
+    u8* granules;  // Managed memory only: a flag for each 64 KB that has been touched.
     u64 touched;
 };
 
@@ -50,6 +52,16 @@ struct Site {
     u64 parts;
     u64 align;
     u64 combines;  // An atomic whose lanes on one address are joined before they reach memory.
+    u64 role;
+};
+
+// One word through which threads take turns.
+struct Handover {
+    u64 address;
+    u64 cycles;  // Of the chain of waits that ends here.
+    u64 turns;
+    u64 taken_at;  // The clock of the warp that holds it as a lock.
+    u64 last_warp;
 };
 
 // What one site did in one space.
@@ -87,6 +99,8 @@ struct Cache {
     Way* ways;
     u64 sets;
     u64 fill;  // The bytes that a miss brings.
+    u64 burst;  // DRAM moves this many at a time, and a single burst takes as long as the next many.
+    u64 lone_burst;
 };
 
 // What a cache did for one site.
@@ -113,6 +127,8 @@ struct AccessPatternCache {
     u64 earliest;  // The pattern stays in the region while that address is at most `leeway` past this one.
     u64 leeway;
     u64 lanes;  // A LanePattern.
+    u64 lowest_inverted;  // The physical range that it has touched.
+    u64 highest;
     Mask mask;
 };
 
@@ -202,6 +218,9 @@ struct Launch {
     u64 measured;
     u64* queues;  // Turns taken by atomics at each place where they queue: L2 slices, then single sectors of floats.
     u64 queue_count;  // Of each kind.
+    u64 slice_bytes;
+    Handover* handovers;
+    u64 handover_cycles;
     u64 generation;
     u64 sms;
     u64 sampled_below;
@@ -247,6 +266,9 @@ struct Worker {
     u64 warp_cycles;
     u64 idle_cycles;  // Spent sleeping, or waiting for the clock.
     u64 longest_block;
+    u64 longest_chain;  // In cycles, then the turns taken at its word, then those at all words.
+    u64 chain_turns;
+    u64 all_turns;
     Block* waiting_blocks;  // Those that wait for another block, the host or the clock.
     u64 waiting;
     u64 turn;  // The rest of the batch that it has taken.
@@ -275,6 +297,8 @@ struct Block {
     u64 watched;  // Whether it is on the SM whose L1 is simulated.
     u64 index[3];
     u64 started;
+    u64 chain;  // The cycles behind the signal that it last waited for, and its clock then.
+    u64 joined_chain;
     u64 arrived;  // Threads at the barrier, and how many of them voted yes.
     u64 votes;
     u64 released;  // The same two, for the barrier that last opened.

@@ -1,5 +1,6 @@
 // Takes a request from addresses to host bytes: checks every lane against its allocation, and counts the cost.
 #pragma once
+#include "handover.h"
 #include "inspect.h"
 #include "trace.h"
 
@@ -62,6 +63,12 @@ OUT_OF_LINE void keep_example(Example& example, const AccessPatternCache& patter
     write(example.offsets, choose(pattern.mask, read<Lanes<u64>>(addresses) - region.address + start, Lanes<u64>(0)));
 }
 
+OUT_OF_LINE void mark_granules(const AccessPatternCache& pattern, const u64* addresses) {
+    Lanes<u32> granules = convert<u32>((read<Lanes<u64>>(addresses) - pattern.region.address) >> GRANULE_BITS);
+    for (Mask left = pattern.mask; left; left &= where(granules != granules[first(left)]))
+        if (u8& flag = pattern.region.granules[granules[first(left)]]; !flag) flag = true;
+}
+
 // Routes the lowest lane of `mask` and all that share its region, and leaves them in the site's cached pattern.
 // Returns where the lowest lane's bytes lie, or null after a fault.
 OUT_OF_LINE u8* route(Warp* warp, u32 site, const u64* addresses, Mask mask) {
@@ -87,6 +94,8 @@ OUT_OF_LINE u8* route(Warp* warp, u32 site, const u64* addresses, Mask mask) {
     if (space <= LOCAL) {
         traffic.sectors += pattern.sectors[kept], traffic.lines += pattern.lines[kept];
         trace(warp, site, addresses, pattern);
+        if (what.role && what.access != ATOMIC) note_flag(warp, what, pattern, addresses);
+        if (pattern.region.granules) mark_granules(pattern, addresses);
     }
     return host_address(warp, pattern.region, first(mask), lowest);
 }

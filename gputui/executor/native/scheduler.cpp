@@ -60,7 +60,7 @@ static void start_block(const Worker* worker, Block* block, u64 turn) {
     block->masks = example < 2 ? launch->example_masks + example * launch->basic_block_count : worker->spare_masks;
     u64 number = block_number(launch, turn), row = number / launch->grid[0];
     block->number = number, block->turn = turn, block->wave = turn / launch->resident;
-    block->watched = is_watched(launch, turn, block->wave);
+    block->chain = 0, block->watched = is_watched(launch, turn, block->wave);
     block->index[0] = number % launch->grid[0], block->index[1] = row % launch->grid[1], block->index[2] = row / launch->grid[1];
     block->started = launch->slot_clocks ? launch->slot_clocks[number % launch->resident] : 0;
     EACH_WARP(warp, block) {

@@ -29,11 +29,14 @@ OUT_OF_LINE void note(Warp* warp, Trace& trace, u64& noted, u32 site, const u64*
     }
 }
 
-INLINE void trace(Warp* warp, u32 site, const u64* addresses, const AccessPatternCache& pattern) {
+INLINE void trace(Warp* warp, u32 site, const u64* addresses, AccessPatternCache& pattern) {
     Worker* worker = warp->worker;
     if (warp->block->watched && warp->noted_l1 < worker->l1.per_warp)
         note(warp, worker->l1, warp->noted_l1, site, addresses, pattern.mask);
     if (pattern.region.space == LOCAL) return;
+    u64 lowest = addresses[first(pattern.mask)] - pattern.earliest + pattern.region.physical;
+    pattern.lowest_inverted = larger(pattern.lowest_inverted, ~lowest);
+    pattern.highest = larger(pattern.highest, lowest + pattern.region.size - pattern.leeway);
     Lanes<u32> physical = convert<u32>(read<Lanes<u64>>(addresses)) + u32(pattern.region.physical - pattern.region.address);
     if (Mask chosen = sampled(physical, worker->launch->sampled_below) & pattern.mask)
         note(warp, worker->l2, warp->noted_l2, site, addresses, chosen);

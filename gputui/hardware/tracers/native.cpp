@@ -15,13 +15,15 @@
 #ifdef _WIN32
 #include <windows.h>
 #define EXPORT __declspec(dllexport)
-static void* find(const char* name) { return GetProcAddress(LoadLibraryA(getenv("GPUTUI_CUPTI")), name); }
+static const char* DRIVER_FILE = "nvcuda.dll";
+static void* find(const char* name, const char* file = getenv("GPUTUI_CUPTI")) { return GetProcAddress(LoadLibraryA(file), name); }
 static long long cpu_ns() { return 0; }  // Windows counts CPU time in ticks far longer than a launch.
 #else
 #include <dlfcn.h>
 #define EXPORT
-static void* find(const char* name) {
-    void* library = dlopen(getenv("GPUTUI_CUPTI"), RTLD_NOW);
+static const char* DRIVER_FILE = "libcuda.so.1";
+static void* find(const char* name, const char* file = getenv("GPUTUI_CUPTI")) {
+    void* library = dlopen(file, RTLD_NOW);
     return library ? dlsym(library, name) : nullptr;
 }
 static long long cpu_ns() {
@@ -32,7 +34,7 @@ static long long cpu_ns() {
 #endif
 
 enum Kind : uint32_t { COPY = 1, MEMSET = 2, DRIVER = 4, RUNTIME = 5, KERNEL = 10, OVERHEAD = 17, EVENT = 36 };
-constexpr size_t BUFFER_BYTES = 8 << 20, KERNEL_NAME_AT = 104, CORRELATION_AT = 64;
+constexpr size_t BUFFER_BYTES = 8 << 20, KERNEL_NAME_AT = 104, CALL_NAME_AT = 8, CORRELATION_AT = 64;
 constexpr uint32_t DRIVER_DOMAIN = 1, RUNTIME_DOMAIN = 2, MOST_CALLBACKS = 2000;
 
 struct Reading { uint32_t correlation; long long wall, cpu; };
@@ -75,11 +77,43 @@ static void take_buffer(void*, uint32_t, uint8_t* buffer, size_t, size_t filled)
     free(buffer);
 }
 
+static long long wall_ns() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+
 static void read_clocks(void*, uint32_t, uint32_t, const uint8_t* call) {
-    std::chrono::nanoseconds wall = std::chrono::steady_clock::now().time_since_epoch();
-    Reading now{field<uint32_t>(call, CORRELATION_AT), wall.count(), cpu_ns()};
+    Reading now{field<uint32_t>(call, CORRELATION_AT), wall_ns(), cpu_ns()};
     std::lock_guard<std::mutex> lock(reading);
     readings.push_back(now);
+}
+
+#define DRIVER_CALL(name, ...) static auto name = (int (*)(__VA_ARGS__))find(#name, DRIVER_FILE)
+
+// Runs at a call's entry and at its exit, and puts every stopwatch round it on an idle GPU.
+static void time_alone(void*, uint32_t, uint32_t, const uint8_t* call) {
+    DRIVER_CALL(cuCtxSynchronize);
+    DRIVER_CALL(cuEventCreate, void**, unsigned);
+    DRIVER_CALL(cuEventRecord, void*, void*);
+    DRIVER_CALL(cuEventElapsedTime, float*, void*, void*);
+    DRIVER_CALL(cuEventDestroy_v2, void*);
+    static std::atomic<int> captures;  // A wait would spoil the capture of a graph.
+    static thread_local struct { void *start, *stop; long long wall, cpu; } began;
+    auto name = field<const char*>(call, CALL_NAME_AT);
+    bool is_entry = !field<uint32_t>(call, 0);
+    if (strstr(name, "Capture") && is_entry) captures += strstr(name, "Begin") ? 1 : -1;
+    if (captures || strstr(name, "Capture") || strstr(name, "Synchronize")) return;
+    if (is_entry) {
+        if (cuCtxSynchronize() || cuEventCreate(&began.start, 0) || cuEventCreate(&began.stop, 0)) return;
+        cuEventRecord(began.start, nullptr);
+        began.cpu = cpu_ns(), began.wall = wall_ns();
+    } else if (began.stop) {
+        long long returns = wall_ns() - began.wall;
+        cuEventRecord(began.stop, nullptr), cuCtxSynchronize();
+        long long synced = wall_ns() - began.wall, cpu = cpu_ns() - began.cpu;
+        float ms = 0;
+        cuEventElapsedTime(&ms, began.start, began.stop), cuEventDestroy_v2(began.start), cuEventDestroy_v2(began.stop);
+        began = {};
+        std::lock_guard<std::mutex> lock(writing);
+        fprintf(trace, "alone %u %lld %lld %lld %.0f\n", field<uint32_t>(call, CORRELATION_AT), returns, synced, cpu, ms * 1e6);
+    }
 }
 
 static void finish() {
@@ -100,13 +134,13 @@ static void finish_when_interrupted() {
 
 static int start() {
     void* subscriber;
-    if (int error = cupti("cuptiSubscribe", &subscriber, read_clocks, (void*)nullptr)) return error;
+    if (int error = cupti("cuptiSubscribe", &subscriber, getenv("GPUTUI_ALONE") ? time_alone : read_clocks, (void*)nullptr)) return error;
     if (int error = cupti("cuptiActivityRegisterCallbacks", give_buffer, take_buffer)) return error;
     for (uint32_t kind : {COPY, MEMSET, DRIVER, RUNTIME, KERNEL, OVERHEAD})
         if (int error = cupti("cuptiActivityEnable", kind)) return error;
     if (!cupti("cuptiActivityEnableCudaEventDeviceTimestamps", (uint8_t)1)) cupti("cuptiActivityEnable", EVENT);
     for (uint32_t id = 1; id < MOST_CALLBACKS; id++)
-        for (const char* word : {"Launch", "Memcpy", "Memset", "Synchronize"})
+        for (const char* word : {"Launch", "Memcpy", "Memset", "Synchronize", "BeginCapture", "EndCapture"})
             if (strstr(call_name(RUNTIME_DOMAIN, id), word))
                 cupti("cuptiEnableCallback", 1u, subscriber, RUNTIME_DOMAIN, id);
     return 0;

@@ -6,13 +6,14 @@ import os
 import re
 import sys
 from ctypes import CFUNCTYPE, POINTER, byref, c_char_p, c_size_t, c_uint32, c_void_p
-from time import perf_counter_ns, thread_time_ns
+from time import perf_counter_ns
 from types import FrameType
 from typing import Any, TextIO
 
 from gputui.hardware.records import DRIVER, EVENT, KERNEL, LAYOUTS, RUNTIME
+from gputui.hardware.tracers.stopwatch import LoneStopwatch, cpu_ns
 
-BUFFER_BYTES, KERNEL_NAME_AT, CORRELATION_AT = 8 << 20, 104, 64
+BUFFER_BYTES, KERNEL_NAME_AT, CALL_NAME_AT, CORRELATION_AT = 8 << 20, 104, 8, 64
 DOMAINS = {DRIVER: 1, RUNTIME: 2}
 MOST_CALLBACKS = 2000
 TIMED_CALL = re.compile("Launch|Memcpy|Memset|Synchronize")
@@ -27,7 +28,9 @@ class Tracer:
         self._pid, self._subscriber = os.getpid(), c_void_p()
         self._buffers: dict[int, object] = {}
         self._readings: list[tuple[int, int, int, int]] = []
-        self._callbacks = OnCall(self._read_clocks), GiveBuffer(self._give_buffer), TakeBuffer(self._take_buffer)
+        self._alone: list[tuple[int, ...]] = []
+        self._stopwatch = LoneStopwatch() if os.environ.get("GPUTUI_ALONE") else None
+        self._callbacks = OnCall(self._on_call), GiveBuffer(self._give_buffer), TakeBuffer(self._take_buffer)
 
     def start(self) -> int:
         """Returns CUPTI's error, or 0."""
@@ -70,13 +73,22 @@ class Tracer:
                 self._trace.write(f"record {ctypes.string_at(address, LAYOUTS[kind].size).hex()} {name}\n")
         del self._buffers[buffer]
 
-    def _read_clocks(self, user_data: int, domain: int, number: int, call: int) -> None:
+    def _on_call(self, user_data: int, domain: int, number: int, call: int) -> None:
+        """At a call's entry, and again at its exit."""
+        if not self._stopwatch or b"Synchronize" in (c_char_p.from_address(call + CALL_NAME_AT).value or b""):
+            self._read_clocks(call)
+        elif not c_uint32.from_address(call).value:
+            self._read_clocks(call)
+            self._stopwatch.start()
+        elif times := self._stopwatch.stop():
+            self._alone.append((c_uint32.from_address(call + CORRELATION_AT).value, *times))
+
+    def _read_clocks(self, call: int) -> None:
         frame: FrameType | None = sys._getframe()
         while frame and frame.f_code.co_filename != self._program:
             frame = frame.f_back
         correlation = c_uint32.from_address(call + CORRELATION_AT).value
-        cpu = 0 if sys.platform == "win32" else thread_time_ns()  # Windows counts it in ticks longer than a launch.
-        self._readings.append((correlation, perf_counter_ns(), cpu, frame.f_lineno if frame else 0))
+        self._readings.append((correlation, perf_counter_ns(), cpu_ns(), frame.f_lineno if frame else 0))
 
     def _finish(self) -> None:
         """CUPTI must not call back once the interpreter has begun to shut down."""
@@ -88,4 +100,5 @@ class Tracer:
         self._cupti.cuptiActivityFlushAll(1)
         self._cupti.cuptiFinalize()
         self._trace.writelines("clocks {} {} {} {}\n".format(*reading) for reading in self._readings)
+        self._trace.writelines("alone {} {} {} {} {}\n".format(*times) for times in self._alone)
         print("end", file=self._trace, flush=True)

@@ -18,6 +18,7 @@ from gputui.runtime.runtime import Runtime
 
 WALL_CLOCKS = ("time", "perf_counter", "monotonic")
 CPU_CLOCKS = ("process_time", "thread_time")
+WAY_BACK_NS = 3000
 STOPWATCH_MODULES = ("timeit", "logging")
 """The parts of the standard library that tell the time to the user."""
 
@@ -74,6 +75,7 @@ def _sees_virtual_time(frame: FrameType | None, runtime: Runtime) -> bool:
     if owner == "user" or frame.f_code.co_filename == "<timeit-src>":
         with runtime.clock:
             runtime.note_host_clock_read(caller())
+            runtime.clock.excuse(WAY_BACK_NS)
         return True
     return owner == "library" or frame.f_globals.get("__name__") in STOPWATCH_MODULES
 

@@ -16,13 +16,17 @@ SMALLEST_FRAME_BYTES = 16
 
 
 class LaunchDiagnostics(Observer):
-    def __init__(self, gpu: Gpu, host: Host, frees: Frees, findings: Findings) -> None:
+    def __init__(self, gpu: Gpu, host: Host, frees: Frees, findings: Findings, warns_of_clocks: bool) -> None:
         self._gpu = gpu
         self._host = host
         self._frees = frees
         self._findings = findings
         self._seen: set[Kernel] = set()
         self._last_launch: tuple[Place, ...] = ()
+        self._warns_of_clocks = warns_of_clocks
+        self._clock_reads = 0
+        self._latest: Done | None = None
+        """The last launch since a clock was read."""
 
     def before(self, work: Work) -> None:
         if isinstance(work, Launch):
@@ -34,12 +38,25 @@ class LaunchDiagnostics(Observer):
 
     def after(self, done: Done) -> None:
         if isinstance(launch := done.work, Launch) and (outcome := done.outcome):
+            self._latest = done
             for finding in outcome.findings:
                 self._findings.add(
                     self._frees.with_host_lines(finding, self._host.place, launch.parameters), by_line=True
                 )
             if not outcome.fault:
                 self._check_stack(launch.kernel, outcome.depth)
+
+    def clock_was_read(self, place: Place | None) -> None:
+        """Reads pair up as start and stop, so a launch that is pending at a start is a warm-up."""
+        self._clock_reads += 1
+        latest, self._latest = self._latest, None
+        if not (self._warns_of_clocks and latest and isinstance(latest.work, Launch)) or self._clock_reads % 2:
+            return
+        if latest.start + latest.ns > self._host.clock.wall():
+            self._warns_of_clocks, kernel = False, latest.work.kernel
+            message = f"The clock is read while {kernel.name} is still running, so this times its launch alone."
+            advice = f"Call {kernel.dialect.synchronize} before reading the clock, or time with events."
+            self._findings.add(Problem(Kind.EARLY_CLOCK, message, advice, (place,) if place else (), "warning"))
 
     def warn_of_lost_output(self, synchronising_call: str) -> None:
         if self._gpu.executor.prints.pending:

@@ -17,7 +17,8 @@ from gputui.tui.bench.toolbar import REAL_GPU
 from gputui.tui.dialogs import Dialog, titled
 
 DEVICE_ROW = "{:2}{:<29.28}{:<10}{:>4}{:>8}  {}"
-RealGpu = Literal["real"]
+RealGpu = Literal["real", "real, timed alone"]
+REAL_TIMES: dict[RealGpu, str] = {"real": "measured", "real, timed alone": "each call alone"}
 
 
 class DevicePicker(Dialog[Device | RealGpu]):
@@ -29,7 +30,7 @@ class DevicePicker(Dialog[Device | RealGpu]):
         built_in = list(built_in_devices().values())
         self._devices: list[Device | RealGpu] = [*built_in] if own in built_in else [*built_in, own]
         if may_be_real and has_driver():
-            self._devices.append("real")
+            self._devices += REAL_TIMES
         self._current = current
 
     def compose(self) -> ComposeResult:
@@ -46,7 +47,9 @@ class DevicePicker(Dialog[Device | RealGpu]):
 
     def _row(self, device: Device | RealGpu) -> Text:
         if isinstance(device, str):
-            return Text(DEVICE_ROW.format("▸" if device == self._current else "", REAL_GPU, "", "", "", "measured"))
+            return Text(
+                DEVICE_ROW.format("▸" if device == self._current else "", REAL_GPU, "", "", "", REAL_TIMES[device])
+            )
         mark, trust = "▸" if device == self._current else "", "checked on hardware" if device.checked else "unchecked"
         rate = f"{device.memory.dram_rate:,.0f}"
         return Text(

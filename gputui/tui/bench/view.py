@@ -72,7 +72,7 @@ class WorkbenchView(Vertical):
         super().__init__(self.split)
         self.panes, self._toolbar, self._mode = self.split.panes, self.split.toolbar, mode
         self.settings, self.arguments = settings, arguments
-        self.on_gpu = False
+        self.on_gpu: RealGpu | None = None
         """The user chose the real GPU. Checking and stepping still use `settings.device`."""
         self.state: State = "idle"
         self.home = Tab.PROFILE
@@ -141,12 +141,12 @@ class WorkbenchView(Vertical):
     def action_choose_device(self) -> None:
         def chosen(device: Device | RealGpu | None) -> None:
             if device:
-                self.on_gpu = isinstance(device, str)
+                self.on_gpu = device if isinstance(device, str) else None
                 if not isinstance(device, str):
                     self.settings = replace(self.settings, device=device)
                 self.rerun()
 
-        current: Device | RealGpu = "real" if self.on_gpu else self.settings.device
+        current: Device | RealGpu = self.on_gpu or self.settings.device
         self.app.push_screen(DevicePicker(current, self._first_device, self._mode.offers_real_gpu), chosen)
 
     def action_edit_arguments(self) -> None:
@@ -182,11 +182,13 @@ class WorkbenchView(Vertical):
         self._mode.before_run(partial(self._start_now, settings, status))
 
     def _start_now(self, settings: Settings, status: str) -> None:
-        on_gpu = self.on_gpu and not settings.unoptimised
+        on_gpu = bool(self.on_gpu) and not settings.check and settings.stepping is None
         if self.on_gpu and not on_gpu:
             self.notify(f"Checking and stepping run on the modelled {settings.device.name}.", markup=False)
         source, self._afterwards = self.editor.source, "show"
-        self.runner.start(Job(source, settings, self.arguments, on_gpu=on_gpu))
+        self.runner.start(
+            Job(source, settings, self.arguments, on_gpu=on_gpu, time_alone=self.on_gpu == "real, timed alone")
+        )
         self.results.begin(source)
         self._enter("running", status)
 

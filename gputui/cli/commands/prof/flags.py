@@ -22,6 +22,7 @@ SECTIONS = {
 FOR_A_RUN = NEED_A_MODEL | {
     "gpu": "--gpu",
     "maxrregcount": "--maxrregcount",
+    "device_debug": "-G",
     "profile_from_start": "--profile-from-start",
     "timeout": "--timeout",
     "defines": "-D",
@@ -48,6 +49,8 @@ def parse(parser: Parser, words: Sequence[str]) -> Namespace:
     add_run_options(parser, profiled=True)
     add_gpu_option(parser)
     parser.add_argument("--compare", action="store_true", help="with --gpu: modelled and measured times side by side")
+    purpose = "with --gpu: time each launch and copy alone, by every method; none then overlaps another"
+    parser.add_argument("--time-alone", action="store_true", help=purpose)
     for add_group in (_add_sections, _add_counters, _add_form, _add_files, add_program):
         add_group(parser)
     options = parser.read(words)
@@ -64,6 +67,8 @@ def _refuse_conflicts(parser: Parser, options: Namespace) -> None:
         refuse_with_gpu(parser, _needs_a_model(parser, options))
     elif options.compare:
         parser.error("--compare sets the model beside the real GPU, so it needs --gpu.")
+    elif options.time_alone:
+        parser.error("--time-alone needs --gpu. A modelled profile shows every method already.")
     if options.kernels and options.kernels not in [kernels for _, _, kernels in options.collect]:
         parser.error("--kernels limits the --metrics and --events that come after it, and none does.")
     if options.import_profile is not None:

@@ -14,12 +14,14 @@ from gputui.reports.labels import NO_KERNELS, origin
 from gputui.reports.listing import listing_lines
 from gputui.reports.nvprof.counters import counter_lines, counter_trace_lines
 from gputui.reports.nvprof.times import api_trace_lines, gpu_trace_lines, summary_lines
+from gputui.reports.nvprof.unified import unified_memory_lines
 from gputui.reports.readings import MetricRequest, request_for
 from gputui.reports.resources import resource_lines
 from gputui.reports.table import Style
 from gputui.reports.timing import timing_lines
 
 SAMPLED = "Warning: only some blocks ran (--sample). The figures are estimates, and the program's results are invalid."
+TIMED_ALONE = "Warning: each launch and copy was timed alone (--time-alone), so none overlapped another."
 TOP_ADVICE = 3
 API_NAMES = {"none": r"(?!)", "runtime": r"(?!cu[A-Z])", "driver": r"cu[A-Z]", "all": ""}
 
@@ -84,10 +86,16 @@ def report(profile: Profile, choice: ReportOptions) -> Iterator[Status | list[st
     yield Status(f"Device: {origin(profile)}")
     if profile.sampled:
         yield Status(SAMPLED)
+    if profile.timed_alone:
+        yield Status(TIMED_ALONE)
     yield Status("Profiling result:")
-    blocks = (write(profile, choice) for name, write in SECTIONS.items() if name in choice.sections)
-    for index, lines in enumerate(filter(None, blocks)):
+    blocks = {
+        name: lines for name, write in SECTIONS.items() if name in choice.sections if (lines := write(profile, choice))
+    }
+    for index, (name, lines) in enumerate(blocks.items()):
         yield ["", *lines] if index else lines
+        if name in ("summary", "gpu-summary") and (moves := unified_memory_lines(profile, choice.style)):
+            yield from ([""], Status("Unified Memory profiling result:"), moves)
     if "gpu-trace" in choice.sections and choice.requests:
         every = [request for requests in choice.requests.values() for request in requests]
         yield counter_trace_lines(profile, every, choice.style) or _no_counters(profile)

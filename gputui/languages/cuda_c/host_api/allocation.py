@@ -136,7 +136,8 @@ def cudaGetSymbolSize(session: Session, size: Out[c_size_t], symbol: Address) ->
 def cudaMemPrefetchAsync(session: Session, pointer: Address, size: Size, device: int, stream: Stream) -> None:
     if device not in (0, CPU):
         raise failure("cudaErrorInvalidDevice", f"there is no device {device}")
-    session.runtime.submit(stream, Prefetch(_check_managed(session, pointer, size), size, device != CPU))
+    allocation = _check_managed(session, pointer, size)
+    session.runtime.submit(stream, Prefetch(allocation, pointer - allocation.address, size, device != CPU))
 
 
 @api

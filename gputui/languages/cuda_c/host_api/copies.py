@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from numpy.lib.stride_tricks import as_strided
 
+from gputui.executor.host_pages import untouched_bytes
 from gputui.executor.memory import DEVICE_WINDOW, Allocation, Bytes, host_bytes
 from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Size, api
@@ -20,6 +21,8 @@ KINDS = ENUMS["cudaMemcpyKind"]
 DIRECTIONS: dict[tuple[bool, bool], Direction] = {(False, True): "HtoD", (True, False): "DtoH", (True, True): "DtoD"}
 """A copy's direction, by whether the source and the destination are on the device."""
 BAD_DIRECTION = "cudaErrorInvalidMemcpyDirection"
+FEWEST_UNTOUCHED = 1 << 17
+"""Smaller blocks come from pages that malloc has used before."""
 
 
 class Box(NamedTuple):
@@ -197,7 +200,9 @@ def _copy(session: Session, to: Rows, source: Rows, box: Box, kind: int, stream:
     to, source = _in_process(to, ends[1]), _in_process(source, ends[0])
     if direction := DIRECTIONS.get((_on_device(ends[0]), _on_device(ends[1]))):
         pinned = direction != "DtoD" and all(ends)
-        copy = Copy(direction, to.view(box), source.view(box), size, pinned, blocking=stream is None)
+        target, is_large = to.view(box), direction == "DtoH" and not pinned and size >= FEWEST_UNTOUCHED
+        untouched = untouched_bytes(target.ctypes.data, size) if is_large and target.flags.c_contiguous else 0
+        copy = Copy(direction, target, source.view(box), size, pinned, stream is None, untouched)
         runtime.submit(stream or runtime.default_stream, copy)
     else:
         session.native.move_rows(to.view(box), source.view(box))

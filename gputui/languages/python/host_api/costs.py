@@ -10,3 +10,5 @@ LAUNCH = 11_800
 LAUNCH_ARGUMENT = 7_000
 FIRST_COMPILATION = 618e6
 COMPILATION = 89e6
+WAY_BACK = 40_000
+"""Not Numba's: about the real time for which the program runs slowly after we have served a call."""

@@ -50,6 +50,7 @@ class Session:
         if self.fault:
             fault, self.fault = self.fault, None
             raise fault
+        self.runtime.clock.excuse(costs.WAY_BACK)
         return self.runtime.api(name, caller(), overhead)
 
     def _take_over(self) -> None:

@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.widgets import Button, Static
 
 from gputui.profile.profile import Profile, SyncMode
-from gputui.reports.timing import explanations, paid_once
+from gputui.reports.timing import explanations, paid_once, queue_wait
 from gputui.reports.units import counted
 from gputui.tui.drawing import MUTED
 from gputui.tui.panes.pane import Pane, Report
@@ -109,4 +109,4 @@ def _notes(profile: Profile) -> Content:
         Content.assemble(f"{name}: ", (sees.replace("try --sync block", "press w to block"), MUTED))
         for name, sees in explanations(profile)
     ]
-    return Content("\n").join([*lines, Content.styled(paid_once(profile), MUTED)])
+    return Content("\n").join([*lines, Content.styled(f"{paid_once(profile)} {queue_wait(profile)}".strip(), MUTED)])

@@ -103,7 +103,7 @@ def test_a_bad_launch_says_why_and_where(cuda, launch, error, words):
 def test_a_fault_is_raised_by_the_next_call(cuda, runtime):
     @cuda.jit
     def wild(out):
-        out[1000] = 1
+        out[1 << 30] = 1
 
     wild[1, 1](cuda.device_array(1))
     with pytest.raises(cuda.cudadrv.driver.CudaAPIError, match="ILLEGAL_ADDRESS"):

@@ -75,8 +75,8 @@ GPUTUI_FUNNEL(__funnelshift_r, both >> (shift & 31)) GPUTUI_FUNNEL(__funnelshift
     GPUTUI_DEVICE Whole __dp4a(Whole a, Whole b, Whole sum) { return __dp4a(__builtin_bit_cast(Bytes, a), __builtin_bit_cast(Bytes, b), sum); }
 GPUTUI_DOT_PRODUCT(int, char4) GPUTUI_DOT_PRODUCT(unsigned, uchar4)
 
-// Cache hints change no result.
-#define GPUTUI_LOAD(name) template <class Value> GPUTUI_DEVICE Value name(const Value* from) { return *from; }
+// Cache hints change no result. The model knows a load by the name in its line table.
+#define GPUTUI_LOAD(name) template <class Value> __device__ __forceinline__ Value name(const Value* from) { return *from; }
 #define GPUTUI_STORE(name) template <class Value> GPUTUI_DEVICE void name(Value* to, __remove_cv(Value) value) { *to = value; }
 GPUTUI_LOAD(__ldg) GPUTUI_LOAD(__ldca) GPUTUI_LOAD(__ldcg) GPUTUI_LOAD(__ldcs) GPUTUI_LOAD(__ldlu) GPUTUI_LOAD(__ldcv)
 GPUTUI_STORE(__stwb) GPUTUI_STORE(__stcg) GPUTUI_STORE(__stcs) GPUTUI_STORE(__stwt)

@@ -35,5 +35,5 @@
 #define GPUTUI_BOTH __host__ GPUTUI_DEVICE
 // A template loses to a plain function of the same signature, so a program may define its own.
 #define GPUTUI_REPLACEABLE template <int = 0>
-#define GPUTUI_LIBDEVICE extern "C" __device__ __attribute__((const, nothrow))
+#define GPUTUI_LIBDEVICE extern "C" __device__ __attribute__((const, nothrow, noconvergent))
 #define GPUTUI_DROPPED(advice) __attribute__((deprecated("gputui: " advice)))
