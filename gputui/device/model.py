@@ -29,13 +29,25 @@ def limits(device: Device, demand: Demand, blocks: Blocks, extra_ns: Demand) -> 
     busiest = _finish(blocks.works, device.sms, device.sms * blocks.occupancy.blocks_per_sm)
     share = busiest / sum(blocks.works) if busiest else -(-blocks.count // device.sms) / blocks.count
     ns = {part: amount if part in WHOLE_GPU else amount * share * per_cycle for part, amount in demand.items()}
-    ns[Bottleneck.LATENCY] = _latency(device, blocks) * per_cycle
+    ns[Bottleneck.LATENCY] = latency_ns(device, blocks) + _waiting_for_siblings(device, blocks, ns)
     ns[Bottleneck.SCHEDULING] = blocks.count * device.block_interval
     return {part: round(time) for part, time in (ns | extra_ns).items() if time >= 0.5}
 
 
 def duration(device: Device, times: dict[Bottleneck, int]) -> float:
     return device.launch_floor + sum(parts_of_time(times).values())
+
+
+def _waiting_for_siblings(device: Device, blocks: Blocks, ns: Demand) -> float:
+    """A block's warps start together, and want the same part of the SM at about the same time."""
+    occupancy = blocks.occupancy
+    busiest = max(time for part, time in ns.items() if part not in (*WHOLE_GPU, Bottleneck.LATENCY))
+    sharing = min(occupancy.blocks_per_sm, -(-blocks.count // device.sms))
+    return device.pipes.in_step * (1 - occupancy.blocks_per_sm / occupancy.warps_per_sm) * busiest / sharing
+
+
+def latency_ns(device: Device, blocks: Blocks) -> float:
+    return _latency(device, blocks) * 1000 / device.mhz
 
 
 def _latency(device: Device, blocks: Blocks) -> float:

@@ -52,6 +52,8 @@ class Pipes(Section, frozen=True, kw_only=True):
     """For 32-bit integers, which borrow the float32 pipe. 0 means half of `fp32`."""
     integer_adds: Share = 0.5
     """The share of additions that the integer pipe runs. The others run as multiply-adds."""
+    in_step: Share = 0.5
+    """The share of its siblings' work that a warp waits through."""
 
 
 class MemorySpec(Section, frozen=True):

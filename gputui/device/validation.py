@@ -28,6 +28,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "limits.shared_*": (0, 1 << 22),
     "limits.*": (1, 2**31 - 1),
     "pipes.multiply": (0, 65536),
+    "pipes.in_step": (0, 1),
     "pipes.integer_adds": (0, 1),
     "pipes.*": (0.01, 65536),
     "memory.dram_efficiency": (0.01, 1),

@@ -20,7 +20,7 @@ def used_pages(address: int, size: int) -> NDArray[np.bool_]:
     with open(PAGE_MAP, "rb", buffering=0) as entries:
         entries.seek(8 * first)
         data = entries.read(8 * (-(-(address + size) // mmap.PAGESIZE) - first))
-    return np.frombuffer(data, np.uint64) >> PRESENT_OR_SWAPPED != 0
+    return (np.frombuffer(data, np.uint64) >> PRESENT_OR_SWAPPED).astype(bool)
 
 
 def untouched_bytes(address: int, size: int) -> int:
@@ -35,7 +35,7 @@ def second_mapping(shared: NDArray[np.uint8]) -> NDArray[np.uint8]:
         raise MemoryError
     mapping = (ctypes.c_uint8 * len(shared)).from_address(address)
     weakref.finalize(mapping, libc.munmap, ctypes.c_void_p(address), size).atexit = False
-    return np.frombuffer(mapping, np.uint8)
+    return np.frombuffer(memoryview(mapping), np.uint8)
 
 
 def forget_use(address: int, size: int) -> None:

@@ -133,4 +133,4 @@ def _transfers(allocation: Allocation, chosen: Chosen) -> list[int]:
 def _sample(allocation: Allocation) -> NDArray[np.int16]:
     """The first bytes of each granule. Where the system does not say what the host used, a change in them does."""
     starts = np.arange(0, allocation.size, GRANULE)
-    return allocation.data[np.minimum(starts[:, None] + np.arange(16), allocation.size - 1)].astype(np.int16)
+    return np.array(allocation.data[np.minimum(starts[:, None] + np.arange(16), allocation.size - 1)], np.int16)

@@ -47,8 +47,12 @@ class Module:
 
     def kernel(self, symbol: str, name: str, signature: str) -> Kernel:
         options = self._options
+        dialect = options.dialect
+        keep_branches = not (options.checking or options.stepping or dialect.copies_loop_tests)  # For a profile of -G.
         admit_text(self._text, symbol, name)
-        optimised = optimise(self._text.slice(symbol), symbol, options.debug_build, options.dialect.unrolls_at_run_time)
+        optimised = optimise(
+            self._text.slice(symbol), symbol, options.debug_build, dialect.unrolls_at_run_time, keep_branches
+        )
         reader = Reader(ModuleText(optimised), is_toolchain)
         with _refusing():
             program = reader.program(symbol)

@@ -63,7 +63,8 @@ def describe(overrun: Overrun, context: LaunchContext, fault: Any, farthest: int
             "The launch gives dynamic shared memory its size, in bytes: multiply by the size of an element.",
         )
     highest = (farthest - holder.address) // size if farthest else None
-    return description, cause(BadIndex(offset // size, holder.size // size, highest, size), context, fault)
+    counted_in_bytes = size if isinstance(holder, Allocation) else 1
+    return description, cause(BadIndex(offset // size, holder.size // size, highest, counted_in_bytes), context, fault)
 
 
 def cause(bad: BadIndex, context: LaunchContext, fault: Any) -> str:

@@ -27,6 +27,11 @@ ONE_TIME = {
 CUPTIS_OWN = "CUPTI's own work"
 ONLY_WAITING = 6 << 16
 SWITCHES = {"cudaProfilerStart": True, "cuProfilerStart": True, "cudaProfilerStop": False, "cuProfilerStop": False}
+ADDED_CALLS = {
+    -1: ("cuEventRecord", "cuEventCreate", "cuEventCreate", "cuCtxSynchronize"),
+    1: ("cuEventRecord", "cuCtxSynchronize", "cuEventElapsedTime", "cuEventDestroy", "cuEventDestroy"),
+}
+"""Before and after a call that is timed alone, the nearest first."""
 LONG_WAIT_NS = 200_000
 UNFINISHED = Problem(
     Kind.UNFINISHED_WORK,
@@ -39,7 +44,7 @@ UNFINISHED = Problem(
 def profile_of(
     trace: Trace, card: InstalledGpu, command: tuple[str, ...], pid: int, from_start: bool = True
 ) -> Profile:
-    calls = list(_outermost(trace.calls))
+    calls = _programs_own(list(_outermost(trace.calls)), trace)
     costs = [cost for cost in trace.overheads if cost.cause != ONLY_WAITING]
     one_time = list(_disjoint([*_context_creation(calls, costs), *costs]))
     works = sorted((work for work in trace.works if 0 < work.start <= work.end), key=lambda work: work.correlation)
@@ -105,6 +110,17 @@ def _outermost(calls: Iterable[CallRecord]) -> Iterator[CallRecord]:
         if call.name and 0 < call.start <= call.end and call.end > ends.get(call.thread, 0):
             ends[call.thread] = call.end
             yield call._replace(name=call_name(call.name))
+
+
+def _programs_own(calls: list[CallRecord], trace: Trace) -> list[CallRecord]:
+    """Without those by which the tracer timed others alone."""
+    ours = set()
+    for index, call in enumerate(calls):
+        for step, names in ADDED_CALLS.items() if call.correlation in trace.alone else ():
+            nearby = (calls[at] for at in range(index + step, len(calls) if step > 0 else -1, step))
+            same_thread = (each for each in nearby if each.thread == call.thread)
+            ours |= {each for name, each in zip(names, same_thread, strict=False) if each.name == name}
+    return [call for call in calls if call not in ours]
 
 
 def _context_creation(calls: Iterable[CallRecord], costs: Iterable[Overhead]) -> Iterator[Overhead]:

@@ -27,10 +27,10 @@ class Stopwatches:
         call = self._calls[index]
         begin = call.start + self._paid_once(call)
         if alone := self._trace.alone.get(work.correlation):
-            returns, synced, cpu, events = (max(0, ns - (begin - call.start)) for ns in alone)
-            is_enclosed = events >= work.end - work.start  # A non-blocking stream ignores the default one's events.
+            returns, synced, cpu, between = (max(0, ns - (begin - call.start)) for ns in alone)
+            is_enclosed = between >= work.end - work.start  # A non-blocking stream ignores the default one's events.
             return Timers(
-                max(0, work.start - begin), returns, synced, events if is_enclosed else None, min(cpu, synced) or None
+                max(0, work.start - begin), returns, synced, between if is_enclosed else None, min(cpu, synced) or None
             )
         if busy_until > begin:
             if isinstance(work, KernelRecord) or busy_until > call.end:

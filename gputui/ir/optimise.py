@@ -43,14 +43,14 @@ def _gpu_machine() -> llvm.TargetMachine:
     return llvm.Target.from_triple(TRIPLE).create_target_machine(cpu="sm_75", features="+ptx80")
 
 
-def optimise(text: str, kernel: str, debug_build: bool, unroll_at_run_time: bool) -> str:
+def optimise(text: str, kernel: str, debug_build: bool, unroll_at_run_time: bool, keep_branches: bool = False) -> str:
     """Returns the module with `kernel` as its only root, everything inlined, and no `switch`.
 
     Like nvcc, it unrolls long loops too if that lets a small array live in registers.
     """
     inlined = _inlined(text, kernel, debug_build)
     if debug_build:
-        return _tidied(inlined)
+        return _tidied(inlined, keep_branches)
     text = str(inlined)
     best = _optimised(inlined, unroll_at_run_time, UNROLL_BUDGETS[0])
     for budget in UNROLL_BUDGETS[1:]:
@@ -100,9 +100,9 @@ def _set_options(options: str) -> None:
         llvm.set_option("gputui", option)
 
 
-def _tidied(module: llvm.ModuleRef) -> str:
+def _tidied(module: llvm.ModuleRef, keep_branches: bool) -> str:
     _set_options(AS_WRITTEN)
-    _run(module, "simplify_cfg", "sroa")
+    _run(module, *["simplify_cfg"] * (not keep_branches), "sroa")
     if SCALAR_IN_MEMORY.search(str(module)):
         _run(module, "instruction_combine", "sroa", "simplify_cfg")
     _run(module, "lower_switch")

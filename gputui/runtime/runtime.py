@@ -139,12 +139,14 @@ class Runtime:
         self.host.wait_for_queue(self._gpu.timeline.queue_has_room())
 
     def _load(self, kernel: Kernel) -> None:
-        """Eager loading is part of creating the context."""
+        """Eager loading does nearly all of this while it creates the context."""
         costs, is_first = self.device.host, kernel.module not in self._loaded
         self._loaded |= {kernel, kernel.module}
+        ns = costs.kernel_load * is_first
         if os.environ.get("CUDA_MODULE_LOADING", "").upper() != "EAGER":
             ns = costs.module_load if is_first else costs.kernel_load
             ns += self._gpu.executor.code_bytes(kernel) / costs.load_rate
+        if ns:
             self.host.pay_once(f"loading {kernel.name}", ns, self.host.place)
 
     @property

@@ -12,12 +12,12 @@ from gputui.kinds import AdviceKind, Kind
 from gputui.reports.metrics import EVENTS, METRICS
 
 EVERY = "-h --help --version"
-MACHINE = f"{EVERY} --device --sync --maxrregcount -maxrregcount -D -I --with"
+MACHINE = f"{EVERY} --device --sync --maxrregcount -maxrregcount -G --device-debug -D -I --with"
 TERMS = "--lessons --seed --timeout --memory --max-output"
 FLAGS = {
     "": MACHINE,
     "run": f"{MACHINE} --timeout --gpu",
-    "prof": f"""{MACHINE} --timeout --gpu --compare --sample --profile-from-start
+    "prof": f"""{MACHINE} --timeout --gpu --compare --time-alone --sample --profile-from-start
         -s --print-summary --print-gpu-summary --print-api-summary --print-gpu-trace --print-api-trace
         --print-timing --print-resources --print-source --print-advice
         -m --metrics --query-metrics -e --events --query-events --kernels
@@ -55,7 +55,8 @@ FINDING_KINDS = """api-error assertion bad-copy bad-device-file bad-free bad-han
     cancelled cannot-check cannot-start cannot-write compile-error compile-warning crash cupti-failed damaged-course
     deadlock deep-recursion device-pointer-on-host disk-full double-free dropped-name event-not-ready exception
     failed-run guessed-encoding host-pointer-on-device internal-error interrupted invalid-call invalid-launch
-    kernel-exception kernel-too-large leak link-error lost-output misaligned mismatched-packages misplaced-option
+    kernel-exception kernel-too-large early-clock
+    leak link-error lost-output misaligned mismatched-packages misplaced-option
     missing-entry missing-extra missing-file missing-header modelled-clock never-launched newer-format no-driver
     no-extra no-gpu no-main no-nvcc no-such-lesson no-terminal not-a-course not-a-program not-on-this-device
     not-pinned not-supported null-argument openmp-ignored other-course out-of-bounds out-of-memory pasted-character

@@ -68,7 +68,7 @@ def test_the_profile_survives_the_programs_failure(gputui, write_program):
     [
         (FILL, 5, "fill is defined but never launched"),
         (FILL + "    fill[1, 2048](a)", 9, "the limit is 1024"),
-        (FILL + "    fill[3, 128](a); cuda.synchronize()", 6, "out-of-bounds"),
+        (FILL + "    fill[2**14, 128](a); cuda.synchronize()", 6, "out-of-bounds"),
         (FILL.replace("= 1", "= 'one'") + "    fill[2, 128](a)", 6, "compile-error"),
         (FILL.replace("(a):", "(a)"), 5, "expected ':'"),
     ],

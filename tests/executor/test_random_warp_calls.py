@@ -13,9 +13,14 @@ CALLS = {
     "shfl_xor_sync": lambda given, lane: given[lane ^ given[lane][1]][0],
     "shfl_sync": lambda given, lane: given[given[lane][1]][0],
     "shfl_down_sync": lambda given, lane: given[source if (source := lane + given[lane][1]) < 32 else lane][0],
-    "ballot_sync": lambda given, lane: sum(bool(each[0]) << at for at, each in enumerate(given)),
-    "match_any_sync": lambda given, lane: sum((each == given[lane]) << at for at, each in enumerate(given)),
+    "ballot_sync": lambda given, lane: signed_mask(each[0] for each in given),
+    "match_any_sync": lambda given, lane: signed_mask(each == given[lane] for each in given),
 }
+
+
+def signed_mask(truths):
+    """Numba gives an int32."""
+    return (sum(bool(truth) << lane for lane, truth in enumerate(truths)) + 2**31) % 2**32 - 2**31
 
 
 def meeting(pick, call, depth):

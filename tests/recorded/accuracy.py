@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 import statistics
 import subprocess
 import sys
@@ -12,58 +13,115 @@ from pathlib import Path
 
 NUMBAS_OWN_KERNELS = ("__vectorized_", "__gufunc_", "gpu_reduce_")
 CLEARLY_SLOWER = 1.5
+TARGETS = {
+    "kernel time, median error": (0, 0.12),
+    "launches within 2x": (0.97, 1),
+    "launches within 4x": (1, 1),
+    "pairs in the right order": (0.97, 1),
+    "copy time, median error": (0, 0.15),
+    "instructions, median error": (0, 0.2),
+    "registers, median error": (0, 0.15),
+    "sectors per request within 5%": (0.9, 1),
+    "bank passes per request within 25%": (0.9, 1),
+    "no local memory where hardware has none": (0.97, 1),
+}
+
+
+def programs_in(folders):
+    return sorted(path for folder in folders for path in Path(folder).iterdir() if path.suffix in (".py", ".cu"))
 
 
 def recording_of(program):
     return json.loads(program.with_suffix(".json").read_text(encoding="utf-8"))
 
 
+def device_of(program):
+    return Path(__file__).with_name("h200.toml") if "H200" in recording_of(program).get("device", "") else "h100"
+
+
 def profile_of(program):
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "profile.json")
-        subprocess.run(
-            [sys.executable, "-m", "gputui", "prof", "--json", out, program], capture_output=True, check=True
-        )
+        words = "prof", "--device", device_of(program), "--json", out, program
+        subprocess.run([sys.executable, "-m", "gputui", *words], capture_output=True, check=True)
         return json.loads(out.read_text(encoding="utf-8"))
 
 
 def paired(recorded, modelled, key):
-    """Each recorded time with the next modelled one of the same key, or with 0."""
+    """Each recorded row with the next modelled one of the same key, or with one that took no time."""
     waiting = defaultdict(list)
     for row in modelled:
-        waiting[key(row)].append(row["ns"])
-    return [(row["ns"], waiting[key(row)].pop(0) if waiting[key(row)] else 0) for row in recorded]
+        waiting[key(row)].append(row)
+    return [(row, waiting[key(row)].pop(0) if waiting[key(row)] else {"ns": 0}) for row in recorded]
 
 
-def launch_times(recording, profile):
-    own = [row for row in recording["launches"] if not row["kernel"].startswith(NUMBAS_OWN_KERNELS)]
-    return paired(own, profile["launches"], lambda row: row["kernel"].partition("<")[0])
+def own_launches(recording):
+    rows = recording["launches"]
+    return [row for row in rows if not (row.get("library") or row["kernel"].startswith(NUMBAS_OWN_KERNELS))]
 
 
-def rankings(times):
-    pairs = itertools.permutations(times, 2)
-    return [slow[1] > fast[1] for slow, fast in pairs if slow[0] >= CLEARLY_SLOWER * fast[0]]
+def launch_pairs(recording, profile):
+    return paired(own_launches(recording), profile["launches"], lambda row: row["kernel"].partition("<")[0])
 
 
-def median_error(times):
-    return statistics.median(abs(modelled / recorded - 1) for recorded, modelled in times)
+def ratios(pairs, field):
+    return [ours[field] / real[field] for real, ours in pairs if real.get(field)]
+
+
+def errors(pairs, field):
+    return [abs(ratio - 1) for ratio in ratios(pairs, field)]
+
+
+def agreements(counters, memory, amount, tolerance):
+    for (real, ours), stem in itertools.product(counters, (f"{memory}_load", f"{memory}_store")):
+        if real.get(f"{stem}_requests") and f"{stem}_{amount}" in real:
+            each = (max(1, side[f"{stem}_{amount}"] / max(1, side[f"{stem}_requests"])) for side in (real, ours))
+            yield math.isclose(*each, rel_tol=tolerance)
+
+
+def scores(runs):
+    """`runs` holds each program's recording and profile. A score with no occasion is left out."""
+    launches, copies, ranked = [], [], []
+    for recording, profile in runs:
+        launches += (pairs := launch_pairs(recording, profile))
+        for slow, fast in itertools.permutations(pairs, 2):
+            ranked += [slow[1]["ns"] > fast[1]["ns"]] * (slow[0]["ns"] >= CLEARLY_SLOWER * fast[0]["ns"])
+        if not any(row.get("library") for row in recording["launches"]):
+            copies += paired(recording["copies"], profile["copies"], lambda row: (row["direction"], row["bytes"]))
+    counters = [(real["counters"], ours["counters"]) for real, ours in launches if "counters" in real]
+    samples = (
+        errors(launches, "ns"),
+        [1 / 2 <= ratio <= 2 for ratio in ratios(launches, "ns")],
+        [1 / 4 <= ratio <= 4 for ratio in ratios(launches, "ns")],
+        ranked,
+        errors(copies, "ns"),
+        errors(counters, "warp_instructions"),
+        errors(launches, "registers"),
+        list(agreements(counters, "global", "sectors", 0.05)),
+        list(agreements(counters, "shared", "wavefronts", 0.25)),
+        [not ours["local_load_requests"] for real, ours in counters if real.get("local_load_requests") == 0],
+    )
+    return {
+        name: statistics.mean(sample) if isinstance(sample[0], bool) else statistics.median(sample)
+        for name, sample in zip(TARGETS, samples, strict=True)
+        if sample
+    }
+
+
+def missed(figures):
+    return {name: figure for name, figure in figures.items() if not TARGETS[name][0] <= figure <= TARGETS[name][1]}
 
 
 def main(folders):
-    programs = sorted(path for folder in folders for path in Path(folder).iterdir() if path.suffix in (".py", ".cu"))
-    launches, copies, ranked = [], [], []
-    for program, profile in zip(programs, ThreadPoolExecutor(2).map(profile_of, programs), strict=True):
-        recording = recording_of(program)
-        times = launch_times(recording, profile)
-        print(f"{program.name}:", *(f"{modelled / recorded:.2f}" for recorded, modelled in times))
-        launches += times
-        ranked += rankings(times)
-        copies += paired(recording["copies"], profile["copies"], lambda row: (row["direction"], row["bytes"]))
-    within = statistics.mean(0.5 <= modelled / recorded <= 2 for recorded, modelled in launches)
-    error, in_order, copy_error = median_error(launches), statistics.mean(ranked), median_error(copies)
-    print(f"{len(programs)} programs, {len(launches)} launches: median error {error:.1%}, within 2x {within:.1%},")
-    print(f"pairs in the right order {in_order:.1%}, median error of copies {copy_error:.1%}")
-    return not (error <= 0.2 and within >= 0.9 and in_order >= 0.95 and copy_error <= 0.25)
+    programs = programs_in(folders)
+    runs = list(zip(map(recording_of, programs), ThreadPoolExecutor(2).map(profile_of, programs), strict=True))
+    for program, run in zip(programs, runs, strict=True):
+        print(f"{program.name}:", *(f"{ratio:.2f}" for ratio in ratios(launch_pairs(*run), "ns")))
+    print(f"{len(programs)} programs, {sum(len(launch_pairs(*run)) for run in runs)} launches")
+    figures = scores(runs)
+    for name, figure in figures.items():
+        print(f"{name}: {figure:.1%}")
+    return bool(missed(figures))
 
 
 if __name__ == "__main__":

@@ -10,13 +10,23 @@ import statistics
 from pathlib import Path
 
 import pytest
-from accuracy import NUMBAS_OWN_KERNELS, launch_times, recording_of
+from accuracy import (
+    device_of,
+    launch_pairs,
+    missed,
+    own_launches,
+    profile_of,
+    programs_in,
+    ratios,
+    recording_of,
+    scores,
+)
 from apple import MEMORY_ROUTINES, compile_for_m1
 
 from gputui.executor.codegen.control import ENTRY
 
 FOLDERS = [Path(__file__).with_name(name) for name in ("python", "cuda", "unfitted")]
-PROGRAMS = sorted(path for folder in FOLDERS for path in folder.iterdir() if path.suffix in (".py", ".cu"))
+PROGRAMS = programs_in(FOLDERS)
 QUICK = {
     *("first_kernel", "access_patterns", "matmul", "transpose", "reduction_ladder"),
     *("histogram", "divergence", "mandelbrot", "pinned_copies"),
@@ -35,14 +45,22 @@ def shapes(document, kernels):
     return [(row["kernel"], row["grid"], row["block"]) for row in document["launches"] if row["kernel"] in kernels]
 
 
+@pytest.fixture(scope="session")
+def profiles(tmp_path_factory, worker_id):
+    """A folder that all of this run's workers share, so that the scores need not run the programs again."""
+    base = tmp_path_factory.getbasetemp()
+    (folder := (base if worker_id == "master" else base.parent) / "profiles").mkdir(exist_ok=True)
+    return folder
+
+
 @pytest.mark.parametrize(
     "program",
     [pytest.param(path, id=path.name, marks=() if path.stem in QUICK else pytest.mark.slow) for path in PROGRAMS],
 )
-def test_matches_the_hardware_and_compiles_for_arm64(gputui, tmp_path, tmp_path_factory, program):
+def test_matches_the_hardware_and_compiles_for_arm64(gputui, tmp_path, tmp_path_factory, profiles, program):
     recording, widened = recording_of(program), tmp_path_factory.mktemp("widened")
     environment = os.environ | {"PYTHONPATH": str(EAVESDROPPER), "WIDENED_KERNELS": str(widened)}
-    done = gputui("prof", "--json", tmp_path / "profile.json", program, env=environment)
+    done = gputui("prof", "--device", device_of(program), "--json", tmp_path / "profile.json", program, env=environment)
     assert done.returncode == 0, done.stderr
 
     (words, floats), (recorded_words, recorded_floats) = map(words_and_floats, (done.stdout, recording["stdout"]))
@@ -50,13 +68,24 @@ def test_matches_the_hardware_and_compiles_for_arm64(gputui, tmp_path, tmp_path_
     assert floats == pytest.approx(recorded_floats, rel=1.5e-3)
 
     profile = json.loads((tmp_path / "profile.json").read_text(encoding="utf-8"))
-    kernels = {row["kernel"] for row in recording["launches"] if not row["kernel"].startswith(NUMBAS_OWN_KERNELS)}
+    (tmp_path / "profile.json").replace(profiles / program.name)
+    kernels = {row["kernel"] for row in own_launches(recording)}
     assert shapes(profile, kernels) == shapes(recording, kernels)
-    if ratios := [modelled / recorded for recorded, modelled in launch_times(recording, profile)]:
-        assert 0.4 < statistics.geometric_mean(ratios) < 2
+    if times := ratios(launch_pairs(recording, profile), "ns"):
+        assert 0.4 < statistics.geometric_mean(times) < 2
 
     objects = [compile_for_m1(**json.loads(file.read_bytes())) for file in widened.iterdir()]
     assert len(objects) >= len({row["kernel"] for row in profile["launches"]})
     for defined, needed in objects:
         assert ENTRY in defined
         assert needed <= MEMORY_ROUTINES
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("folders", [FOLDERS[:-1], FOLDERS[-1:]], ids=["fitted", "unfitted"])
+def test_times_and_counters_meet_their_targets(profiles, folders):
+    def profile(program):
+        saved = profiles / program.name
+        return json.loads(saved.read_text(encoding="utf-8")) if saved.exists() else profile_of(program)
+
+    assert missed(scores((recording_of(program), profile(program)) for program in programs_in(folders))) == {}

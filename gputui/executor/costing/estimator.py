@@ -96,11 +96,12 @@ class TimeEstimator:
         if not worker.longest_chain:
             return None
         is_lock = abi.Role.LOCKS in kernel.roles.values()
-        queueings = 1 + kernel.has_fence if is_lock else self._device.memory.retry_queueing
+        queueings = 1 + kernel.has_fence / 2 if is_lock else self._device.memory.retry_queueing
+        turns = worker.chain_turns * scale
+        if abi.Role.KEEPS_EXTREME in kernel.roles.values():  # On a GPU a late, large value often overtakes the rest.
+            queueings = 1.5 / max(1, turns) ** 0.25
         share = float(plan.queues[0].max() / max(1, plan.queues[0].sum())) if plan.queues.size else 0
-        return Chain(
-            worker.longest_chain * scale, worker.chain_turns * scale, worker.all_turns * scale, share, queueings
-        )
+        return Chain(worker.longest_chain * scale, turns, worker.all_turns * scale, share, queueings)
 
     def _judge(self, plan: Plan, observed: Observed, used_cycles: bytes) -> TimeEstimate:
         device, kernel, scale = self._device, plan.kernel, plan.blocks / plan.running
@@ -141,7 +142,7 @@ class TimeEstimator:
             lines=_lines(plan, totals, whole, parts_of_time(limits)),
         )
         running_ns = ns - device.launch_floor - sum(stalls[part] for part in SERIAL)
-        pace = max(1, running_ns / max(1, limits.get(Bottleneck.LATENCY, 0)))
+        pace = max(1, running_ns / max(1, model.latency_ns(device, blocks)))
         return TimeEstimate(ns, analysis, np.ceil(totals.cycles * pace))
 
 

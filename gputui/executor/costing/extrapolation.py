@@ -25,7 +25,7 @@ def extrapolated_l2(plan: Plan, counts: Counts, caches: Caches) -> Table:
     stands_for = np.zeros(len(sites))
     traffic = counts.traffic[:, abi.Space.GLOBAL]
     for number in np.flatnonzero(traffic[:, 0]).tolist():
-        requests, _, sectors, lines, _ = traffic[number].tolist()
+        requests, lanes, sectors, lines, _ = traffic[number].tolist()
         touched = plan.touched_by(number)
         first = touched.start // LINE_BYTES
         span = min(-(-touched.stop // LINE_BYTES) - first, LONGEST_SWEEP)
@@ -36,8 +36,10 @@ def extrapolated_l2(plan: Plan, counts: Counts, caches: Caches) -> Table:
             words, stands_for[number] = 0xFF << 8 * random.integers(4, size=len(followed)), len(followed)
         else:
             followed = followed[random.random(len(followed)) < lines / span]
-            filled = round(sectors / min(lines, span))
-            words, stands_for[number] = np.array((1 << min(32, filled * SECTOR_BYTES // 4)) - 1), expected
+            used_sectors = min(LINE_BYTES // SECTOR_BYTES, round(sectors / min(lines, span)))
+            used_bytes = lanes * sites[number].width * sites[number].parts / min(lines, span)
+            in_each = 0xFF if used_bytes > 0.75 * used_sectors * SECTOR_BYTES else 1
+            words, stands_for[number] = np.array(int(f"{in_each:02x}" * used_sectors, 16)), expected
         trace = np.zeros((len(followed), abi.words(abi.CacheAccess)), np.uint64)
         trace[:, 0], trace[:, 1] = np.linspace(0, 2**32, len(followed), endpoint=False), number
         trace[:, 2], trace[:, 3] = followed, words

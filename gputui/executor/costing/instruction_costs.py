@@ -15,8 +15,10 @@ JUMP, DIVERGENT_BRANCH = 0.3, 1.7
 """Most jumps fall through. A branch that may split the warp also sets up the point where its lanes meet again."""
 WIDE_SURPLUS = 1.1
 """NVIDIA's compiler is less clever than LLVM about 64-bit indices, and moves their halves about."""
-DEBUG_SURPLUS = 2.0
-"""In a debug build each instruction comes with about this many moves, which it must wait for."""
+DEBUG_MOVES, DEBUG_ADDRESSING, DEBUG_CALL = 1.5, 10, 30
+"""What a debug build adds to an instruction, to an access and to a math function."""
+DEBUG_DEPTH = 4.5
+"""Its compiler makes every instruction wait long for the last."""
 COLD_INSTRUCTIONS = {Cost.SIN: 95, Cost.TAN: 95}
 """The code for huge arguments, which is inlined and jumped over."""
 
@@ -91,7 +93,9 @@ class InstructionCosts:
         if not self._debug_build:
             return FREE if self._is_absorbed(instruction) else self._alone(instruction)
         mix = self._alone(instruction)
-        return mix._replace(other=mix.other + DEBUG_SURPLUS, depth=mix.depth + DEBUG_SURPLUS)
+        surplus = DEBUG_ADDRESSING if instruction.op in ACCESSES else DEBUG_MOVES
+        surplus += DEBUG_CALL * (cost_of(instruction) in FUNCTIONS)
+        return mix._replace(integer=mix.integer + surplus, depth=mix.depth + DEBUG_DEPTH * (mix.instructions + surplus))
 
     def _alone(self, instruction: Instruction) -> InstructionMix:
         cost = cost_of(instruction)

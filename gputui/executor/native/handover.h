@@ -7,6 +7,7 @@ OUT_OF_LINE void hand_over(Warp* warp, u64 role, u64 address, bool changed) {
     Block* block = warp->block;
     Handover& at = worker->launch->handovers[(address * 0x9E3779B97F4A7C15ull >> 32) % HANDOVERS];
     u64 latency = worker->launch->handover_cycles, identity = block->turn * block->warp_count + warp->number + 1;
+    worker->all_turns += role == KEEPS_EXTREME;  // Most change nothing, but all are in the queue.
     if (!changed) {
         if (role == WAITS && at.address == address && at.cycles >= block->chain) block->chain = at.cycles, block->joined_chain = warp->cycles;
         return;

@@ -246,7 +246,7 @@ def test_clang_is_shown_the_clean_text_however_files_were_saved(tmp_path, encodi
         ("int main() {\nputs(\u201ca\uff0cb\u201d); }", "pasted-character", 2, 'Replace it with "'),
         ("int main() {\n\u00a0 return 0; }", "pasted-character", 2, "no-break space"),
         ("\n#include <thrust/sort.h>", "not-supported", 2, "Thrust"),
-        ('#include "cublas_v2.h"', "not-supported", 1, "cuBLAS"),
+        ('#include "cudnn.h"', "not-supported", 1, "cuDNN"),
         (
             f'{MAIN}__global__ void k(int *p) {{ asm("bfind.u32 %0, 1;" : "=r"(*p)); }}',
             "not-supported",

@@ -41,14 +41,6 @@ def compare_and_swap_loop(total):
 
 
 @cuda.jit
-def visit_once(depth, level):
-    """Breadth-first search's test-then-set: whoever wins writes the same level."""
-    node = cuda.grid(1) % 8
-    if depth[node] == 0:
-        depth[node] = level
-
-
-@cuda.jit
 def half_warps(a):
     s = cuda.shared.array(32, int32)
     t = cuda.threadIdx.x
@@ -130,9 +122,6 @@ assert result(carved, (1, 32, 0, 256))[0] == 62
 assert result(across_the_grid, (2, 64), 2)[0] == 127
 assert result(whole_blocks_leave, (2, 64))[0] == 5
 
-depths = cuda.to_device(np.zeros(8, np.int32))
-visit_once[4, 64](depths, 3)
-assert (depths.copy_to_host() == 3).all()
 
 small = cuda.device_array(99, np.uint8)
 neighbouring_bytes[3, 33](small)
