@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 import tempfile
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -23,6 +24,11 @@ def cache() -> Path:
     """For what can be made again. It exists and can be written."""
     named = os.environ.get("GPUTUI_CACHE")
     return _usable(lambda: Path(named).absolute() if named else user_cache_path("gputui", False), spare="cache")
+
+
+def toolkit() -> Path:
+    """The stand-in for CUDA's folder. Each installation's keeps its path, since CMake stores that."""
+    return cache() / f"toolkit-{zlib.crc32(os.fsencode(f'{sys.executable} {PACKAGE}')):08x}"
 
 
 def state() -> Path:

@@ -5,6 +5,9 @@ from contextlib import suppress
 
 import pycxxfilt
 
+FILE_SCOPED = re.compile(r"_ZZ?(?:N\d+\w+?)?L\d|_Z.*_GLOBAL__N")
+"""How `static` and an unnamed namespace show in a symbol."""
+
 
 def demangled(symbol: str) -> str:
     """As nvprof prints a kernel: `void reduce<256u>(int*, int)`. What is not mangled stays as it is."""

@@ -1,6 +1,6 @@
 """Carries out a command, and turns however it ends into a message and an exit status."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gputui.cli import streams
 from gputui.cli.commands import read_command
@@ -8,11 +8,15 @@ from gputui.kinds import Kind
 from gputui.status import BAD_INPUT, OUR_BUG
 
 
-def status_of(words: Sequence[str]) -> int:
+def run_command(words: list[str]) -> int:
+    execute, options = read_command(words)
+    return execute(options)
+
+
+def status_of(words: Sequence[str], execute: Callable[[list[str]], int] | None = None) -> int:
     streams.prepare()
     try:
-        execute, options = read_command(words)
-        status = execute(options)
+        status = (execute or run_command)(list(words))
     except SystemExit as request:  # From argparse: help, the version or a bad command line.
         status = int(request.code or 0)
     except Exception as error:

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from msgspec.structs import replace
 
+from gputui.builds.footer import is_executable
 from gputui.device.catalog import load_device
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
@@ -13,9 +14,13 @@ from gputui.worker.program import language_of, open_program
 
 
 def settings_for(program: str, options: Namespace, device: str | None = None) -> Settings:
-    build = BuildOptions(tuple(options.defines), tuple(options.include_folders), tuple(options.further_files))
+    own = {name: tuple(getattr(options, name)) for name in ("defines", "include_folders", "further_files")}
+    build = replace(options.nvcc_options or BuildOptions(), **own)
+    if any(own.values()) and is_executable(program):
+        message = f"-D, -I and --with cannot change {program}, which is built already."
+        raise Refusal(Problem(Kind.BAD_OPTION, message, "Give them to nvcc."))
     if build != BuildOptions() and language_of(program) is not CUDA_C:
-        message = f"-D, -I and --with are for CUDA C, and {program} is not a .cu file."
+        message = f"-D, -I, --with and nvcc's options are for CUDA C, and {program} is not a .cu file."
         raise Refusal(Problem(Kind.BAD_OPTION, message, "Leave them out."))
     gpu = load_device(device or options.device)
     return Settings(
@@ -25,6 +30,8 @@ def settings_for(program: str, options: Namespace, device: str | None = None) ->
 
 def job_for(program: str, options: Namespace, device: str | None = None) -> Job:
     source = open_program(program)
+    if options.gpu and is_executable(program):
+        raise Refusal(Problem(Kind.BAD_OPTION, f"{program} was built for a modelled GPU.", "Give --gpu its source."))
     if options.gpu and (options.maxrregcount or options.device_debug) and language_of(program) is not CUDA_C:
         message = "With --gpu, --maxrregcount and -G are for CUDA C alone."
         raise Refusal(Problem(Kind.BAD_OPTION, message, "Write @cuda.jit(max_registers=N) or (opt=False) instead."))

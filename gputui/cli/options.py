@@ -13,8 +13,14 @@ NEED_A_MODEL = {"device": "--device", "sync": "--sync", "sample": "--sample"}
 
 def add_machine_options(parser: Parser) -> None:
     """What a program runs on, and how it is built. `settings_for` reads them."""
+    parser.takes_nvcc_flags = True
     add = parser.add_argument
-    add("--device", default="h100", metavar="NAME", help="the GPU to model (default: %(default)s); see gputui devices")
+    add(
+        "--device",
+        default=os.environ.get("GPUTUI_DEVICE") or "h100",
+        metavar="NAME",
+        help="the GPU to model (default: %(default)s); see gputui devices",
+    )
     add(
         "--sync",
         choices=("spin", "block"),
@@ -28,7 +34,7 @@ def add_machine_options(parser: Parser) -> None:
     for flag, destination, check, metavar, purpose in (
         ("-D", "defines", _define, "NAME[=VALUE]", "define a macro"),
         ("-I", "include_folders", _folder, "DIR", "look for headers here too"),
-        ("--with", "further_files", str, "FILE", "compile and link this .c or .cpp file too"),
+        ("--with", "further_files", str, "FILE", "compile and link this .cu, .c or .cpp file too"),
     ):
         add(flag, dest=destination, type=check, metavar=metavar, help=purpose, action="append", default=[])
 

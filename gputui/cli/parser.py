@@ -2,14 +2,21 @@
 
 import argparse
 import re
+from collections import deque
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from gputui.cli.streams import STDERR, STDOUT
 from gputui.status import BAD_INPUT
 
-NVCC_OPTION = re.compile(r"-(O\d|[gG]|l\w+|L.*|-?(arch|gencode|std|Xcompiler|Xptxas|rdc|use_fast_math)\b.*)|-o")
+if TYPE_CHECKING:
+    from gputui.builds.options import BuildOptions
+
+NVCC_OPTION = re.compile(
+    r"-(O\d|[gw]|[lLUW]\S+|m64|fopenmp|-?(arch|gencode|std|Xcompiler|Xptxas|rdc|use_fast_math|fmad|default-stream|"
+    r"gpu-architecture|generate-\w+|compiler-options|ptxas-options|relocatable|ex\w+-\w+|ccbin|include)\b.*)"
+)
+"""The everyday ones."""
 
 
 class Version(argparse.Action):
@@ -23,6 +30,8 @@ class Version(argparse.Action):
 
 
 class Parser(argparse.ArgumentParser):
+    takes_nvcc_flags = False
+
     def __init__(self, prog: str, usage: str, description: str, examples: Mapping[str, str]) -> None:
         epilog = "\n".join(["examples:", *(f"  # {purpose}\n  {command}" for command, purpose in examples.items())])
         formatter = argparse.RawDescriptionHelpFormatter
@@ -38,16 +47,26 @@ class Parser(argparse.ArgumentParser):
         return [flag for flag in self.flags if flag.startswith("--")]
 
     def read(self, words: Sequence[str], in_any_order: bool = False) -> argparse.Namespace:
-        before_file = list(takewhile(lambda word: not word.endswith((".cu", ".py")), words))
-        if len(before_file) < len(words):  # argparse would take `-std=c++17` for `-s` and a value.
-            for word in before_file:
-                if NVCC_OPTION.fullmatch(word) and word not in self.flags:
-                    self.reject_option(word)
+        words, build = self._without_nvcc_flags(words) if self.takes_nvcc_flags else (words, None)
         parse = self.parse_known_intermixed_args if in_any_order else self.parse_known_args
-        options, unknown = parse(words, argparse.Namespace(flags=self.long_flags))
+        options, unknown = parse(words, argparse.Namespace(flags=self.long_flags, nvcc_options=build))
         if unknown:
             self.reject_option(unknown[0])
         return options
+
+    def _without_nvcc_flags(self, words: Sequence[str]) -> tuple[list[str], "BuildOptions | None"]:
+        """Those before the file. argparse would take `-std=c++17` for `-s` and a value."""
+        unread, kept, request = deque(words), [], None
+        while unread and unread[0].startswith("-") and unread[0] != "--":
+            word = unread.popleft()
+            own = self._option_string_actions.get(word)
+            if not own and NVCC_OPTION.fullmatch(word):
+                from gputui.builds.flags import NVCC, Request, read_flag  # Most commands start without it.
+
+                if read_flag(word, NVCC, request := request or Request(unread=unread)):
+                    continue
+            kept += [word, *([unread.popleft()] if own and own.nargs != 0 and unread else [])]
+        return [*kept, *unread], request.options if request else None
 
     def changed(self, options: argparse.Namespace, flags: Mapping[str, str]) -> str | None:
         """The first of `flags` that was given. Each is keyed by its name in `options`."""
@@ -63,8 +82,8 @@ class Parser(argparse.ArgumentParser):
         self.exit(BAD_INPUT)
 
     def reject_option(self, word: str) -> NoReturn:
-        if NVCC_OPTION.fullmatch(word):
-            self.error(f"{word} is an option of nvcc that gputui does not need. Leave it out.")
+        if NVCC_OPTION.fullmatch(word) or word == "-o":
+            self.error(f"{word} is an option of nvcc. Put it before the file, or use nvcc itself in gputui shell.")
         if not word.startswith("-"):
             self.error(f"{word!r} is one argument too many.")
         self.reject("option", word.partition("=")[0], self.long_flags)

@@ -56,7 +56,7 @@ def _follow(run: Run, terminal: Terminal, held: list[Problem] | None = None) -> 
 
 def _misplaced_option(job: Job, flags: list[str]) -> Problem | None:
     """One of our options after FILE, which the program does not seem to know either."""
-    for flag in (argument.partition("=")[0] for argument in job.arguments):
+    for flag in (argument.partition("=")[0] for argument in job.arguments if job.source.text):
         is_ours = flag in flags or (flag.startswith(("-D", "-I")) and suffix_of(job.source.path) == ".cu")
         if is_ours and flag not in ("--help", "--version") and flag not in job.source.text:
             message = f"{flag} comes after the file, so it goes to the program. gputui's own options go before it."

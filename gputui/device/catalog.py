@@ -23,6 +23,11 @@ DEVICE_FILE = FileKind(
 FILLER = re.compile(r"nvidia|geforce|tesla|quadro|gtx|rtx|[\W_]")
 
 
+def default_device() -> str:
+    """`gputui shell` names one for all that runs inside it."""
+    return os.environ.get("GPUTUI_DEVICE") or DEFAULT_DEVICE
+
+
 def device_names() -> list[str]:
     return sorted(path.stem for path in BUILT_IN.glob("*.toml"))
 

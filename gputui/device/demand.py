@@ -46,6 +46,7 @@ class Requests:
     """Warps run one after another here. On a GPU these many others fail and retry beside each."""
     waits: float = 0
     """How many of the requests waited for the L2."""
+    l1_hits: float = 0
     l2_sectors: float = 0
     l2_lines: float = 0
     dram_lines: float = 0

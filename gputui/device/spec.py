@@ -52,6 +52,8 @@ class Pipes(Section, frozen=True, kw_only=True):
     """For 32-bit integers, which borrow the float32 pipe. 0 means half of `fp32`."""
     integer_adds: Share = 0.5
     """The share of additions that the integer pipe runs. The others run as multiply-adds."""
+    memory_cycles: Rate = 2
+    """Between two loads, stores or shuffles."""
     in_step: Share = 0.5
     """The share of its siblings' work that a warp waits through."""
 
@@ -139,6 +141,8 @@ class Stalls(Section, frozen=True):
     migration_rate: Rate
     first_printf: Time
     printf: Time
+    first_fault: Time = 300e3
+    """What the first of a program's faults costs besides."""
     populate_rate: Rate = 15
     """For managed memory that the host has never touched, and which need only be cleared."""
     migration_unit: Literal[65536, 131072, 262144, 524288, 1048576, 2097152] = 65536

@@ -52,7 +52,7 @@ class Migration:
                 moved, fresh = self.move(allocation, wanted, Home.DEVICE)
                 ns += moved / stalls.migration_rate + fresh / stalls.populate_rate
         if ns:
-            ns += stalls.page_fault
+            ns += stalls.page_fault + stalls.first_fault * (not self.totals.fault_ns)
             self.totals = replace(self.totals, fault_ns=self.totals.fault_ns + round(ns))
         return ns
 

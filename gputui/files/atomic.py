@@ -9,14 +9,17 @@ from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
 
-def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
-    """Keeps the file's permissions and follows links. On failure the old contents stay."""
+def write_atomically(path: Path, chunks: Iterable[bytes], durable: bool = True) -> None:
+    """Keeps the file's permissions and follows links. On failure the old contents stay.
+
+    What is not `durable` may be lost in a power cut.
+    """
     try:
         if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
             with path.open("wb") as stream:
                 stream.writelines(chunks)
         else:
-            _replace(Path(os.path.realpath(path)), chunks)
+            _replace(Path(os.path.realpath(path)), chunks, durable)
     except OSError as error:
         raise cannot_write(path, error.strerror or str(error)) from None
 
@@ -31,7 +34,7 @@ def check_writable(path: Path) -> None:
         raise cannot_write(path, "it is read-only")
 
 
-def _replace(path: Path, chunks: Iterable[bytes]) -> None:
+def _replace(path: Path, chunks: Iterable[bytes], durable: bool) -> None:
     check_writable(path)
     draft = path.with_name(f".gputui-{os.urandom(6).hex()}.tmp")
     try:
@@ -40,7 +43,8 @@ def _replace(path: Path, chunks: Iterable[bytes]) -> None:
                 shutil.copymode(path, draft)
             stream.writelines(chunks)
             stream.flush()
-            os.fsync(stream.fileno())
+            if durable:
+                os.fsync(stream.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -14,6 +14,10 @@ from gputui.problem import Place, Problem, Refusal
 SIGNATURES = {
     b"PK\x03\x04": "a zip or an Office document",
     b"\xd0\xcf\x11\xe0": "an Office document",
+    **dict.fromkeys(
+        (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\0", b"MZx\0"),
+        "machine code with no CUDA built by gputui shell in it",
+    ),
     b"%PDF-": "a PDF",
     b"{\\rtf": "rich text",
     b"SQLite format 3\0": "an SQLite database, such as NVIDIA's profilers write",

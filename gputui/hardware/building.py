@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gputui.files.source import Source
-from gputui.hardware.setup import InstalledGpu, find_nvcc
+from gputui.hardware.setup import InstalledGpu, find_nvcc, path_outside_our_toolkit
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
@@ -42,7 +42,7 @@ def _searching(folder: str) -> dict[str, str]:
 def _nvcc(arguments: Sequence[str | Path], what: str, environment: dict[str, str]) -> None:
     done = subprocess.run(
         [find_nvcc(), *arguments],
-        env=os.environ | environment,
+        env=os.environ | {"PATH": path_outside_our_toolkit()} | environment,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from gputui import folders
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 from gputui.profile.profile import Gpu
@@ -88,7 +89,8 @@ def find_gpu() -> InstalledGpu:
 
 def find_nvcc() -> str:
     for folder in (None, *(toolkit / "bin" for toolkit in _toolkits())):
-        if nvcc := shutil.which("nvcc", path=folder):
+        nvcc = shutil.which("nvcc", path=folder or path_outside_our_toolkit())
+        if nvcc and not Path(nvcc).is_relative_to(folders.toolkit()):
             return nvcc
     advice = "Install NVIDIA's CUDA Toolkit, and put nvcc on the PATH or set CUDA_HOME."
     raise Refusal(Problem(Kind.NO_NVCC, "CUDA C on a real GPU needs nvcc, which was not found.", advice))
@@ -122,6 +124,10 @@ def misfit(cause: str) -> Refusal:
     return Refusal(
         Problem(Kind.MISMATCHED_PACKAGES, f"These packages do not fit together: {named} ({cause}).", INSTALL)
     )
+
+
+def path_outside_our_toolkit() -> str:
+    return os.pathsep.join(each for each in os.get_exec_path() if not Path(each).is_relative_to(folders.toolkit()))
 
 
 def _toolkits() -> Iterator[Path]:

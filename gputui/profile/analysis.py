@@ -16,6 +16,7 @@ class Bottleneck(StrEnum):
     FP64 = "float64 pipe"
     INTEGER = "integer pipe"
     SPECIAL = "special function pipe"
+    LOAD_STORE = "load and store pipe"
     L1 = "L1 and shared memory"
     CONSTANT = "constant cache"
     L2 = "L2 cache"
@@ -28,6 +29,20 @@ class Bottleneck(StrEnum):
     PRINTF = "printf"
 
 
+class Stall(StrEnum):
+    """What a warp is doing when it issues nothing, in Nsight Compute's words."""
+
+    LONG_SCOREBOARD = "long_scoreboard"
+    SHORT_SCOREBOARD = "short_scoreboard"
+    BARRIER = "barrier"
+    WAIT = "wait"
+    MATH_PIPE_THROTTLE = "math_pipe_throttle"
+    MIO_THROTTLE = "mio_throttle"
+    LG_THROTTLE = "lg_throttle"
+    NOT_SELECTED = "not_selected"
+    BRANCH_RESOLVING = "branch_resolving"
+
+
 class Counters(Struct, frozen=True, kw_only=True):
     """A request is one warp's memory instruction, a sector 32 bytes, a wavefront one pass through the banks."""
 
@@ -37,6 +52,11 @@ class Counters(Struct, frozen=True, kw_only=True):
     divergent_branches: int = 0
     flops_single: int = 0
     flops_double: int = 0
+    multiplies_single: int = 0
+    multiplies_double: int = 0
+    fused_single: int = 0
+    fused_double: int = 0
+    """Multiplications and multiply-adds, which are among those."""
     integer_divisions: int = 0
     """Divisions by a variable, counted by the warp."""
     global_load_requests: int = 0
@@ -58,6 +78,8 @@ class Counters(Struct, frozen=True, kw_only=True):
     shared_atomic_requests: int = 0
     local_load_requests: int = 0
     local_store_requests: int = 0
+    local_load_sectors: int = 0
+    local_store_sectors: int = 0
     constant_requests: int = 0
     constant_passes: int = 0
     texture_fetches: int = 0
@@ -69,6 +91,9 @@ class Counters(Struct, frozen=True, kw_only=True):
     l2_read_sectors: int = 0
     """What loads missed in the L1. This and the rest are estimated from a sample of the accesses."""
     l2_write_sectors: int = 0
+    l1_sectors: int = 0
+    l1_hit_sectors: int = 0
+    """Of loads, stores and atomics alike."""
     dram_read_bytes: int = 0
     dram_write_bytes: int = 0
 
@@ -120,3 +145,7 @@ class Analysis(Struct, frozen=True, kw_only=True):
     spilled_bytes: int
     """What a thread keeps in local memory for want of registers."""
     lines: tuple[Line, ...]
+    utilisation: dict[Bottleneck, float] = {}
+    """The share of each part's peak that the launch used, over the whole GPU."""
+    stalls: dict[Stall, float] = {}
+    """The cycles that a warp spends on each, for every instruction that it issues."""

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from statistics import fmean
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from msgspec import Struct
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 from gputui.profile.profile import Launch, Profile
-from gputui.reports.metrics import EVENTS, METRICS, Metric, Subject
+from gputui.reports.metrics import EVENTS, METRICS, NSIGHT, Metric, Subject
 
 CATALOGS = {"metric": METRICS, "event": EVENTS}
 CONTEXT = 1
@@ -88,6 +89,16 @@ def metrics_of(requests: Iterable[MetricRequest]) -> dict[str, Metric]:
     return {metric.name: metric for request in requests for metric in request.metrics}
 
 
+def nsight_metrics(name: str) -> list[Metric]:
+    """A name with no suffix stands for all that begin with it, and `regex:` begins a pattern."""
+    if name in NSIGHT:
+        return [NSIGHT[name]]
+    with suppress(re.error):
+        pattern = re.compile(name.removeprefix("regex:") if name.startswith("regex:") else rf"{re.escape(name)}\..*")
+        return [metric for metric in NSIGHT.values() if pattern.fullmatch(metric.name)]
+    return []
+
+
 def _names(pattern: str, launch: Launch) -> bool:
     return not pattern or pattern == launch.signature or re.search(pattern, launch.kernel) is not None
 
@@ -98,9 +109,11 @@ def _named(what: str, word: str) -> Iterable[Metric]:
         return catalog.values()
     if word in catalog:
         return [catalog[word]]
-    aliases = {metric.nsight.split()[0]: name for name, metric in catalog.items() if metric.nsight}
-    aliases |= {name: name for name in catalog}
-    nearest = aliases[difflib.get_close_matches(word.lower(), aliases, n=1, cutoff=0)[0]]
+    if what == "metric" and (found := nsight_metrics(word)):
+        return found
+    if what == "metric" and word.endswith("_bank_conflict") and word in EVENTS:  # Courses ask for these either way.
+        return [EVENTS[word]]
+    nearest = difflib.get_close_matches(word.lower(), NSIGHT if "__" in word else catalog, n=1, cutoff=0)[0]
     other = next((kind for kind, names in CATALOGS.items() if word in names), None)
     advice = f"Use --{other}s for that one." if other else f"Did you mean {nearest}? --query-{what}s lists them all."
     kind = Kind.UNKNOWN_METRIC if what == "metric" else Kind.UNKNOWN_EVENT

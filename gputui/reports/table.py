@@ -67,7 +67,7 @@ def _cells(column: Column, values: list[Any], style: Style, has_units: bool) -> 
     unit = _unit(column.kind, distinct, style) if has_units and column.kind in SCALES else ""
     write = _writer(column.kind, unit, style)
     written = {value: write(value) for value in distinct} | {None: "" if style.csv else "-"}
-    heading = _quoted(column.heading) if style.csv else one_line(column.heading)
+    heading = quoted(column.heading) if style.csv else one_line(column.heading)
     return [heading, *([unit] if has_units else []), *map(written.__getitem__, values)]
 
 
@@ -84,7 +84,7 @@ def _unit(kind: Kind, values: set[float], style: Style) -> str:
 
 def _writer(kind: Kind, unit: str, style: Style) -> Writer:
     if not unit:
-        return _quoted if style.csv and kind in ("text", "name") else WITH_OWN_UNIT[kind]
+        return quoted if style.csv and kind in ("text", "name") else WITH_OWN_UNIT[kind]
     scale = SCALES[kind][unit]
     if style.csv or kind == "share":
         decimals = 6 if style.csv else 2
@@ -92,7 +92,7 @@ def _writer(kind: Kind, unit: str, style: Style) -> Writer:
     return lambda value: f"{value / scale:.2e}" if 0 < value / scale < 0.01 else fit(value / scale, 8)
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     """A spreadsheet runs a cell that begins like a formula, quoted or not, unless an apostrophe comes first."""
     text = one_line(text).replace('"', '""')
     return f'"\'{text}"' if text.lstrip().startswith(FORMULA_STARTS) else f'"{text}"'

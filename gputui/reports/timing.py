@@ -132,7 +132,7 @@ def timing_lines(profile: Profile) -> list[str]:
 
 
 def _how_to_fill(profile: Profile, rows: list[Timing]) -> str:
-    has_gaps = not profile.timed_alone and any(None in row.times for row in rows)
+    has_gaps = profile.source == "measured" and not profile.timed_alone and any(None in row.times for row in rows)
     return "With --time-alone, every method times each launch and copy." if has_gaps else ""
 
 

@@ -33,6 +33,7 @@ class Gpu:
         )
         self.move_bytes: Callable[[View, View], None] = move_bytes
         self._sample = settings.sample
+        self._flushes_caches = settings.flush_caches
         self._observers = observers
 
     def submit(self, stream: Stream, work: Work, now: float) -> Done | Execution:
@@ -44,6 +45,8 @@ class Gpu:
         if self.memory.managed and not self.device.has(PAGE_FAULTS):
             for allocation in self.memory.managed:
                 self._prefetch(stream, now, Prefetch(allocation, 0, allocation.size, to_device=True))
+        if self._flushes_caches:
+            self.executor.caches.l2.ways.fill(0)
         execution = self.executor.begin(work.kernel, work.config, work.parameters, self._sample)
         outcome = self.executor.advance(execution, self.patience)
         return self._announce(self._place(stream, work, now, outcome, outcome.ns)) if outcome else execution

@@ -88,11 +88,15 @@ class Runtime:
 
     # Work
 
-    def load(self, ir: str, dialect: Dialect) -> Module:
+    def load(self, ir: str, dialect: Dialect, debug_build: bool = False, max_registers: int = 0) -> Module:
         """Takes the text described in docs/kernel-ir.md."""
         settings = self.settings
         options = Compilation(
-            dialect, settings.unoptimised, settings.check, settings.max_registers, bool(settings.stepping)
+            dialect,
+            settings.unoptimised or debug_build,
+            settings.check,
+            settings.max_registers or max_registers,
+            bool(settings.stepping),
         )
         return Module(ir, self.device, self.memory, options)
 

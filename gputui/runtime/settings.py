@@ -4,19 +4,11 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from gputui.builds.options import BuildOptions
 from gputui.device.spec import Device
 from gputui.problem import Place, Problem
 from gputui.profile.profile import SyncMode
 from gputui.profile.stepping import Resume, Seek, Steps
-
-
-class BuildOptions(Struct, frozen=True):
-    """What the command line adds to a compiled program."""
-
-    defines: tuple[str, ...] = ()
-    """Each is `NAME` or `NAME=VALUE`."""
-    include_folders: tuple[str, ...] = ()
-    further_files: tuple[str, ...] = ()
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -40,6 +32,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     """If not, nothing is recorded until the program starts the profiler."""
     cores: int = 0
     """Threads to run blocks on; 0 means every core."""
+    flush_caches: bool = False
+    """Empty the L2 before each launch, as Nsight Compute does."""
     host_time: bool = True
     """If not, host code takes no time, so that every figure is the same on any computer."""
     build: BuildOptions = BuildOptions()

@@ -61,6 +61,12 @@ def _nvcc_flags(job: Job) -> list[str]:
         *(f"-D{define}" for define in build.defines),
         *(f"-I{folder}" for folder in build.include_folders),
         *([f"-maxrregcount={cap}"] if cap else []),
+        *([f"-std={build.standard}"] if build.standard else []),
+        *(["-Xcompiler", "-fopenmp"] if build.openmp else []),
+        *(["--use_fast_math"] if build.fast_math else []),
+        *([] if build.fuses_multiply_adds else ["--fmad=false"]),
+        *(["--default-stream", "per-thread"] if build.per_thread_stream else []),
+        *(["-rdc=true"] if build.relocatable or any(file.endswith(".cu") for file in build.further_files) else []),
         *(["-G"] if job.settings.debug_build else []),
         *map(os.path.abspath, build.further_files),
     ]

@@ -3,6 +3,8 @@
 import os
 from typing import NamedTuple
 
+from gputui.builds.footer import is_executable
+
 
 class Language(NamedTuple):
     front_end: str
@@ -32,17 +34,23 @@ CUDA_C = Language(
     comment_pattern=r"//.*|/\*(?s:.*?)\*/",
     launch_example="{kernel}<<<blocks, threads>>>(arguments);",
 )
-LANGUAGES = {".py": PYTHON, ".pyw": PYTHON, "": PYTHON, ".cu": CUDA_C}
+LANGUAGES = {
+    **dict.fromkeys((".py", ".pyw", ""), PYTHON),
+    **dict.fromkeys((".cu", ".c", ".cpp", ".cc", ".cxx"), CUDA_C),
+}
 
 OTHER_FILES = {
     ".ipynb": ("a notebook", "Export it as a script first: jupyter nbconvert --to script NOTEBOOK"),
-    **dict.fromkeys(
-        (".c", ".cpp", ".cc", ".cxx"),
-        ("host code", "If it holds kernels, rename it to .cu. Otherwise: gputui run --with THIS_FILE KERNELS.cu"),
-    ),
     **dict.fromkeys((".h", ".hpp", ".cuh"), ("a header", "Give the .cu file that includes it.")),
 }
-UNKNOWN_FILE = ("not a kind of file that gputui runs", "Give a .cu file, or a .py file that uses numba.cuda.")
+UNKNOWN_FILE = (
+    "not a kind of file that gputui runs",
+    "Give a .cu file, a .py file that uses numba.cuda, or an executable built in gputui shell.",
+)
+
+
+def language_named(path: str) -> Language | None:
+    return CUDA_C if is_executable(path) else LANGUAGES.get(suffix_of(path))
 
 
 def suffix_of(path: str) -> str:

@@ -4,11 +4,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from gputui.builds.options import BuildOptions
 from gputui.files.source import Source
 from gputui.problem import Place, Problem
 from gputui.profile.profile import Profile
 from gputui.profile.stepping import Steps
-from gputui.runtime.settings import BuildOptions, Progress, Settings
+from gputui.runtime.settings import Progress, Settings
 from gputui.worker.packing import Packed
 
 __all__ = [

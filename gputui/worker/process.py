@@ -107,4 +107,4 @@ def _interrupts_held() -> Iterator[None]:
 
 def worker_for(path: str, on_gpu: bool = False) -> Worker:
     """Goes by the name alone, so that the worker can start before the file is read and checked."""
-    return Worker(languages.LANGUAGES.get(languages.suffix_of(path), languages.PYTHON), on_gpu=on_gpu)
+    return Worker(languages.language_named(path) or languages.PYTHON, on_gpu=on_gpu)

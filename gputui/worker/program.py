@@ -3,14 +3,18 @@
 import os
 import re
 
+from gputui.builds.footer import is_executable
 from gputui.files.source import Source, read_source
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 from gputui.profile.profile import Profile
-from gputui.worker.languages import LANGUAGES, OTHER_FILES, UNKNOWN_FILE, Language, suffix_of
+from gputui.worker.languages import OTHER_FILES, UNKNOWN_FILE, Language, language_named, suffix_of
 
 
 def open_program(path: str) -> Source:
+    """An executable has no text of its own."""
+    if is_executable(path):
+        return Source(path, "")
     if suffix_of(path) in OTHER_FILES and os.path.isfile(path):  # Before its size: a notebook holds its pictures.
         language_of(path)
     source = read_source(path)
@@ -19,7 +23,7 @@ def open_program(path: str) -> Source:
 
 
 def language_of(path: str) -> Language:
-    if language := LANGUAGES.get(suffix_of(path)):
+    if language := language_named(path):
         return language
     raise _not_a_program(path, *OTHER_FILES.get(suffix_of(path), UNKNOWN_FILE))
 

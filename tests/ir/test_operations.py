@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from gputui.device.catalog import load_device
 from gputui.executor import abi
 from gputui.executor.codegen.control import WIDENERS
 from gputui.executor.costing.instruction_costs import InstructionCosts
@@ -34,7 +35,7 @@ def mix_of(op, variant=None, type_="float"):
     operands = tuple(Register(type_, f"a{n}") for n in range(1 if op is Op.BR else op.spec.operands or 2))
     instruction = Instruction(op, (Register(type_, "r"),), operands, variant=variant)
     function = Function("f", operands, (), [Block("entry", [instruction])])
-    return InstructionCosts(function, set(), set()).mix_of(instruction)
+    return InstructionCosts(function, load_device(), set(), set(), False).mix_of(instruction)
 
 
 def test_every_operation_is_widened():

@@ -23,6 +23,7 @@ COMMANDS = {
     "prof": Command("FILE [ARGS]", "Run a program, and profile it as nvprof would."),
     "check": Command("FILE [ARGS]", "Run a program, and find races and memory errors."),
     "diff": Command("A B [ARGS]", "Compare two programs or saved profiles."),
+    "shell": Command("[COMMAND [ARGS]]", "Open a shell that has nvcc, ncu and their kin."),
     "devices": Command("[NAME]", "List the GPUs to model, or describe one."),
     "calibrate": Command("", "Measure this computer's GPU for a device file."),
     "learn": Command("[LESSON]", "Take a course, lesson by lesson."),

@@ -12,6 +12,7 @@ from gputui.device.demand import Demand
 from gputui.device.spec import Device
 from gputui.executor import abi
 from gputui.executor.caches import Caches, Table
+from gputui.executor.costing import warp_states
 from gputui.executor.costing.examples import lanes_by_line, requests_by_line
 from gputui.executor.costing.extrapolation import extrapolated_l2
 from gputui.executor.costing.tally import Amounts, Tally, Totals
@@ -106,7 +107,9 @@ class TimeEstimator:
     def _judge(self, plan: Plan, observed: Observed, used_cycles: bytes) -> TimeEstimate:
         device, kernel, scale = self._device, plan.kernel, plan.blocks / plan.running
         counts = _whole_launch(plan, observed.counts)
-        l1, l2 = (np.frombuffer(each, np.uint64).reshape(-1, 8) for each in (observed.l1, observed.l2))
+        l1, l2 = (
+            np.frombuffer(each, np.uint64).reshape(-1, abi.words(abi.Misses)) for each in (observed.l1, observed.l2)
+        )
         totals = self.tally(kernel, plan.registers).add_up(counts, l1, l2, warps_in(plan.threads))
         whole: Counter[str] = Counter()
         for amounts in totals.by_line.values():
@@ -131,6 +134,13 @@ class TimeEstimator:
         busy_sms = min(1, plan.blocks / device.sms)
         places = min(plan.occupancy.blocks_per_sm, plan.blocks / device.sms / busy_sms / waves)
         warps = places * observed.warp_cycles / max(1, observed.block_cycles)
+        own, without_far, without_any = (
+            float(visits @ each) for each in (totals.cycles, totals.without_far, totals.without_any)
+        )
+        at_barriers = max(0, observed.warp_cycles * scale * correction - own - idle)
+        alone = warp_states.WarpCycles(own - without_far, without_far - without_any, without_any, at_barriers)
+        running_ns = ns - device.launch_floor - sum(stalls[part] for part in SERIAL)
+        resident_cycles = warps * busy_sms * device.sms * running_ns * device.mhz / 1000
         analysis = Analysis(
             counters=_counters(whole),
             limits=limits,
@@ -140,8 +150,9 @@ class TimeEstimator:
             local_bytes=kernel.local_bytes,
             spilled_bytes=4 * max(0, kernel.wanted_registers - plan.registers),
             lines=_lines(plan, totals, whole, parts_of_time(limits)),
+            utilisation=warp_states.utilisation(device, whole, ns),
+            stalls=warp_states.stalls(device, whole, alone, resident_cycles, limits),
         )
-        running_ns = ns - device.launch_floor - sum(stalls[part] for part in SERIAL)
         pace = max(1, running_ns / max(1, model.latency_ns(device, blocks)))
         return TimeEstimate(ns, analysis, np.ceil(totals.cycles * pace))
 

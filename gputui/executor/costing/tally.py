@@ -34,6 +34,9 @@ class Totals:
     by_line: defaultdict[Location | None, Amounts]
     cycles: NDArray[np.float64]
     """A lone warp's time for each basic block, at the latencies that this launch met."""
+    without_far: NDArray[np.float64]
+    without_any: NDArray[np.float64]
+    """The same if global and local memory, and then all memory, answered at once."""
 
 
 class Tally:
@@ -86,7 +89,12 @@ class Tally:
             if instruction not in self._kernel.free_operands and not is_setting:
                 self._add_requests(by_line[instruction.location], requests)
                 latencies[instruction] = max(latencies.get(instruction, 0), memory_latency(self._device, requests))
-        totals = Totals(by_line, self._all_cycles(latencies))
+        near = {
+            each: cycles
+            for each, cycles in latencies.items()
+            if self._kernel.spaces.get(each) in ("shared", "constant")
+        }
+        totals = Totals(by_line, *map(self._all_cycles, (latencies, near, {})))
 
         for number, (warps, lanes, splits) in enumerate(counts.visits.tolist()):
             if not warps:
@@ -115,9 +123,11 @@ class Tally:
             if each.op.spec.counter:
                 per_warp[each.op.spec.counter] += 1
             if each.op.spec.uses_banks:
-                per_warp.update({Bottleneck.L1: self._device.memory.pass_cycles})
+                per_warp.update({Bottleneck.L1: self._device.memory.pass_cycles, "memory_instructions": 1})
             per_lane.update({"thread_instructions": mix.instructions, "device_prints": each.op is Op.PRINT})
             flops = 2 if each.op is Op.FMA else 1
+            if stem := {Op.FMA: "fused", Op.FMUL: "multiplies"}.get(each.op):
+                per_lane.update({f"{stem}_single": mix.fp32, f"{stem}_double": mix.fp64})
             per_lane.update({"flops_single": flops * mix.fp32, "flops_double": flops * mix.fp64})
         return {location: (+per_warp, +per_lane) for location, (per_warp, per_lane) in costs.items()}
 
@@ -149,6 +159,9 @@ class Tally:
             f"{stem}_bytes": requests.bytes,
             f"{stem}_{'passes' if stem == 'constant' else 'wavefronts'}": requests.passes,
             "l2_read_sectors" if requests.access in ("load", "fetch") else "l2_write_sectors": requests.l2_sectors,
+            "l1_sectors": requests.sectors,
+            "l1_hit_sectors": requests.l1_hits,
+            "memory_instructions": requests.count * (requests.space != "constant"),
             "texture_fetches": requests.count * (requests.access == "fetch"),
             "dram_read_bytes": requests.dram_read,
             "dram_write_bytes": requests.dram_written,
@@ -196,6 +209,8 @@ class Tally:
 def _pass_through_l1(requests: Requests, sample: "abi.Misses", bypasses: bool) -> None:
     """Stores and atomics always go on to the L2. So do loads that the sample never saw."""
     requests.waits, requests.l2_sectors, requests.l2_lines = requests.count, requests.sectors, requests.lines
+    if sample.requests and not bypasses and requests.access != "atomic":
+        requests.l1_hits = requests.sectors * sample.present_sectors / sample.sectors
     if requests.access == "load" and sample.requests and not bypasses:
         requests.waits *= sample.waits / sample.requests
         requests.l2_sectors *= min(1, sample.missed_sectors / sample.sectors)

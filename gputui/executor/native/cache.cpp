@@ -46,6 +46,7 @@ EXPORT void gputui_replay(Cache* cache, const Site* sites, CacheAccess* accesses
         if (access == accesses || access[-1].moment != access->moment || access[-1].who != access->who)
             result.requests++, waiting = false;
         result.lines++, result.sectors += count(sectors) / 8;
+        result.present_sectors += count(sectors & whole(way->valid, SECTOR)) / 8;
         result.written += dram_bytes(cache, evicted.dirty);
         result.fetched += dram_bytes(cache, whole(evicted.dirty, SECTOR) & ~evicted.valid);  // A part of a sector needs the rest.
 

@@ -113,6 +113,7 @@ struct Misses {
     u64 missed_sectors;
     u64 fetched;  // In bytes of DRAM time, as is the next.
     u64 written;
+    u64 present_sectors;  // Those that held anything already, which for a store counts as a hit.
 };
 
 // A site tends to repeat the pattern of its lanes, so it remembers the last one, where it fits and what it costs.

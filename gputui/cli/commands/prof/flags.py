@@ -42,7 +42,7 @@ class Collect(Action):
     """Notes which `--kernels` came before this `--metrics` or `--events`."""
 
     def __call__(self, parser: ArgumentParser, options: Namespace, names: Any, flag: str | None = None) -> None:
-        options.collect = [*options.collect, (self.const, names, options.kernels)]
+        options.collect = [*options.collect, (self.const, "all" if self.nargs == 0 else names, options.kernels)]
 
 
 def parse(parser: Parser, words: Sequence[str]) -> Namespace:
@@ -105,6 +105,7 @@ def _add_counters(parser: Parser) -> None:
             *flags, dest="collect", action=Collect, const=what, default=[], metavar="A,B", help=f"these {what}s, or all"
         )
         add(f"--query-{what}s", dest="query", action="store_const", const=what, help=f"list and explain the {what}s")
+    add("--analysis-metrics", dest="collect", action=Collect, const="metric", nargs=0, help="the same as --metrics all")
     add("--kernels", default="", metavar="NAME", help="limit the -m and -e that follow to these kernels")
 
 
@@ -117,6 +118,11 @@ def _add_form(parser: Parser) -> None:
     add("--profile-api-trace", choices=apis, default="all", help="which API's calls to keep")
     add("--trace", type=_traces, default=("gpu", "api"), metavar="gpu,api", help="keep the GPU's work, calls or both")
     add("--demangling", choices=("on", "off"), default="on", help="off: name kernels without their argument types")
+    add("--devices", choices=("0", "all"), default="all", help="which GPUs to profile")
+    modes = ("per-process-device", "off")
+    add(
+        "--unified-memory-profiling", choices=modes, default=modes[0], help="off: leave out the moves of managed memory"
+    )
     add("--quiet", action="store_true", help="print no profile")
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gputui.files.source import Source
-from gputui.profile.profile import Profile
+from gputui.profile.profile import Migrations, Profile
 from gputui.reports.advice import advice_lines
 from gputui.reports.labels import NO_KERNELS, origin
 from gputui.reports.listing import listing_lines
@@ -74,6 +74,8 @@ def recorded(profile: Profile, options: Namespace) -> Profile:
         profile = replace(profile, calls=[call for call in profile.calls if re.match(API_NAMES[api], call.name)])
     if "gpu" not in options.trace:
         profile = replace(profile, launches=[], copies=[])
+    if options.unified_memory_profiling == "off":
+        profile = replace(profile, migrations=Migrations())
     if options.demangling == "off":
         profile = replace(profile, launches=[replace(launch, signature=launch.kernel) for launch in profile.launches])
     return profile

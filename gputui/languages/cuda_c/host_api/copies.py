@@ -58,7 +58,7 @@ def cudaMemcpyAsync(session: Session, to: Address, source: Address, size: Size, 
 
 @api
 def cudaMemcpyPeer(session: Session, to: Address, to_device: int, source: Address, device: int, size: Size) -> None:
-    cudaMemcpyPeerAsync(session, to, to_device, source, device, size, session.runtime.default_stream)
+    cudaMemcpyPeerAsync(session, to, to_device, source, device, size, session.stream(0))
 
 
 @api
@@ -150,7 +150,7 @@ def cudaMemset2DAsync(
 
 @api
 def cudaMemset3D(session: Session, pitched: Address, value: int, extent: Address) -> None:
-    cudaMemset3DAsync(session, pitched, value, extent, session.runtime.default_stream)
+    cudaMemset3DAsync(session, pitched, value, extent, session.stream(0))
 
 
 @api
@@ -203,10 +203,10 @@ def _copy(session: Session, to: Rows, source: Rows, box: Box, kind: int, stream:
         target, is_large = to.view(box), direction == "DtoH" and not pinned and size >= FEWEST_UNTOUCHED
         untouched = untouched_bytes(target.ctypes.data, size) if is_large and target.flags.c_contiguous else 0
         copy = Copy(direction, target, source.view(box), size, pinned, stream is None, untouched)
-        runtime.submit(stream or runtime.default_stream, copy)
+        runtime.submit(stream or session.stream(0), copy)
     else:
         session.native.move_rows(to.view(box), source.view(box))
-        runtime.synchronize(stream or runtime.default_stream)
+        runtime.synchronize(stream or session.stream(0))
         runtime.clock.spend(size / runtime.device.to_host.pageable_rate)
 
 
@@ -224,9 +224,9 @@ def _fill(session: Session, rows: Rows, value: int, box: Box, stream: Stream | N
     if all(box):
         runtime, allocation = session.runtime, _find(session, "destination", rows, box, "cudaMemset")
         target = _in_process(rows, allocation).view(box)
-        runtime.submit(stream or runtime.default_stream, Memset(target, value, blocking=stream is None))
+        runtime.submit(stream or session.stream(0), Memset(target, value, blocking=stream is None))
         if stream is None and not _on_device(allocation):
-            runtime.synchronize(runtime.default_stream)
+            runtime.synchronize(session.stream(0))
 
 
 def _find(session: Session, role: str, rows: Rows, box: Box, device_wanted_by: str) -> Allocation | None:

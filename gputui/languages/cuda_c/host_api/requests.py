@@ -12,13 +12,13 @@ class Exited(Exception):
 
 
 @shim_request
-def register_kernel(session: Session, stub: Address, symbol: Address) -> None:
-    session.symbols.kernel_symbols[stub] = ctypes.string_at(symbol).decode()
+def register_kernel(session: Session, unit: Address, stub: Address, symbol: Address) -> None:
+    session.symbols.add_kernel(_text(unit), stub, _text(symbol))
 
 
 @shim_request
-def register_variable(session: Session, shadow: Address, symbol: Address, size: Size) -> None:
-    session.symbols.add_variable(shadow, ctypes.string_at(symbol).decode(), size)
+def register_variable(session: Session, unit: Address, shadow: Address, symbol: Address, size: Size) -> None:
+    session.symbols.add_variable(_text(unit), shadow, _text(symbol), size)
 
 
 @shim_request
@@ -30,3 +30,7 @@ def clock_was_read(session: Session, site: Address) -> None:
 @shim_request
 def program_ended(session: Session, status: int) -> None:
     raise Exited(status & 0xFF)
+
+
+def _text(address: int) -> str:
+    return ctypes.string_at(address).decode()

@@ -56,6 +56,7 @@ class Session:
         self.fault: CudaError | None = None
         self.fault_is_known = False
         """The host learns of a kernel's fault when it next waits for the device."""
+        self._per_thread_stream = build.per_thread_stream
         self._thread_streams: dict[int, Stream] = {}
 
     @property
@@ -97,6 +98,8 @@ class Session:
             raise self.fault
 
     def stream(self, handle: int) -> Stream:
+        if handle == 0 and self._per_thread_stream:
+            handle = PER_THREAD_STREAM
         if handle <= LEGACY_STREAM:
             return self.runtime.default_stream
         if handle == PER_THREAD_STREAM:

@@ -2,6 +2,8 @@
 #pragma once
 #pragma clang system_header
 
+#define __CUDA_RUNTIME_H__
+
 #include <stddef.h>
 
 #include "gputui/device/qualifiers.h"
@@ -28,11 +30,7 @@
 #include <time.h>
 
 #include "gputui/device/std.h"
-
-// Linux declares these, and code that was written there counts on them.
-typedef unsigned int uint;
-typedef unsigned short ushort;
-typedef unsigned long ulong;
+#include "gputui/linux_names.h"
 #endif
 
 #include "cuda_runtime_api.h"

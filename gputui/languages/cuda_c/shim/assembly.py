@@ -11,6 +11,7 @@ import re
 from pathlib import Path
 
 from gputui.ownership import is_toolchain
+from gputui.symbols import FILE_SCOPED
 
 REDIRECTED = {
     "exit": "exit",
@@ -28,6 +29,7 @@ REDIRECTED = {
     "gettimeofday": "gettimeofday",
     "clock_gettime": "clock_gettime",
     "clock_gettime64": "clock_gettime",
+    "omp_get_wtime": "omp_get_wtime",
     "ftime": "ftime",
     "_ftime64": "ftime",
     "timespec_get": "timespec_get",
@@ -50,15 +52,32 @@ FILE = re.compile(r'\s+\.file\s+(\d+)\s+(?:"((?:[^"\\]|\\.)*)"\s+)?"((?:[^"\\]|\
 LOCATION = re.compile(r"\s+\.loc\s+(\d+)\s+(\d+)")
 INLINED_AT = re.compile(r"@\[ (.+?):(\d+)(?::\d+)?(?= )")
 WEAK = re.compile(r"\s+\.(weak|weak_def\w+)\s|\s+\.section.*(,comdat|,discard)")
+PRIVATE_STORAGE = re.compile(r"^\t\.local\t(\w+).*\n|^\s*\.(?:zerofill __DATA,__bss,|lcomm\t)(\w+),.*\n", re.MULTILINE)
 FUNCTION_END = re.compile(r"\.?Lfunc_end\d+:")
 
 
-def prepare(assembly: str, unit: int) -> str:
+def prepare(assembly: str, unit: int, shares_variables: bool = False) -> str:
     """`assembly` is clang's, verbose and with line tables. Unit 0 must be linked first."""
+    if shares_variables:
+        assembly = _with_global_shadows(assembly)
     editor = _Editor(assembly, unit)
     for line in assembly.split("\n"):
         editor.take(line)
     return "\n".join([*editor.lines, *editor.table(), ""])
+
+
+def _with_global_shadows(assembly: str) -> str:
+    """clang keeps a device variable's host address to its own file, and another may declare it `extern`."""
+    registered = set(re.findall(r'\.asciz\t"(\w+)"', assembly))
+
+    def share(storage: re.Match[str]) -> str:
+        symbol = storage[1] or storage[2]
+        name = symbol if storage[1] or ".zerofill" not in storage[0] else symbol.removeprefix("_")
+        if name not in registered or FILE_SCOPED.match(name):
+            return storage[0]
+        return f"\t.globl\t{symbol}\n" + ("" if storage[1] else storage[0])
+
+    return PRIVATE_STORAGE.sub(share, assembly)
 
 
 def _unescaped(text: str) -> str:

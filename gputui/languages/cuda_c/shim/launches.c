@@ -40,12 +40,12 @@ int cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments
 
 int __cudaRegisterFunction(void **module, const void *stub, char *device_function, const char *symbol, int limit,
                            void *thread, void *block, void *block_size, void *grid_size, int *warp_size) {
-    return gputui_call_from(NULL, "register_kernel", (gputui_word[]){GPUTUI_WORDS(stub, symbol)});
+    return gputui_call_from(NULL, "register_kernel", (gputui_word[]){GPUTUI_WORDS(module, stub, symbol)});
 }
 
 void __cudaRegisterVar(void **module, void *shadow, char *device_address, const char *symbol, int is_extern,
                        size_t size, int is_constant, int is_global) {
-    gputui_call_from(NULL, "register_variable", (gputui_word[]){GPUTUI_WORDS(shadow, symbol, size)});
+    gputui_call_from(NULL, "register_variable", (gputui_word[]){GPUTUI_WORDS(module, shadow, symbol, size)});
 }
 
 // On the device, a texture reference is a variable that holds a texture object.
@@ -54,10 +54,13 @@ void __cudaRegisterTexture(void **module, void *reference, char *device_address,
     __cudaRegisterVar(module, reference, device_address, symbol, is_extern, sizeof(unsigned long long), 0, 0);
 }
 
-void **__cudaRegisterFatBinary(void *binary) {
-    static void *module;
-    return &module;
-}
+// A module's handle is its binary, which holds the name of its unit.
+typedef struct {
+    int magic, version;
+    void *binary;
+} FatBinary;
+
+void **__cudaRegisterFatBinary(FatBinary *wrapper) { return wrapper->binary; }
 
 void __cudaRegisterFatBinaryEnd(void **module) {}
 void __cudaUnregisterFatBinary(void **module) {}

@@ -1,41 +1,63 @@
-"""One build, from the program's text to a cached library and IR."""
+"""One build, from a program's units to a cached library and its modules of IR."""
 
-import functools
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
 import msgspec
 
+from gputui.builds.footer import is_executable
+from gputui.builds.options import BuildOptions
+from gputui.builds.stored import Unit, read_executable
+from gputui.files.source import Source, read_source
 from gputui.languages.cuda_c.shim.assembly import prepare
-from gputui.languages.cuda_c.toolchain import cache, commands, failures, link, messages, targets, unsupported, zig
-from gputui.languages.cuda_c.toolchain.kernels import KernelInfo, read_module
+from gputui.languages.cuda_c.toolchain import cache, commands, device_link, failures, link, messages, targets, zig
+from gputui.languages.cuda_c.toolchain.compiling import (
+    CompileFailure,
+    Output,
+    Side,
+    Variant,
+    compile_units,
+    fingerprint,
+    key_of,
+    sides_of,
+)
+from gputui.languages.cuda_c.toolchain.kernels import KernelInfo, kernels_in
 from gputui.languages.cuda_c.toolchain.printf import printf_warnings
-from gputui.languages.cuda_c.toolchain.sources import Sources, host_language
+from gputui.languages.cuda_c.toolchain.sources import Gathered, Sources
 from gputui.problem import Problem, Refusal
 from gputui.runtime.settings import Progress, Settings
 
 Report = Callable[[Problem], None]
-PRINTS_LONG_DOUBLE = re.compile(r"%[-+#\d.*]*L[aefgAEFG]")
+Show = Callable[[Progress], None]
 
 
-class Build(msgspec.Struct, frozen=True):
-    library: Path
-    """Host code and the shim, as a shared library."""
-    device_ir: str
+class DeviceModule(msgspec.Struct, frozen=True):
+    units: list[str]
+    """The names under which host code registers what is in it."""
+    ir: str
     """Unoptimised."""
     kernels: dict[str, KernelInfo]
-    """The kernels, by symbol."""
+    """By symbol."""
+    options: BuildOptions
 
 
 class Manifest(msgspec.Struct):
     """What is kept beside the library. It is a cache, not a stored format: other releases use other keys."""
 
-    device_ir: str
-    kernels: dict[str, KernelInfo]
+    modules: list[DeviceModule]
     remarks: list[Problem]
+    per_thread_stream: bool
+
+
+class Build(msgspec.Struct, frozen=True):
+    library: Path
+    """Host code and the shim, as a shared library."""
+    modules: list[DeviceModule]
+    per_thread_stream: bool
 
 
 def build(
@@ -43,133 +65,113 @@ def build(
     source: str,
     settings: Settings,
     report: Report,
-    show: Callable[[Progress], None] = lambda progress: None,
+    show: Show = lambda progress: None,
     target: str | None = None,
 ) -> Build:
     """`source` need not be what `path` holds. Of several errors, all but the last are reported, and that is raised."""
-    target = target or targets.native_target()
-    try:
-        sources = Sources(str(path), source, settings.build)
-        for doubt in sources.doubts():
-            report(doubt)
-        key = _key(sources, settings, target)
-        if not (found := _load(key, target)):
-            with cache.draft() as folder, cache.draft() as scratch:
-                library = folder / targets.library_name(target)
-                manifest = _make(sources, settings, target, library, scratch, report, show)
+    variant = Variant(target or targets.native_target(), settings.device.compute_capability, settings.unoptimised)
+    if is_executable(str(path)):
+        return build_units(read_executable(str(path)), variant, report, show, with_remarks=False)
+    further = {os.path.abspath(file): file for file in settings.build.further_files}
+    further.pop(os.path.abspath(path), None)
+    options = msgspec.structs.replace(settings.build, relocatable=True) if further else settings.build
+    gathered = [Gathered(each, options) for each in (Source(str(path), source), *map(read_source, further.values()))]
+    for doubt in dict.fromkeys(doubt for each in gathered for doubt in each.doubts()):
+        report(doubt)
+    return build_units([each.unit for each in gathered], salted(variant, gathered), report, show)
+
+
+def salted(variant: Variant, gathered: Sequence[Gathered]) -> Variant:
+    return variant if all(each.is_complete for each in gathered) else variant._replace(salt=os.urandom(16))
+
+
+def build_units(
+    units: Sequence[Unit], variant: Variant, report: Report, show: Show, with_remarks: bool = True
+) -> Build:
+    with explained(units, report):
+        key = cache.key_of("program", [key_of(unit, side, variant) for unit in units for side in sides_of(unit)])
+        if not (entry := cache.find(key)):
+            with cache.draft() as folder:
+                manifest = _make(units, variant, folder / targets.library_name(variant.target), report, show)
                 (folder / "manifest").write_bytes(msgspec.json.encode(manifest))
-                found = cache.keep(folder, key) / library.name, manifest
+                entry = cache.keep(folder, key)
+        manifest = msgspec.json.decode((entry / "manifest").read_bytes(), type=Manifest)
+    for remark in manifest.remarks if with_remarks else ():
+        report(remark)
+    return Build(entry / targets.library_name(variant.target), manifest.modules, manifest.per_thread_stream)
+
+
+@contextmanager
+def explained(units: Sequence[Unit], report: Report) -> Iterator[None]:
+    try:
+        yield
+    except CompileFailure as failure:
+        refuse(messages.compile_errors(failure.logs, Sources(units)), report)
+    except device_link.Clash as clash:
+        refuse(messages.link_errors(str(clash), Sources(units)), report)
     except OSError as error:
         raise Refusal(failures.broken(str(error))) from None
-    library, manifest = found
-    for remark in manifest.remarks:
-        report(remark)
-    return Build(library, manifest.device_ir, manifest.kernels)
 
 
-def compile_units(sources: Sources, settings: Settings, target: str, scratch: Path) -> list[zig.CommandResult]:
-    """Leaves `device.ll` and numbered assembly files in `scratch`."""
-    defines = scratch / "defines.h"
-    defines.write_text(commands.late_defines(settings.build.defines), encoding="utf-8", errors="replace")
-    users: list[str | Path] = ["-ivfsoverlay", sources.write_overlay(scratch), "-include", defines]
-    users += [word for folder in sources.include_folders for word in ("-I", _operand(folder))]
-    early = commands.early_defines(settings.build.defines)
-    if "windows" in target and any(map(PRINTS_LONG_DOUBLE.search, sources.texts().values())):
-        early.append("-D__USE_MINGW_ANSI_STDIO=1")  # Microsoft's printf knows no 80-bit number, and MinGW's does.
-    cuda: list[str | Path] = [*early, "-include", commands.MASTER_HEADER, *users, _main_file(sources.program, scratch)]
-    steps: list[zig.Command] = [
-        [*commands.host_side(target), *cuda, "-o", scratch / "0.s"],
-        [*commands.device_side(target, settings), *cuda, "-o", scratch / "device.ll"],
-    ]
-    for number, file in enumerate(sources.further, 1):
-        flags = commands.plain(host_language(file) or "c++", target)
-        steps.append([*flags, *early, *users, _operand(file), "-o", scratch / f"{number}.s"])
-    return zig.run(*steps, scratch=scratch, tick=failures.hold_to_limits)
+def remarks_on(units: Sequence[Unit], outputs: Sequence[dict[Side, Output]]) -> list[Problem]:
+    logs = [output.log for sides in outputs for output in sides.values()]
+    formats = (warning for sides in outputs if "device" in sides for warning in printf_warnings(sides["device"].text()))
+    return [*messages.remarks(logs, Sources(units)), *dict.fromkeys(formats)]
 
 
-def assemble(units: int, target: str, scratch: Path) -> list[Path]:
-    files = [scratch / f"{unit}.s" for unit in range(units)]
-    for unit, file in enumerate(files):
-        text = file.read_text(encoding="utf-8", errors="surrogateescape")
-        file.write_text(prepare(text, unit), encoding="utf-8", errors="surrogateescape")
-    steps: list[zig.Command] = [[*commands.assembler(target), file, "-o", file.with_suffix(".o")] for file in files]
-    zig.run_ours(*steps, scratch=scratch)
-    return [file.with_suffix(".o") for file in files]
+def host_objects(units: Sequence[Unit], hosts: Sequence[Output], target: str) -> list[Path]:
+    """Each unit's assembly, tied to the shim."""
+    keys = [cache.key_of("object", output.key, number) for number, output in enumerate(hosts)]
+    entries = list(map(cache.find, keys))
+    with cache.draft() as scratch:
+        folders = {number: scratch / str(number) for number, entry in enumerate(entries) if not entry}
+        for number, folder in folders.items():
+            folder.mkdir()
+            text = prepare(hosts[number].text(), number, shares_variables=units[number].options.relocatable)
+            folder.with_suffix(".s").write_text(text, encoding="utf-8", errors="surrogateescape")
+        assembler = commands.assembler(target)
+        steps: list[zig.Command] = [
+            [*assembler, each.with_suffix(".s"), "-o", each / "unit.o"] for each in folders.values()
+        ]
+        zig.run_ours(*steps, scratch=scratch)
+        return [(entry or cache.keep(folders[number], keys[number])) / "unit.o" for number, entry in enumerate(entries)]
 
 
-def _make(
-    sources: Sources,
-    settings: Settings,
-    target: str,
-    library: Path,
-    scratch: Path,
-    report: Report,
-    show: Callable[[Progress], None],
-) -> Manifest:
-    outcomes = compile_units(sources, settings, target, scratch)
-    if logs := [text for failed, text in outcomes if failed]:
-        _refuse(messages.compile_errors(logs, sources), report)
-    ir = (scratch / "device.ll").read_text(encoding="utf-8")
-    kernels, undefined = read_module(ir)
-    _check_whole(ir, undefined, sources)
-    shim, small_runtime = link.our_objects(target, _fingerprint())
-    objects = assemble(1 + len(sources.further), target, scratch)
-    linked = link.link([*objects, *shim], small_runtime, library, target, show)
-    if linked.failed:
-        _refuse(messages.link_errors(linked.text, sources), report)
-    remarks = messages.remarks([text for _, text in outcomes], sources)
-    return Manifest(ir, kernels, [*remarks, *dict.fromkeys(printf_warnings(ir))])
-
-
-def _check_whole(ir: str, undefined: list[str], sources: Sources) -> None:
-    """Refuses before the program starts what would otherwise stop it half way."""
-    if re.search(r'\bcall [^@\n]* asm (?:\w+ )*"[^"]', ir):
-        raise Refusal(unsupported.refusal_of(unsupported.INLINE_PTX, sources.places(r"\b(?:__)?asm(?:__)?\b")))
-    for name in undefined:
-        if name.isidentifier() and (places := sources.places(rf"\b__(?:device|constant)__\b[^;{{}}()=]*\b{name}\b")):
-            detail = f"{name} is declared here but not defined."
-            raise Refusal(unsupported.refusal_of(unsupported.SEPARATE_DEVICE_CODE, places, detail))
-    if not sources.places(r"main\b") and sources.complete:
+def _make(units: Sequence[Unit], variant: Variant, library: Path, report: Report, show: Show) -> Manifest:
+    sources, outputs = Sources(units), compile_units(units, variant)
+    modules = device_modules(units, outputs)
+    if problems := messages.undefined_on_device([each.ir for each in modules], sources):
+        refuse(problems, report)
+    hosts = [sides["host"] for sides in outputs]
+    if not any(re.search(r"(?m)^_?main:", each.text()) for each in hosts):
         raise Refusal(messages.no_main(sources))
+    shim, small_runtime = link.our_objects(variant.target, fingerprint())
+    objects = [*host_objects(units, hosts, variant.target), *shim]
+    if (linked := link.link(objects, small_runtime, library, variant.target, show)).failed:
+        refuse(messages.link_errors(linked.text, sources), report)
+    by_macro = sources.places(r"#[ \t]*define[ \t]+CUDA_API_PER_THREAD_DEFAULT_STREAM") or any(
+        define.startswith("CUDA_API_PER_THREAD_DEFAULT_STREAM") for unit in units for define in unit.options.defines
+    )
+    per_thread = bool(by_macro) or any(unit.options.per_thread_stream for unit in units)
+    return Manifest(modules, remarks_on(units, outputs), per_thread)
 
 
-def _refuse(problems: list[Problem], report: Report) -> NoReturn:
+def device_modules(units: Sequence[Unit], outputs: Sequence[dict[Side, Output]]) -> list[DeviceModule]:
+    """One for each unit, unless they use one another's device code."""
+    compiled = [(unit, sides) for unit, sides in zip(units, outputs, strict=True) if "device" in sides]
+    irs = {sides["host"].key: sides["device"].text() for _, sides in compiled}
+    declared = set().union(*map(device_link.declared_in, irs.values())) if len(irs) > 1 else set()
+    if declared and any(declared & device_link.defined_in(ir) for ir in irs.values()):
+        whole = device_link.linked(irs)
+        return [DeviceModule(list(irs), whole, kernels_in(whole), compiled[0][0].options)]
+    names = (sides["host"].key for _, sides in compiled)
+    return [
+        DeviceModule([name], irs[name], kernels_in(irs[name]), unit.options)
+        for name, (unit, _) in zip(names, compiled, strict=True)
+    ]
+
+
+def refuse(problems: list[Problem], report: Report) -> NoReturn:
     for problem in problems[:-1]:
         report(problem)
     raise Refusal(problems[-1])
-
-
-def _key(sources: Sources, settings: Settings, target: str) -> str:
-    """Names go in too, since `__FILE__` and the line tables hold them."""
-    contents = sources.texts() if sources.complete else os.urandom(16)
-    how = settings.build, settings.unoptimised, settings.device.compute_capability, target
-    return cache.key_of(_fingerprint(), os.getcwd(), sources.program, contents, how)
-
-
-def _load(key: str, target: str) -> tuple[Path, Manifest] | None:
-    if entry := cache.find(key):
-        return entry / targets.library_name(target), msgspec.json.decode(
-            (entry / "manifest").read_bytes(), type=Manifest
-        )
-    return None
-
-
-@functools.cache
-def _fingerprint() -> str:
-    """Of the compiler, and of all our files that a build depends on."""
-    folders = (commands.INCLUDE, link.SHIM, Path(__file__).parent)
-    files = sorted(file for folder in folders for file in folder.rglob("*.*") if file.suffix != ".pyc")
-    return cache.key_of(zig.identity(), [(str(file), file.read_bytes()) for file in files if file.is_file()])
-
-
-def _main_file(program: str, scratch: Path) -> str | Path:
-    """clang looks for its input before it reads the overlay, so a buffer that was never saved is included instead."""
-    if os.path.isfile(program):
-        return _operand(program)
-    (scratch / "unsaved.cu").write_bytes(os.fsencode(f'#include "{os.path.abspath(program)}"\n'))
-    return scratch / "unsaved.cu"
-
-
-def _operand(path: str) -> str:
-    """So that a name cannot be taken for an option."""
-    return os.path.join(os.curdir, path) if path.startswith(("-", "@", "=")) else path

@@ -16,12 +16,14 @@ from pathlib import Path
 
 from gputui import folders
 
-MOST_BYTES, MOST_ENTRIES = 200 << 20, 300
+MOST_BYTES, MOST_ENTRIES = 1 << 30, 3000
 IN_USE_SECONDS = 60
 """An entry this fresh may be about to be loaded by another run, so it is never evicted."""
 ABANDONED_SECONDS = 3600
 RENAME_TRIES, RENAME_PAUSE_SECONDS = 10, 0.1
 """On Windows, a virus scanner may hold a new library open for a moment."""
+EVICTION_SECONDS = 600
+"""Looking through the whole cache takes longer than a small build, so it is done only this often."""
 DRAFT, CHECKSUM = "draft-", "checksum"
 
 
@@ -87,7 +89,10 @@ def _entries() -> Path:
 
 def _evict() -> None:
     """Drops what has gone unused for longest."""
-    now, total = time.time(), 0
+    now, total, stamp = time.time(), 0, folders.cache() / "evicted"
+    if stamp.exists() and 0 <= now - stamp.stat().st_mtime < EVICTION_SECONDS:
+        return
+    stamp.touch()
     ages = sorted((now - entry.stat().st_mtime, entry) for entry in _entries().iterdir())
     for count, (age, entry) in enumerate(ages, 1):
         if entry.name.startswith(DRAFT):

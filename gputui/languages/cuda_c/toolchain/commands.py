@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from gputui.builds.stored import Unit
 from gputui.languages.cuda_c.toolchain import targets, zig
-from gputui.runtime.settings import Settings
 
 FRONT_END = Path(__file__).parents[1]
 INCLUDE = FRONT_END / "include"
@@ -27,13 +27,14 @@ HOST = """-S -fverbose-asm -fPIC -O1 -gline-tables-only -gdwarf-4 -fwrapv -fno-f
 DEVICE = "--cuda-device-only -S -emit-llvm -U__CUDA_ARCH__"
 RELEASE = "-O3 -Xclang -disable-llvm-passes -gline-tables-only"
 DEBUG = "-g -O0 -Xclang -disable-O0-optnone -fno-discard-value-names"
-STEERS_HEADERS = re.compile(r"_|NDEBUG\b|CUDA_")
+PRINTS_LONG_DOUBLE = re.compile(r"%[-+#\d.*]*L[aefgAEFG]")
+STEERS_HEADERS = re.compile(r"_|NDEBUG\b|CUDA_|NOMINMAX")
 """Such macros come before our headers. The rest come after, so that `-D N=4` cannot break a parameter named N."""
 
 
-def plain(language: str, target: str) -> list[str]:
-    """For a file of host code, in `c` or `c++`. Like `host_side`, it gives assembly."""
-    return [*_common(language, target), "-x", language, *HOST.split()]
+def plain(unit: Unit, target: str) -> list[str]:
+    """For a file of host code. Like `host_side`, it gives assembly."""
+    return [*_common(unit.language, target), "-x", unit.language, *HOST.split(), *_users(unit, target, "host")]
 
 
 def ours(language: str, target: str) -> list[str]:
@@ -44,28 +45,49 @@ def assembler(target: str) -> list[str]:
     return ["clang", "--no-default-config", *targets.system_flags(target)[:2], "-c", "-gdwarf-4", "-g0"]
 
 
-def host_side(target: str) -> list[str]:
-    # clang registers kernels only if it has a GPU binary to embed. Any file will do.
-    binary = ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", str(FRONT_END / "toolchain" / "__init__.py")]
-    return [*_common("c++", target), *CUDA.split(), "--cuda-host-only", *HOST.split(), *binary]
+def host_side(unit: Unit, target: str, name_file: Path) -> list[str]:
+    # clang registers kernels with a GPU binary that it embeds, and ours holds only the unit's name.
+    binary = ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", str(name_file)]
+    flags = f"{CUDA} --cuda-host-only {HOST}"
+    return [*_common("c++", target), *flags.split(), *binary, *_users(unit, target, "host")]
 
 
-def device_side(target: str, settings: Settings) -> list[str]:
-    major, minor = settings.device.compute_capability
-    flags = f"{CUDA} {DEVICE} -D__CUDA_ARCH__={major}{minor}0 {DEBUG if settings.unoptimised else RELEASE}"
+def device_side(unit: Unit, target: str, compute_capability: tuple[int, int], unoptimised: bool) -> list[str]:
+    options = unit.options
+    flags = f"{CUDA} {DEVICE} -D__CUDA_ARCH__={options.architecture_for(compute_capability)}0 "
+    flags += DEBUG if unoptimised or options.device_debug else RELEASE
+    flags += " -freciprocal-math -fapprox-func -D__USE_FAST_MATH__" * options.fast_math
+    flags += " -ffp-contract=off" * (not options.fuses_multiply_adds)
     # Windows lays out bit-fields in its own way, and a kernel must see a struct as the host does.
     windows = ["-mms-bitfields", *_renamed_intrinsics()] if "windows" in target else []
-    return [*_common("c++", target), *flags.split(), *windows]
+    return [*_common("c++", target), *flags.split(), *windows, *_users(unit, target, "device")]
 
 
-def early_defines(defines: tuple[str, ...]) -> list[str]:
-    return [f"-D{define}" for define in defines if STEERS_HEADERS.match(define)]
-
-
-def late_defines(defines: tuple[str, ...]) -> str:
+def late_defines(unit: Unit) -> str:
     """The text of a header."""
-    late = (define.partition("=") for define in defines if not STEERS_HEADERS.match(define))
-    return "".join(f"#define {name} {value if equals else 1}\n" for name, equals, value in late)
+    late = (define.partition("=") for define in unit.options.defines if not STEERS_HEADERS.match(define))
+    lines = [f"#define {name} {value if equals else 1}\n" for name, equals, value in late]
+    return "".join([*lines, *(f"#undef {name}\n" for name in unit.options.undefines)])
+
+
+def _users(unit: Unit, target: str, side: str) -> list[str]:
+    """What follows from the unit and its options."""
+    options = unit.options
+    flags = [f"-D{define}" for define in options.defines if STEERS_HEADERS.match(define)]
+    flags += [f"-U{name}" for name in options.undefines if STEERS_HEADERS.match(name)]
+    if "windows" in target and any(map(PRINTS_LONG_DOUBLE.search, unit.files.values())):
+        flags.append("-D__USE_MINGW_ANSI_STDIO=1")  # Microsoft's printf knows no 80-bit number, and MinGW's does.
+    if re.fullmatch(r"(c|gnu)\d\w" if unit.language == "c" else r"(c|gnu)\+\+2\w", options.standard):
+        flags.append(f"-std={options.standard.replace('c', 'gnu', options.standard.startswith('c'))}")
+    if side == "host":
+        flags += [*options.host_flags, *["-fopenmp"] * options.openmp]
+    elif options.openmp:
+        flags.append("-D_OPENMP=202011")
+    if unit.language == "cuda":
+        flags += ["-D__NVCC__", *["-D__CUDACC_RDC__"] * options.relocatable, "-include", str(MASTER_HEADER)]
+    elif unit.language == "c++" and "linux" not in target:
+        flags += ["-include", str(INCLUDE / "gputui" / "linux_names.h")]
+    return flags
 
 
 def _renamed_intrinsics() -> list[str]:
@@ -76,7 +98,7 @@ def _renamed_intrinsics() -> list[str]:
 
 
 def _common(language: str, target: str) -> list[str]:
-    dialect = "-std=gnu17 -fcommon" if language == "c" else CPLUSPLUS
+    dialect = "-std=gnu17 -fcommon -Wno-implicit-function-declaration" if language == "c" else CPLUSPLUS
     stand_ins = (INCLUDE / "compat" / name for name in (["all"] if "windows" in target else ["all", "windows"]))
     folders = ["-isystem", str(INCLUDE), *(word for folder in stand_ins for word in ("-idirafter", str(folder)))]
     return ["clang", *f"{EVERYWHERE} {WARNINGS} {dialect}".split(), *folders, *targets.system_flags(target)]

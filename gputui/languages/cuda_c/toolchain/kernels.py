@@ -9,7 +9,6 @@ from gputui.symbols import bare_name, demangled
 
 SYMBOL = r'@("[^"]+"|[\w$.]+)'
 KERNEL = re.compile(rf"^define [^@\n]*\bptx_kernel [^@\n]*{SYMBOL}\(.*\)[^()\n]* (#\d+)", re.MULTILINE)
-UNDEFINED = re.compile(rf"^declare [^@\n]*{SYMBOL}\(|^{SYMBOL} = external [^\n]*addrspace\([14]\)", re.MULTILINE)
 
 
 class KernelInfo(Struct, frozen=True):
@@ -21,13 +20,12 @@ class KernelInfo(Struct, frozen=True):
     """The limit from `__launch_bounds__`; 0 if there is none."""
 
 
-def read_module(ir: str) -> tuple[dict[str, KernelInfo], list[str]]:
-    """The kernels by symbol, and the bare names of what the module uses without defining it."""
+def kernels_in(ir: str) -> dict[str, KernelInfo]:
+    """By symbol."""
     groups = {name_of(symbol): group for symbol, group in KERNEL.findall(ir)}
-    undefined = [name_of(function or variable) for function, variable in UNDEFINED.findall(ir)]
     bounds = dict(re.findall(r'^attributes (#\d+) = .*"nvvm\.maxntid"="(\d+)', ir, re.MULTILINE))
-    kernels = {
-        symbol: KernelInfo(bare_name(symbol), demangled(symbol), int(bounds.get(group, 0)))
-        for symbol, group in groups.items()
-    }
-    return kernels, list(map(bare_name, undefined))
+    return {symbol: _named(symbol.partition(".")[0], int(bounds.get(group, 0))) for symbol, group in groups.items()}
+
+
+def _named(symbol: str, max_threads: int) -> KernelInfo:
+    return KernelInfo(bare_name(symbol), demangled(symbol), max_threads)

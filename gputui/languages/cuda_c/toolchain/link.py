@@ -36,12 +36,17 @@ def our_objects(target: str, fingerprint: str) -> tuple[list[Path], Path]:
 
 
 def link(
-    objects: list[Path], small_runtime: Path, library: Path, target: str, show: Callable[[Progress], None]
+    objects: list[Path],
+    small_runtime: Path,
+    library: Path,
+    target: str,
+    show: Callable[[Progress], None],
+    shared: bool = True,
 ) -> zig.CommandResult:
-    outcome = _link_once(objects, small_runtime, library, target, show)
+    outcome = _link_once(objects, small_runtime, library, target, show, shared)
     if outcome.failed and _has_damaged_libraries(outcome.text):
         shutil.rmtree(zig.libraries_folder(), ignore_errors=True)
-        outcome = _link_once(objects, small_runtime, library, target, show)
+        outcome = _link_once(objects, small_runtime, library, target, show, shared)
     return outcome
 
 
@@ -58,15 +63,18 @@ def _has_damaged_libraries(log: str) -> bool:
 
 
 def _link_once(
-    objects: list[Path], small_runtime: Path, library: Path, target: str, show: Callable[[Progress], None]
+    objects: list[Path], small_runtime: Path, library: Path, target: str, show: Callable[[Progress], None], shared: bool
 ) -> zig.CommandResult:
     """Tries without libc++ first."""
-    flags = ["-target", target, "-O2", "-shared", "-o", str(library), *map(str, objects)]
-    if "linux" in target:  # The program's own `clock` or `random` must win over those that Python has loaded.
+    flags = ["-target", target, "-O2", *["-shared"] * shared, "-o", str(library), *map(str, objects)]
+    if (
+        shared and "linux" in target
+    ):  # The program's own `clock` or `random` must win over those that Python has loaded.
         flags += ["-Wl,-Bsymbolic", "-Wl,-z,defs"]
-    outcome = _with_progress(["cc", *flags, small_runtime], objects[0].parent, *C_LIBRARY, show)
-    if outcome.failed and any(map(FROM_LIBCXX.search, UNDEFINED.findall(outcome.text))):
-        outcome = _with_progress(["c++", *flags], objects[0].parent, *CPLUSPLUS_LIBRARY, show)
+    with cache.draft() as scratch:
+        outcome = _with_progress(["cc", *flags, small_runtime], scratch, *C_LIBRARY, show)
+        if outcome.failed and any(map(FROM_LIBCXX.search, UNDEFINED.findall(outcome.text))):
+            outcome = _with_progress(["c++", *flags], scratch, *CPLUSPLUS_LIBRARY, show)
     return outcome
 
 

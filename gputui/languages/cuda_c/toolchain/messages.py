@@ -4,13 +4,13 @@ import os
 import re
 
 from gputui.kinds import Kind
-from gputui.languages.cuda_c.toolchain import link, unsupported
+from gputui.languages.cuda_c.toolchain import device_link, link, unsupported
 from gputui.languages.cuda_c.toolchain.diagnostics import Diagnostic, read_log
 from gputui.languages.cuda_c.toolchain.failures import broken
 from gputui.languages.cuda_c.toolchain.pasted import pasted_characters, pasted_problem
-from gputui.languages.cuda_c.toolchain.sources import HOST_LANGUAGES, Sources
+from gputui.languages.cuda_c.toolchain.sources import Sources
 from gputui.problem import Place, Problem
-from gputui.symbols import bare_name
+from gputui.symbols import bare_name, demangled
 
 MOST_ERRORS = MOST_WARNINGS = 8
 MISSING_HEADER = re.compile(r"'(.+)' file not found")
@@ -20,6 +20,7 @@ DEVICE_LAUNCH = re.compile(
     r"|call to __global__ function from __(?:global|device)__|cudaLaunchDevice|cudaGetParameterBuffer"
 )
 DROPPED = re.compile(r"'(.+?)' is deprecated: gputui: (.*)")
+DUPLICATE = re.compile(r"duplicate symbol(?: definition)?: (.+?)\s*$|named '(.+)': symbol multiply", re.MULTILINE)
 TOO_FAR = re.compile(r"relocation .*out of range|larger than 4 GiB|exceeds maximum allowable size|[Oo]verflow")
 ADVICE = {
     r"__host__ function.* (from|in) __(global|device)__": (
@@ -77,7 +78,7 @@ def remarks(logs: list[str], sources: Sources) -> list[Problem]:
             problem = Problem(Kind.COMPILE_WARNING, _sentence(each.message), "", each.places, "warning")
             found.setdefault(f"{each.own_place}", problem)
     notes = list(found.values())[:MOST_WARNINGS]
-    if places := sources.places(r"#[ \t]*pragma[ \t]+omp\b"):
+    if places := Sources(unit for unit in sources.units if not unit.options.openmp).places(r"#[ \t]*pragma[ \t]+omp\b"):
         message = "OpenMP is ignored, as by nvcc without -Xcompiler -fopenmp: host code runs on one thread."
         notes.append(Problem(Kind.OPENMP_IGNORED, message, "", places, "note"))
     return notes
@@ -85,8 +86,8 @@ def remarks(logs: list[str], sources: Sources) -> list[Problem]:
 
 def link_errors(log: str, sources: Sources) -> list[Problem]:
     problems = [_undefined(symbol, sources) for symbol in dict.fromkeys(link.UNDEFINED.findall(log))]
-    for symbol in re.findall(r"duplicate symbol(?: definition)?: (.+?)\s*$", log, re.MULTILINE):
-        advice = "Define it in one file only. A file that is #included must not be given to --with as well."
+    for symbol in (demangled("".join(found)) for found in DUPLICATE.findall(log)):
+        advice = "Define it in one file only. A file that is #included must not be compiled as well."
         problems.append(Problem(Kind.LINK_ERROR, f"{symbol} is defined twice.", advice, _mention(symbol, sources)))
     if TOO_FAR.search(log):
         message = "The program's global and static arrays, with its __device__ ones, take more than the limit of 2 GB."
@@ -99,20 +100,29 @@ def _undefined(symbol: str, sources: Sources) -> Problem:
     places = _mention(symbol, sources)
     if symbol == "main":
         return no_main(sources)
-    if "__device_stub__" in symbol:
-        detail = f"The kernel {symbol.replace('__device_stub__', '')} is declared here but not defined."
-        return unsupported.refusal_of(unsupported.SEPARATE_DEVICE_CODE, places, detail)
+    symbol = symbol.replace("__device_stub__", "")
     if feature := unsupported.by_name(bare_name(symbol)):
         return unsupported.refusal_of(feature, places)
-    advice = "If another file defines it, add that: --with FILE.cpp"
-    if "(" in symbol and any(file.lower().endswith(".c") for file in sources.further):
+    advice = "If another file defines it, add that to the build: with gputui run, by --with FILE."
+    if "(" in symbol and any(unit.language == "c" for unit in sources.units):
         advice += '\nA function from a .c file must be declared extern "C".'
     return Problem(Kind.LINK_ERROR, f"{symbol} is used but never defined.", advice, places)
 
 
 def no_main(sources: Sources) -> Problem:
-    advice = f"Add int main(), or name the file that has it ({', '.join(HOST_LANGUAGES)}): --with main.cpp"
-    return Problem(Kind.NO_MAIN, f"{sources.program} has no main function, so there is nothing to run.", advice)
+    advice = "Add int main(), or the file that has it: with gputui run, by --with main.cpp; nvcc -c needs none."
+    return Problem(Kind.NO_MAIN, f"{sources.units[0].path} has no main function, so there is nothing to run.", advice)
+
+
+def undefined_on_device(modules: list[str], sources: Sources) -> list[Problem]:
+    """Refuses before the program starts what would otherwise stop it half way."""
+    if any(re.search(r'\bcall [^@\n]* asm (?:\w+ )*"[^"]', ir) for ir in modules):
+        return [unsupported.refusal_of(unsupported.INLINE_PTX, sources.places(r"\b(?:__)?asm(?:__)?\b"))]
+    symbols = sorted({symbol for ir in modules for symbol in device_link.declared_in(ir)})
+    declaration = r"\b__(?:device|constant)__\b[^;{{}}()=]*\b{}\b"
+    names = ((symbol, bare_name(symbol)) for symbol in symbols if not symbol.startswith(("llvm.", "__nv_", "gputui.")))
+    users = (symbol for symbol, name in names if name.isidentifier() and sources.places(declaration.format(name)))
+    return [_undefined(demangled(symbol), sources) for symbol in users][:MOST_ERRORS]
 
 
 def _mention(symbol: str, sources: Sources) -> tuple[Place, ...]:

@@ -54,9 +54,6 @@ DEVICE_LAUNCH = LackingFeature(
     "launches from device code (dynamic parallelism)", "", advice="Launch the kernel from the host."
 )
 INLINE_PTX = LackingFeature("inline PTX (asm)", "", advice="Write it in C, or with an intrinsic.")
-SEPARATE_DEVICE_CODE = LackingFeature(
-    "device code linked across files", "", advice="Define it in this file, or #include the file that does."
-)
 
 
 def by_header(header: str) -> LackingFeature | None:

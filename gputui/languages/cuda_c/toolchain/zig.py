@@ -15,6 +15,7 @@ from typing import IO, NamedTuple
 from gputui import folders
 from gputui.kinds import Kind
 from gputui.languages.cuda_c.toolchain.failures import broken
+from gputui.limits import available_cores
 from gputui.problem import Problem, Refusal
 
 Command = Sequence[str | Path]
@@ -50,7 +51,15 @@ def libraries_folder() -> Path:
 
 
 def run(*commands: Command, scratch: Path, tick: Tick = lambda running: None, **variables: str) -> list[CommandResult]:
-    """Runs them side by side. None outlives this call, and none reads the program's stdin."""
+    """Runs a few at a time. None outlives this call, and none reads the program's stdin."""
+    width = max(2, available_cores())
+    batches = (commands[start : start + width] for start in range(0, len(commands), width))
+    return [outcome for batch in batches for outcome in _side_by_side(batch, scratch, tick, variables)]
+
+
+def _side_by_side(
+    commands: Sequence[Command], scratch: Path, tick: Tick, variables: dict[str, str]
+) -> list[CommandResult]:
     caches = {"ZIG_GLOBAL_CACHE_DIR": str(libraries_folder()), "ZIG_LOCAL_CACHE_DIR": str(scratch / "zig")}
     environment = {name: value for name, value in os.environ.items() if not _steers_compilers(name)}
     with ExitStack() as stack:

@@ -1,6 +1,18 @@
 // The math library. `sin` stands for sin(double), sinf(float), sin(float), and sin of any other number as a double.
 #pragma once
 
+#ifdef __USE_FAST_MATH__
+#define __nv_sinf __nv_fast_sinf
+#define __nv_cosf __nv_fast_cosf
+#define __nv_tanf __nv_fast_tanf
+#define __nv_expf __nv_fast_expf
+#define __nv_exp10f __nv_fast_exp10f
+#define __nv_logf __nv_fast_logf
+#define __nv_log2f __nv_fast_log2f
+#define __nv_log10f __nv_fast_log10f
+#define __nv_powf __nv_fast_powf
+#endif
+
 namespace __gputui {
 template <bool, class> struct Only {};
 template <class Result> struct Only<true, Result> { using Type = Result; };
@@ -116,3 +128,11 @@ GPUTUI_EXTREMES(, float, float, float, __builtin_fminf, __builtin_fmaxf)
 GPUTUI_EXTREMES(, double, double, double, __builtin_fmin, __builtin_fmax)
 GPUTUI_EXTREMES(, double, float, double, __builtin_fmin, __builtin_fmax)
 GPUTUI_EXTREMES(, double, double, float, __builtin_fmin, __builtin_fmax)
+
+// On Linux, size_t and uint64_t are one type. Elsewhere one is long and the other long long.
+#ifndef __linux__
+GPUTUI_WHOLE_EXTREMES(, unsigned long long, unsigned long, unsigned long long)
+GPUTUI_WHOLE_EXTREMES(, unsigned long long, unsigned long long, unsigned long)
+GPUTUI_WHOLE_EXTREMES(, long long, long, long long)
+GPUTUI_WHOLE_EXTREMES(, long long, long long, long)
+#endif

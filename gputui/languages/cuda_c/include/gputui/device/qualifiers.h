@@ -7,6 +7,7 @@
 #endif
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 88
 #define GPUTUI_CUDA_ONLY(...) __attribute__((__VA_ARGS__))
 #else
 #define GPUTUI_CUDA_ONLY(...)

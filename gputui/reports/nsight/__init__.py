@@ -1,0 +1,1 @@
+"""The tables of Nsight Compute and Nsight Systems."""
