@@ -52,7 +52,7 @@ class Pipes(Section, frozen=True, kw_only=True):
     """For 32-bit integers, which borrow the float32 pipe. 0 means half of `fp32`."""
     integer_adds: Share = 0.5
     """The share of additions that the integer pipe runs. The others run as multiply-adds."""
-    memory_cycles: Rate = 2
+    memory_cycles: Rate = 1
     """Between two loads, stores or shuffles."""
     in_step: Share = 0.5
     """The share of its siblings' work that a warp waits through."""
@@ -97,6 +97,8 @@ class MemorySpec(Section, frozen=True):
     texture_cycles: Rate = 8
     """For one warp's fetch."""
     instruction_cache: Count = 131072
+    l2_efficiency: Share = 0.8
+    """The share of its nominal peak that those rates are."""
     l2_least_read: Count = 64
     """A request to the L2 takes as long as this many bytes, even if it wants fewer."""
     l2_slice: Annotated[int, Meta(ge=32, le=1 << 20)] = 512
@@ -141,6 +143,8 @@ class Stalls(Section, frozen=True):
     migration_rate: Rate
     first_printf: Time
     printf: Time
+    counters: Time = 2000
+    """What reading the hardware's counters adds to a launch's duration."""
     first_fault: Time = 300e3
     """What the first of a program's faults costs besides."""
     populate_rate: Rate = 15

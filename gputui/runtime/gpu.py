@@ -1,5 +1,6 @@
 """One GPU: it executes work as soon as it is submitted, and defers only the work's time."""
 
+from msgspec.structs import replace
 from collections.abc import Callable
 
 import numpy as np
@@ -25,11 +26,13 @@ def move_bytes(target: View, source: View) -> None:
 
 class Gpu:
     def __init__(self, settings: Settings, report: Reporter, observers: list[Observer]) -> None:
-        self.device = settings.device
+        self.device = device = settings.device
+        if settings.flush_caches:
+            device = replace(device, launch_floor=device.launch_floor + device.stalls.counters)
         self.memory = Memory()
         self.timeline = Timeline(self.device)
         self.executor = Executor(
-            self.device, self.memory, settings.cores, report, settings.check, settings.strict_bounds
+            device, self.memory, settings.cores, report, settings.check, settings.strict_bounds
         )
         self.move_bytes: Callable[[View, View], None] = move_bytes
         self._sample = settings.sample

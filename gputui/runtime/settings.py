@@ -33,7 +33,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     cores: int = 0
     """Threads to run blocks on; 0 means every core."""
     flush_caches: bool = False
-    """Empty the L2 before each launch, as Nsight Compute does."""
+    """Empty the L2 before each launch, and pay for reading counters, as under Nsight Compute."""
     host_time: bool = True
     """If not, host code takes no time, so that every figure is the same on any computer."""
     build: BuildOptions = BuildOptions()

@@ -34,6 +34,7 @@ def environment_for(device: str) -> dict[str, str]:
     )
     return environment | {
         "PATH": os.pathsep.join([str(home / "bin"), os.environ.get("PATH", os.defpath)]),
+        "CMAKE_LIBRARY_PATH": os.pathsep.join(filter(None, (str(home / "lib64"), os.environ.get("CMAKE_LIBRARY_PATH")))),
         "GPUTUI_DEVICE": os.path.abspath(device) if os.path.isfile(device) else device,
     }
 
@@ -66,7 +67,7 @@ def _fill(home: Path) -> None:
         "crt/host_config.h",
     )
     files |= {f"include/{name}": ELSEWHERE for name in headers}
-    files |= {f"lib64/lib{name}.{suffix}": b"!<arch>\n" for name in libraries.CUDA for suffix in ("a", "so")}
+    files |= {f"lib64/lib{name}.{suffix}": b"!<arch>\n" for name in (*libraries.CUDA, "rt") for suffix in ("a", "so")}
     files |= {
         "nvvm/libdevice/README": ELSEWHERE,
         "start/.bashrc": BASH_START.encode(),

@@ -16,7 +16,7 @@ from gputui.problem import Problem, Refusal
 
 BUILT_SUFFIXES = (".o", ".obj", ".a", ".lib", ".so", ".dylib", ".dll")
 ARCHIVE = b"!<arch>\n"
-GLOBAL = re.compile(r"^\t\.(?:globl|comm)\t([\w$.]+)", re.MULTILINE)
+GLOBAL = re.compile(r"^\t\.(?:globl|comm|weak)\t([\w$.]+)", re.MULTILINE)
 OPERANDS = re.compile(r"^\t(?:[a-z]\S*|\.quad|\.xword)\t([^#;\n]*)", re.MULTILINE)
 LABEL = re.compile(r"^([\w$.]+):", re.MULTILINE)
 SYMBOL = re.compile(r"(?<![\w%.])[A-Za-z_][\w$]*")

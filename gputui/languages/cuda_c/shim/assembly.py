@@ -106,7 +106,7 @@ class _Editor:
         if SECTION.match(line):
             self._in_constructors = bool(CONSTRUCTOR_SECTION.search(line))
         pointer = POINTER.match(line)
-        if self._in_constructors:
+        if self._in_constructors and (pointer or SECTION.match(line) or ".p2align" in line):
             self._constructors += pointer.groups() if pointer else ()
             return
         self.lines.append(self._redirected.sub(self._redirect, line) if pointer or INSTRUCTION.match(line) else line)
