@@ -1,9 +1,9 @@
 """One GPU: it executes work as soon as it is submitted, and defers only the work's time."""
 
-from msgspec.structs import replace
 from collections.abc import Callable
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.lib.array_utils import byte_bounds
 
 from gputui.device.features import PAGE_FAULTS
@@ -31,9 +31,7 @@ class Gpu:
             device = replace(device, launch_floor=device.launch_floor + device.stalls.counters)
         self.memory = Memory()
         self.timeline = Timeline(self.device)
-        self.executor = Executor(
-            device, self.memory, settings.cores, report, settings.check, settings.strict_bounds
-        )
+        self.executor = Executor(device, self.memory, settings.cores, report, settings.check, settings.strict_bounds)
         self.move_bytes: Callable[[View, View], None] = move_bytes
         self._sample = settings.sample
         self._flushes_caches = settings.flush_caches

@@ -199,6 +199,25 @@ def builds(tries):
     yield Row("a rebuild against nvcc", edited / nvcc, f"{edited:.2f} against {nvcc:.2f} s", at_most=1)
 
 
+def toolkit(tries):
+    shell = [sys.executable, "-m", "gputui", "shell"]
+    with tempfile.TemporaryDirectory() as folder:
+        project = shutil.copytree(RECORDED.with_name("toolkit") / "projects" / "make_mixed", Path(folder, "project"))
+
+        def make(*prefix):
+            with (project / "steps.h").open("a") as header:  # Every file includes it.
+                header.write(f"// {os.urandom(8).hex()}\n")
+            return cost_of([*prefix, "make", "-B", "-C", project])
+
+        if shutil.which("nvcc"):
+            real, ours = best_of(tries, make).wall, best_of(tries, lambda: make(*shell)).wall
+            yield Row("make against the same with nvcc", ours / real, f"{ours:.2f} against {real:.2f} s", at_most=1)
+        cost_of([*shell, "nvcc", VECTOR_ADD, "-o", app := Path(folder, "app")])
+        commands = [app], [sys.executable, "-m", "gputui", "run", VECTOR_ADD]
+        built, cached = (best_of(3 * tries, partial(cost_of, command)).wall for command in commands)
+    yield Row("an executable against a cached run", built / cached, f"{built:.2f} against {cached:.2f} s", at_most=1.05)
+
+
 def lesson_rows(tries, chosen):
     """Both sides start a new Python, and build a C file afresh, as after an edit."""
 
@@ -283,7 +302,7 @@ BENCHMARKS = {
     each.__name__: each
     for each in (
         *(serial, simulator, cores, startup, launches, memory, check_time, check_memory, twins, builds, lessons),
-        *(first_frame, rerun, typing, scrolling),
+        *(toolkit, first_frame, rerun, typing, scrolling),
     )
 }
 

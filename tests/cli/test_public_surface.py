@@ -21,10 +21,12 @@ FLAGS = {
         -s --print-summary --print-gpu-summary --print-api-summary --print-gpu-trace --print-api-trace
         --print-timing --print-resources --print-source --print-advice
         -m --metrics --query-metrics -e --events --query-events --kernels
+        --devices --analysis-metrics --unified-memory-profiling
         --csv -u --normalized-time-unit --profile-api-trace --trace --demangling --quiet
         --log-file -o --export-profile -f --force-overwrite -i --import-profile --json --trace-json""",
     "check": f"{MACHINE} --timeout --json",
     "diff": f"{MACHINE} --timeout --sample --profile-from-start --csv",
+    "shell": f"{EVERY} --device",
     "devices": EVERY,
     "calibrate": f"{EVERY} -o --output -f --force-overwrite",
     "learn": f"{EVERY} --lang --course --work --locale --list --show --check --hint --reset --yes",
@@ -47,9 +49,18 @@ DEVICES = "8800gtx gtx295 c2050 nvs4200m k40 p100 t4 a100 rtx4090 h100"
 METRIC_NAMES = """achieved_occupancy branch_efficiency warp_execution_efficiency gld_efficiency gld_throughput
     gld_transactions_per_request gst_efficiency gst_throughput gst_transactions_per_request
     shared_load_transactions_per_request shared_store_transactions_per_request shared_efficiency inst_per_warp
-    flop_count_sp flop_count_dp dram_read_throughput dram_write_throughput sm_efficiency ipc"""
+    flop_count_sp flop_count_dp dram_read_throughput dram_write_throughput sm_efficiency ipc
+    gld_transactions gst_transactions shared_load_transactions shared_store_transactions local_load_transactions
+    local_store_transactions l2_read_transactions l2_write_transactions dram_read_transactions dram_write_transactions
+    dram_read_bytes dram_write_bytes inst_executed flop_count_sp_fma flop_count_dp_fma global_hit_rate
+    l1_cache_global_hit_rate l2_tex_hit_rate dram_utilization l2_utilization ldst_fu_utilization
+    single_precision_fu_utilization double_precision_fu_utilization special_fu_utilization stall_memory_dependency
+    stall_exec_dependency stall_sync stall_memory_throttle stall_pipe_busy stall_not_selected stall_inst_fetch
+    gld_requested_throughput gst_requested_throughput l2_read_throughput l2_write_throughput shared_load_throughput
+    shared_store_throughput issue_slot_utilization flop_sp_efficiency flop_dp_efficiency"""
 EVENT_NAMES = """warps_launched threads_launched inst_executed thread_inst_executed branch divergent_branch gld_request
-    gst_request shared_load shared_store shared_ld_transactions shared_st_transactions local_load local_store"""
+    gst_request shared_load shared_store shared_ld_transactions shared_st_transactions local_load local_store
+    shared_ld_bank_conflict shared_st_bank_conflict elapsed_cycles_sm active_cycles"""
 FINDING_KINDS = """api-error assertion bad-copy bad-device-file bad-free bad-handle bad-option bad-profile
     bad-settings bad-submissions bad-symbol bad-texture barrier-divergence broken-driver calibration-failed
     cancelled cannot-check cannot-start cannot-write compile-error compile-warning crash cupti-failed damaged-course

@@ -34,7 +34,9 @@ def environment_for(device: str) -> dict[str, str]:
     )
     return environment | {
         "PATH": os.pathsep.join([str(home / "bin"), os.environ.get("PATH", os.defpath)]),
-        "CMAKE_LIBRARY_PATH": os.pathsep.join(filter(None, (str(home / "lib64"), os.environ.get("CMAKE_LIBRARY_PATH")))),
+        "CMAKE_LIBRARY_PATH": os.pathsep.join(
+            filter(None, (str(home / "lib64"), os.environ.get("CMAKE_LIBRARY_PATH")))
+        ),
         "GPUTUI_DEVICE": os.path.abspath(device) if os.path.isfile(device) else device,
     }
 

@@ -151,7 +151,9 @@ class TimeEstimator:
             spilled_bytes=4 * max(0, kernel.wanted_registers - plan.registers),
             lines=_lines(plan, totals, whole, parts_of_time(limits)),
             utilisation=warp_states.utilisation(device, whole, ns),
-            stalls=warp_states.stalls(device, whole, alone, resident_cycles, warps / plan.occupancy.max_warps_per_sm, limits),
+            stalls=warp_states.stalls(
+                device, whole, alone, resident_cycles, warps / plan.occupancy.max_warps_per_sm, limits
+            ),
         )
         pace = max(1, running_ns / max(1, model.latency_ns(device, blocks)))
         return TimeEstimate(ns, analysis, np.ceil(totals.cycles * pace))

@@ -26,7 +26,11 @@ class WarpCycles(NamedTuple):
 
 def utilisation(device: Device, amounts: Counter[str], ns: float) -> dict[Bottleneck, float]:
     cycles = ns * device.mhz / 1000 * device.sms
-    of_peak = {Bottleneck.ISSUE: device.pipes.efficiency, Bottleneck.DRAM: device.memory.dram_efficiency, Bottleneck.L2: device.memory.l2_efficiency}
+    of_peak = {
+        Bottleneck.ISSUE: device.pipes.efficiency,
+        Bottleneck.DRAM: device.memory.dram_efficiency,
+        Bottleneck.L2: device.memory.l2_efficiency,
+    }
     parts = (*PIPES, Bottleneck.L1, Bottleneck.CONSTANT, *WHOLE_GPU)
     shares = {part: amounts[part] * of_peak.get(part, 1) / (ns if part in WHOLE_GPU else cycles) for part in parts}
     shares[Bottleneck.LOAD_STORE] = amounts["memory_instructions"] * device.pipes.memory_cycles / cycles
@@ -34,7 +38,12 @@ def utilisation(device: Device, amounts: Counter[str], ns: float) -> dict[Bottle
 
 
 def stalls(
-    device: Device, amounts: Counter[str], alone: WarpCycles, resident_cycles: float, occupancy: float, limits: dict[Bottleneck, int]
+    device: Device,
+    amounts: Counter[str],
+    alone: WarpCycles,
+    resident_cycles: float,
+    occupancy: float,
+    limits: dict[Bottleneck, int],
 ) -> dict[Stall, float]:
     """What warps spend beyond their own chains of waits is owed to the busiest parts."""
     issued = max(1, amounts["warp_instructions"])
@@ -59,7 +68,10 @@ def stalls(
     parts = parts_of_time({part: ns for part, ns in limits.items() if part in (*PIPES, *MEMORY_PARTS)})
     for part, ns in parts.items():
         cycles.update(
-            {stall: queueing * share * ns / sum(parts.values()) for stall, share in _queue(part, amounts, occupancy).items()}
+            {
+                stall: queueing * share * ns / sum(parts.values())
+                for stall, share in _queue(part, amounts, occupancy).items()
+            }
         )
     return {stall: round(spent / issued, 3) for stall, spent in cycles.items() if spent > 0}
 
@@ -75,7 +87,9 @@ def _queue(part: Bottleneck, amounts: Counter[str], occupancy: float) -> dict[St
         }
     if part is Bottleneck.ATOMICS:
         return {Stall.LONG_SCOREBOARD: 1}
-    throttled = 0.85 * min(1, occupancy / 0.5) ** 2  # A few warps cannot fill the queue, and wait for its results instead.
+    throttled = (
+        0.85 * min(1, occupancy / 0.5) ** 2
+    )  # A few warps cannot fill the queue, and wait for its results instead.
     if part is Bottleneck.CONSTANT:
         return {Stall.SHORT_SCOREBOARD: 1 - throttled, Stall.MIO_THROTTLE: throttled}
     passes = sum(amounts[f"shared_{access}_wavefronts"] for access in ("load", "store", "atomic")) + amounts["shuffles"]

@@ -11,10 +11,10 @@ import pytest
 
 from gputui import limits
 from gputui.device.catalog import load_device
-from gputui.files.source import read_source
-from gputui.languages.cuda_c.toolchain import KernelInfo, build, builder, cache, failures, link, zig
+from gputui.files.source import Source, read_source
+from gputui.languages.cuda_c.toolchain import KernelInfo, build, builder, cache, compiling, failures, link, zig
 from gputui.languages.cuda_c.toolchain.repairs import repaired
-from gputui.languages.cuda_c.toolchain.sources import Sources
+from gputui.languages.cuda_c.toolchain.sources import Gathered, write_overlay
 from gputui.problem import Refusal
 from gputui.runtime.settings import BuildOptions, Settings
 
@@ -76,13 +76,13 @@ def test_good_code_is_left_alone(text):
 
 
 def test_kernels_get_their_names_and_bounds():
-    kernels = built("""
+    [module] = built("""
         namespace n { template <class T, unsigned B> __global__ void reduce(const T *, int) {} }
         static __global__ void __launch_bounds__(128, 2) bounded(float4 *, int (*)[3]) {}
         extern "C" __global__ void plain(int) {}
         int main() { n::reduce<float, 64><<<1, 1>>>(0, 0); bounded<<<1, 1>>>(0, 0); }
-    """).kernels
-    assert set(kernels.values()) == {
+    """).modules
+    assert set(module.kernels.values()) == {
         KernelInfo("reduce", "void n::reduce<float, 64u>(float const*, int)"),
         KernelInfo("bounded", "bounded(float4*, int (*) [3])", 128),
         KernelInfo("plain", "plain"),
@@ -121,7 +121,7 @@ def test_old_and_loose_code_runs_without_the_cplusplus_library(gputui, write_pro
     )
     done = gputui("run", program)
     assert (done.returncode, done.stdout) == (0, "old size 900\nold size 2\nfreed\n"), done.stderr
-    assert "[openmp-ignored]" in done.stderr
+    assert "[openmp-ignored]" in done.stderr and "-fopenmp" in done.stderr
     assert "old.cu:4: warning: Non-void function" in done.stderr
     library = build(program, program.read_text(), Settings(device=load_device()), lambda problem: None).library
     assert b"__cxa_throw" not in library.read_bytes()
@@ -221,12 +221,12 @@ def test_clang_is_shown_the_clean_text_however_files_were_saved(tmp_path, encodi
     for name, text in texts.items():
         data = text.replace("\n", newline).encode(encoding)
         (tmp_path / name).write_bytes(data)
-    sources = Sources("程序 1.CU", read_source("程序 1.CU").text, BuildOptions(include_folders=("头 文件",)))
-    sources.write_overlay(tmp_path)
+    sources = Gathered(read_source("程序 1.CU"), BuildOptions(include_folders=("头 文件",)))
+    write_overlay(sources.unit, tmp_path)
     shown = [(tmp_path / f"{number}.txt").read_bytes().decode() for number in range(len(texts))]
     assert shown == list(texts.values())
     doubted = [os.path.basename(doubt.places[0].file) for doubt in sources.doubts()]
-    assert doubted == (["b.cuh"] if encoding in ("gbk", "big5") else [])
+    assert doubted == (["程序 1.CU", "b.cuh"] if encoding in ("gbk", "big5") else [])
 
 
 @pytest.mark.parametrize(
@@ -254,8 +254,8 @@ def test_clang_is_shown_the_clean_text_however_files_were_saved(tmp_path, encodi
             "inline PTX",
         ),
         (f"{KERNEL}__global__ void outer() {{ k<<<1, 1>>>(0); }}\n{MAIN}", "not-supported", 2, "launches from device"),
-        (f"extern __device__ int f();\n__global__ void k() {{ f(); }}\n{MAIN}", "not-supported", 1, "across files"),
-        ("__global__ void k();\nint main() { k<<<1, 1>>>(); }", "not-supported", 1, "across files"),
+        (f"extern __device__ int f();\n__global__ void k() {{ f(); }}\n{MAIN}", "link-error", 1, "never defined"),
+        ("__global__ void k();\nint main() { k<<<1, 1>>>(); }", "link-error", 1, "never defined"),
         ("\nint f(int);\nint main() { return f(1); }", "link-error", 2, "f(int) is used but never defined"),
     ],
 )
@@ -269,7 +269,6 @@ def test_errors_name_the_users_line(text, kind, line, words):
 
 def test_errors_without_a_line():
     assert [problem.kind for problem in problems_of(KERNEL)] == ["no-main"]
-    assert "across files" in problems_of(MAIN, further_files=("b.cu",))[0].message
     assert problems_of(MAIN, further_files=("b.cpp",))[0].kind == "missing-file"
 
 
@@ -297,7 +296,7 @@ def test_a_full_disk_is_named(monkeypatch):
     def fail(*arguments):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(Sources, "write_overlay", fail)
+    monkeypatch.setattr(compiling, "write_overlay", fail)
     assert [problem.kind for problem in problems_of(MAIN)] == ["disk-full"]
     assert failures.broken("LLVM ERROR: out of memory").kind == "out-of-memory"
 
@@ -325,7 +324,7 @@ def test_only_a_change_causes_a_rebuild(tmp_path, monkeypatch):
 
     (tmp_path / "inner.h").write_text("#define VALUE 222")
     changed = built(text)
-    assert "store i32 222" in changed.device_ir
+    assert "store i32 222" in changed.modules[0].ir
 
     size = changed.library.stat().st_size
     changed.library.write_bytes(b"")
@@ -335,6 +334,7 @@ def test_only_a_change_causes_a_rebuild(tmp_path, monkeypatch):
 def test_the_cache_drops_what_is_oldest_and_abandoned(tmp_path, monkeypatch):
     monkeypatch.setattr(cache.folders, "cache", lambda: tmp_path)
     monkeypatch.setattr(cache, "MOST_BYTES", 250)
+    monkeypatch.setattr(cache, "EVICTION_SECONDS", 0)
     (tmp_path / "builds" / "draft-killed").mkdir(parents=True)
     os.utime(tmp_path / "builds" / "draft-killed", (0, 0))
     for when, key in enumerate("abc"):
@@ -378,12 +378,10 @@ OTHER_PLATFORMS = {"aarch64-macos.12.0": b"\xcf\xfa\xed\xfe\x0c\0\0\x01", "x86_6
 @pytest.mark.parametrize("target", OTHER_PLATFORMS)
 def test_host_code_compiles_for_other_platforms(target, tmp_path):
     text = "#include <chrono>\n#include <iostream>\n#include <vector>\n" + EVERYDAY_PROGRAM
-    outcomes = builder.compile_units(
-        Sources("a.cu", text, BuildOptions()), Settings(device=load_device()), target, tmp_path
-    )
-    assert [text for failed, text in outcomes if failed] == []
-    shim, small_runtime = link.our_objects(target, builder._fingerprint())
-    for file in (*builder.assemble(1, target, tmp_path), *shim, small_runtime):
+    units = [Gathered(Source("a.cu", text), BuildOptions()).unit]
+    [sides] = compiling.compile_units(units, compiling.Variant(target, (9, 0)))
+    shim, small_runtime = link.our_objects(target, compiling.fingerprint())
+    for file in (*builder.host_objects(units, [sides["host"]], target), *shim, small_runtime):
         assert file.read_bytes().startswith(OTHER_PLATFORMS[target])
 
 
@@ -394,4 +392,21 @@ def test_host_code_compiles_for_other_platforms(target, tmp_path):
 def test_host_code_links_for_other_platforms(target, magic):
     result = build("a.cu", EVERYDAY_PROGRAM, Settings(device=load_device()), print, target=target)
     assert result.library.read_bytes().startswith(magic)
-    assert [kernel.signature for kernel in result.kernels.values()] == ["k(float*)"]
+    assert [kernel.signature for kernel in result.modules[0].kernels.values()] == ["k(float*)"]
+
+
+@pytest.mark.parametrize("name", ["a.cu", "a.cpp"])
+def test_what_builds_on_linux_builds_for_a_mac(name):
+    text = """
+        #include <malloc.h>
+        #include <stdint.h>
+        #include <cuda_runtime.h>
+        uint narrow; ulong wide; ushort small;
+        #ifdef __CUDACC__
+        size_t least(uint64_t a, size_t b) { return min(a, b) + max(b, a); }
+        #endif
+        int main() { free(malloc(1)); }
+    """
+    unit = Gathered(Source(name, text), BuildOptions()).unit
+    [sides] = compiling.compile_units([unit], compiling.Variant("aarch64-macos.12.0", (9, 0)))
+    assert "_main:" in sides["host"].text()

@@ -84,7 +84,14 @@ def _users(unit: Unit, target: str, side: str) -> list[str]:
     elif options.openmp:
         flags.append("-D_OPENMP=202011")
     if unit.language == "cuda":
-        flags += ["-D__NVCC__", *["-D__CUDACC_RDC__"] * options.relocatable, "-include", str(MASTER_HEADER)]
+        listed = ",".join(f"{each}0" for each in sorted(set(options.architectures))) or "900"
+        flags += [
+            "-D__NVCC__",
+            f"-D__CUDA_ARCH_LIST__={listed}",
+            *["-D__CUDACC_RDC__"] * options.relocatable,
+            "-include",
+            str(MASTER_HEADER),
+        ]
     elif unit.language == "c++" and "linux" not in target:
         flags += ["-include", str(INCLUDE / "gputui" / "linux_names.h")]
     return flags

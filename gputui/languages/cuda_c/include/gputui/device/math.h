@@ -119,8 +119,6 @@ GPUTUI_ABS(labs, long) GPUTUI_ABS(llabs, long long)
     GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned Whole), unsigned Whole, Whole)
 
 GPUTUI_EITHER_SIGN(int) GPUTUI_EITHER_SIGN(long) GPUTUI_EITHER_SIGN(long long)
-GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned long long), unsigned long, unsigned long long)  // size_t and uint64_t, on macOS.
-GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned long long), unsigned long long, unsigned long)
 GPUTUI_WHOLE_EXTREMES(u, unsigned, unsigned, unsigned)
 GPUTUI_WHOLE_EXTREMES(ll, __typeof__(long long), long long, long long)
 GPUTUI_WHOLE_EXTREMES(ull, __typeof__(unsigned long long), unsigned long long, unsigned long long)
@@ -131,8 +129,8 @@ GPUTUI_EXTREMES(, double, double, float, __builtin_fmin, __builtin_fmax)
 
 // On Linux, size_t and uint64_t are one type. Elsewhere one is long and the other long long.
 #ifndef __linux__
-GPUTUI_WHOLE_EXTREMES(, unsigned long long, unsigned long, unsigned long long)
-GPUTUI_WHOLE_EXTREMES(, unsigned long long, unsigned long long, unsigned long)
-GPUTUI_WHOLE_EXTREMES(, long long, long, long long)
-GPUTUI_WHOLE_EXTREMES(, long long, long long, long)
+GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned long long), unsigned long, unsigned long long)
+GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned long long), unsigned long long, unsigned long)
+GPUTUI_WHOLE_EXTREMES(, __typeof__(long long), long, long long)
+GPUTUI_WHOLE_EXTREMES(, __typeof__(long long), long long, long)
 #endif
