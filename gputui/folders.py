@@ -87,3 +87,8 @@ def _is_private(folder: Path) -> bool:
     """We load code from it, so nobody else may be able to put any there."""
     status = folder.lstat()
     return sys.platform == "win32" or (status.st_uid == os.getuid() and not status.st_mode & 0o022)
+
+
+def cccl() -> Path:
+    """For NVIDIA's C++ headers, on a platform that has no wheel of them."""
+    return cache() / "cccl"

@@ -38,6 +38,9 @@ class Kind(StrEnum):
     BAD_HANDLE = "bad-handle"
     BAD_SYMBOL = "bad-symbol"
     BAD_TEXTURE = "bad-texture"
+    BAD_CAPTURE = "bad-capture"
+    LIBRARY_ERROR = "library-error"
+    WRONG_GPU = "wrong-gpu"
     NOT_PINNED = "not-pinned"
     EVENT_NOT_READY = "event-not-ready"
     DEVICE_POINTER_ON_HOST = "device-pointer-on-host"
@@ -48,6 +51,7 @@ class Kind(StrEnum):
 
     # Notes on the model
     MODELLED_CLOCK = "modelled-clock"
+    OTHER_SEQUENCE = "other-sequence"
     NOT_ON_THIS_DEVICE = "not-on-this-device"
 
     # Building a program

@@ -20,6 +20,10 @@ COMPILE_BYTES = 2048 * MIB
 UNOPTIMISED_INSTRUCTIONS = 1_000_000
 KERNEL_INSTRUCTIONS = 100_000
 
+# One program
+GPUS = 8
+GRAPH_NODES = 100_000
+
 # What the workbench keeps of a program's output
 OUTPUT_BYTES = 64 * KIB
 
@@ -35,3 +39,9 @@ SUBMISSION_FILES = 20_000
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def default_gpus() -> int:
+    """`gputui shell` names a number for all that runs inside it."""
+    count = os.environ.get("GPUTUI_GPUS", "")
+    return int(count) if count in map(str, range(1, GPUS + 1)) else 1

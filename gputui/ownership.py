@@ -2,12 +2,13 @@
 
 import os
 import site
+import sys
 import sysconfig
 from functools import cache
 from importlib.util import find_spec
 from typing import Literal
 
-from gputui.folders import KERNELS, LESSONS, PACKAGE
+from gputui.folders import KERNELS, LESSONS, PACKAGE, cccl
 
 Owner = Literal["user", "gputui", "compiler", "python", "library"]
 PACKAGES: dict[str, Owner] = {"numba": "compiler", "ziglang": "compiler", "numpy": "library"}
@@ -43,6 +44,7 @@ def _folders() -> list[tuple[str, Owner]]:
     for name, owner in PACKAGES.items():
         if (spec := find_spec(name)) and spec.origin:
             folders.append((os.path.dirname(spec.origin), owner))
+    folders += [(os.path.join(root, "nvidia", "cu13"), "compiler") for root in (*sys.path, str(cccl()))]
     folders += [(folder, "library") for folder in (*site.getsitepackages(), site.getusersitepackages())]
     folders.append((sysconfig.get_path("stdlib"), "python"))
     return [(_canonical(folder) + os.sep, owner) for folder, owner in folders]

@@ -24,7 +24,12 @@ def settings_for(program: str, options: Namespace, device: str | None = None) ->
         raise Refusal(Problem(Kind.BAD_OPTION, message, "Leave them out."))
     gpu = load_device(device or options.device)
     return Settings(
-        device=gpu, sync=options.sync, build=build, max_registers=options.maxrregcount, debug_build=options.device_debug
+        device=gpu,
+        gpus=options.gpus,
+        sync=options.sync,
+        build=build,
+        max_registers=options.maxrregcount,
+        debug_build=options.device_debug,
     )
 
 

@@ -5,10 +5,11 @@ import os
 import re
 from collections.abc import Callable
 
+from gputui import limits
 from gputui.cli.parser import Parser
 
 MAX_TIMEOUT_SECONDS = 1_000_000
-NEED_A_MODEL = {"device": "--device", "sync": "--sync", "sample": "--sample"}
+NEED_A_MODEL = {"device": "--device", "gpus": "--gpus", "sync": "--sync", "sample": "--sample"}
 
 
 def add_machine_options(parser: Parser) -> None:
@@ -21,6 +22,7 @@ def add_machine_options(parser: Parser) -> None:
         metavar="NAME",
         help="the GPU to model (default: %(default)s); see gputui devices",
     )
+    add_gpus_option(parser)
     add(
         "--sync",
         choices=("spin", "block"),
@@ -37,6 +39,11 @@ def add_machine_options(parser: Parser) -> None:
         ("--with", "further_files", str, "FILE", "compile and link this .cu, .c or .cpp file too"),
     ):
         add(flag, dest=destination, type=check, metavar=metavar, help=purpose, action="append", default=[])
+
+
+def add_gpus_option(parser: Parser) -> None:
+    count, purpose = whole_number(1, limits.GPUS), "how many of them the computer has (default: %(default)s)"
+    parser.add_argument("--gpus", type=count, default=limits.default_gpus(), metavar="N", help=purpose)
 
 
 def add_run_options(parser: Parser, profiled: bool) -> None:

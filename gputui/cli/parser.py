@@ -46,10 +46,13 @@ class Parser(argparse.ArgumentParser):
     def long_flags(self) -> list[str]:
         return [flag for flag in self.flags if flag.startswith("--")]
 
-    def read(self, words: Sequence[str], in_any_order: bool = False) -> argparse.Namespace:
+    def read_known(self, words: Sequence[str], in_any_order: bool = False) -> tuple[argparse.Namespace, list[str]]:
         words, build = self._without_nvcc_flags(words) if self.takes_nvcc_flags else (words, None)
         parse = self.parse_known_intermixed_args if in_any_order else self.parse_known_args
-        options, unknown = parse(words, argparse.Namespace(flags=self.long_flags, nvcc_options=build))
+        return parse(words, argparse.Namespace(flags=self.long_flags, nvcc_options=build))
+
+    def read(self, words: Sequence[str], in_any_order: bool = False) -> argparse.Namespace:
+        options, unknown = self.read_known(words, in_any_order)
         if unknown:
             self.reject_option(unknown[0])
         return options

@@ -24,6 +24,8 @@ class InstructionMix(NamedTuple):
     """The time from the operands to the result, in the latencies of one addition."""
     multiplies: float = 0
     """The integer multiplies among `other`. A widening one counts twice."""
+    tensor: float = 0
+    """The multiply-adds that it asks of the tensor cores, as if of 16-bit floats."""
 
     @property
     def instructions(self) -> float:
@@ -63,6 +65,7 @@ def instruction_demand(device: Device, weight: InstructionMix) -> Demand:
         Bottleneck.FP64: weight.fp64 * WARP_SIZE / pipes.fp64,
         Bottleneck.INTEGER: weight.integer * WARP_SIZE / pipes.integer,
         Bottleneck.SPECIAL: weight.special * WARP_SIZE / pipes.special,
+        Bottleneck.TENSOR: weight.tensor / pipes.tensor,
     }
 
 

@@ -9,6 +9,8 @@ class Feature(NamedTuple):
     """The first compute capability that has it."""
     instead: str = ""
     """What programs did without it."""
+    is_required: bool = False
+    """Its times would mean nothing on an older device, so it is refused there. The rest run, with a note."""
 
 
 ATOMICS = Feature("atomics", (1, 1), "Combine each block's results in a second kernel.")
@@ -25,10 +27,18 @@ FLOAT64_ATOMICS = Feature("atomic addition of float64", (6, 0), "Loop on a compa
 GRID_BARRIERS = Feature("grid-wide barriers", (6, 0), "End the kernel at the barrier, and launch another.")
 PAGE_FAULTS = Feature("managed memory that moves on demand", (6, 0))
 MATCHES = Feature("warp matches", (7, 0), "Loop over ballots.")
+DEVICE_LAUNCHES = Feature("launches from device code", (3, 5), "Launch the kernel from the host.", True)
+TENSOR_CORES = Feature("tensor cores", (7, 0), "Multiply tiles in shared memory.", True)
+TURING_MATRICES = Feature("integer tensor cores, mma.m16n8k8 or ldmatrix", (7, 5), "Use WMMA with half.", True)
+AMPERE_MATRICES = Feature("tensor cores of this shape or type", (8, 0), "Use WMMA with half.", True)
+FLOAT8_MATRICES = Feature("tensor cores for 8-bit floats", (8, 9), "Use half.", True)
+ASYNC_COPIES = Feature("cp.async", (8, 0), "Use __pipeline_memcpy_async, which falls back to plain loads.", True)
+WARP_REDUCTIONS = Feature("warp reductions", (8, 0), "Loop over shuffles.")
 
 FEATURES = (
     *(ATOMICS, SHARED_ATOMICS, WIDE_ATOMICS, VOTES, FLOAT64, FLOAT32_ATOMICS, PRINTF, SHUFFLES),
-    *(MANAGED_MEMORY, FLOAT16, FLOAT64_ATOMICS, GRID_BARRIERS, MATCHES),
+    *(MANAGED_MEMORY, FLOAT16, FLOAT64_ATOMICS, GRID_BARRIERS, MATCHES, DEVICE_LAUNCHES, WARP_REDUCTIONS),
+    *(TENSOR_CORES, TURING_MATRICES, AMPERE_MATRICES, FLOAT8_MATRICES, ASYNC_COPIES),
 )
 GENERATIONS = {
     (1, 0): "Tesla",

@@ -50,6 +50,8 @@ class Pipes(Section, frozen=True, kw_only=True):
     special: Rate
     multiply: Time = 0
     """For 32-bit integers, which borrow the float32 pipe. 0 means half of `fp32`."""
+    tensor: Rate = 1024
+    """Multiply-adds of 16-bit floats, by `mma.sync`."""
     integer_adds: Share = 0.5
     """The share of additions that the integer pipe runs. The others run as multiply-adds."""
     memory_cycles: Rate = 1
@@ -131,6 +133,8 @@ class Latency(Section, frozen=True):
     conversion: Time = 19
     index_register: Time = 22
     """For reading `threadIdx` or `blockIdx`."""
+    tensor: Time = 28
+    """For one `mma.m16n8k16`."""
     handover: Time = 500
     """From one SM's write of a lock or a flag until another sees it."""
 
@@ -145,6 +149,10 @@ class Stalls(Section, frozen=True):
     printf: Time
     counters: Time = 2000
     """What reading the hardware's counters adds to a launch's duration."""
+    child_launch: Time = 5000
+    """From a launch in device code until its kernel starts."""
+    child_interval: Time = 300
+    """The GPU starts one such launch in this time at best."""
     first_fault: Time = 300e3
     """What the first of a program's faults costs besides."""
     populate_rate: Rate = 15
@@ -190,6 +198,13 @@ class HostSpec(Section, frozen=True):
     wake: tuple[Time, Time]
     """The same for a host that blocked, after a short sleep and after a long one."""
     queue_depth: Count
+    capture: Time = 900
+    instantiate: Time = 5200
+    graph_upload: Time = 1300
+    """Each for one node of a graph. The last is paid by its first launch."""
+    graph_launch: Time = 2500
+    node_gap: Time = 100
+    """Between two nodes of a graph, in place of `gap`."""
     kernel_load: Time = 8000
     load_rate: Rate = 1
     """Each kernel's first launch pays that, and for its code at this rate."""
@@ -221,6 +236,8 @@ class Device(Section, frozen=True):
     to_device: Link
     to_host: Link
     host: HostSpec
+    peer_rate: Time = 0
+    """Of a copy between two GPUs that may reach each other's memory. 0 means that of the bus."""
 
     def has(self, feature: Feature) -> bool:
         return self.compute_capability >= feature.since

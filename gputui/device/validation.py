@@ -35,6 +35,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "memory.l2_usable": (0.01, 1),
     "memory.bus_bits": (1, 1 << 20),
     "*_cycles": (0.01, 1000),
+    "peer_rate": (0, 1e7),
     "*rate": (0.01, 1e7),
     "*interval": (0, 1e6),
     "latency.*": (1, 1e6),

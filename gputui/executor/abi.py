@@ -30,7 +30,7 @@ Space, Access, FaultKind, Atomic, WarpCall, Service, Stall = _enums(
     "Space Access FaultKind Atomic WarpCall Service Stall"
 )
 Mode, Trait, Scope, Distance, Circumstance, ByteState = _enums("Mode Trait Scope Distance Circumstance ByteState")
-(Role,), (Handover,) = _enums("Role"), _structs("Handover")
+(Role, Move), (Handover,) = _enums("Role Move"), _structs("Handover")
 WAYS, HANDOVERS, GRANULE_BITS = _HEADER.enums["Sizes"].values()
 
 

@@ -1,7 +1,8 @@
 """The L1 and the L2, simulated on the samples that native/trace.h notes."""
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -55,6 +56,14 @@ class Caches:
         self.sampled_below = int(self.rate * 2**32)
         self.l2 = Cache(lines * self.rate, SECTOR_BYTES, device.memory)
         self.traces = cache(lambda worker: Traces())
+
+    @contextmanager
+    def traces_kept(self, worker: Any) -> Iterator[None]:
+        """While other launches run in the middle of one that has a single worker."""
+        traces = self.traces(0)
+        l1, l2 = traces.l1[: worker.l1.size].copy(), traces.l2[: worker.l2.size].copy()
+        yield
+        traces.l1[: len(l1)], traces.l2[: len(l2)] = l1, l2
 
     def l1_misses(self, sites: Table, workers: Sequence[Any], shared_in_use: int, read_only: list[int]) -> Table:
         """Where there is no L1, the sites in `read_only` may have a cache of their own."""

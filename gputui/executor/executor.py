@@ -1,5 +1,6 @@
 """Runs one launch, and says what it did and how long the device would take."""
 
+from collections import deque
 from ctypes import c_void_p, cast
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -9,7 +10,8 @@ from typing import Any, NamedTuple
 from gputui.device.spec import Device
 from gputui.executor import abi, thread_pool
 from gputui.executor.caches import Caches
-from gputui.executor.checker.checker import CheckedLaunch, Checker, Footprint
+from gputui.executor.checker.checker import CheckedLaunch, Checker, Footprint, joined
+from gputui.executor.children import Asked, Child, Launcher, scheduled
 from gputui.executor.context import LaunchContext
 from gputui.executor.costing.estimator import TimeEstimate, TimeEstimator
 from gputui.executor.device_heap import DeviceHeap
@@ -48,6 +50,11 @@ class Outcome(NamedTuple):
     findings: list[Problem]
     footprint: dict[Allocation, Footprint]
     """The bytes that the launch touched. It is empty unless checking."""
+    own_ns: float
+    children: tuple[Child, ...] = ()
+    """What it launched. Their times, faults, findings and footprints are among its own."""
+    touched: tuple[Allocation, ...] = ()
+    """Empty unless some memory is managed, or there are several GPUs."""
 
 
 class Patience(Enum):
@@ -70,6 +77,7 @@ class Execution:
     kept_alive: list[Allocation] = field(default_factory=list)
     polls_host: bool = False
     skipped_cycles: int = 0
+    children: list[Child] = field(default_factory=list)
 
 
 class Executor:
@@ -83,7 +91,7 @@ class Executor:
         self.migration = Migration(device)
         self._state = DeviceState(self.prints, None if check or strict_bounds else Margins())
         self._device = device
-        self._memory = memory
+        self.memory = memory
         self._cores = 1 if check else cores or available_cores()
         self._report = report
         self._cycle = 0
@@ -101,30 +109,35 @@ class Executor:
     def reset(self) -> None:
         vars(self.limits).update(vars(DeviceLimits()))
         if self._state.heap:
-            self._memory.free(self._state.heap.allocation)
+            self.memory.free(self._state.heap.allocation)
             self._state.heap = None
 
     def code_bytes(self, kernel: Kernel) -> float:
         return self._estimator.tally(kernel, kernel.registers).code_bytes
 
-    def begin(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, sample: bool) -> Execution:
+    def begin(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, sample: bool, depth: int = 0) -> Execution:
         plan = self._plan(kernel, config, sample)
         if plan.services:  # An equal launch has been set aside.
             plan = self._make_plan(kernel, config, sample)
-        context = LaunchContext(kernel, config, parameters, self._memory, self._device)
-        self.migration.before_launch(self._memory.managed)
-        if kernel.reads_clock and not self.checker:
+        context = LaunchContext(kernel, config, parameters, self.memory, self._device)
+        self.migration.before_launch(self.memory.managed)
+        if kernel.reads_clock and not (self.checker or kernel.launches_kernels):
             self._rehearse(plan, context)
-        return self._prepare(plan, context, self.checker)
+        return self._prepare(plan, context, self.checker, depth)
 
     def advance(self, execution: Execution, patience: Patience, waited_ns: float = 0) -> Outcome | None:
         """None if it has been set aside. `waited_ns` has passed on its clock since it last ran."""
         if not self._run(execution, patience, round(waited_ns * self._device.mhz / 1000)):
-            execution.kept_alive = self._memory.allocations()
+            execution.kept_alive = self.memory.allocations()
             return None
+        outcome = self._conclude(execution)
+        return self._with_children(execution, outcome, runs_tails=True) if execution.services.launcher else outcome
+
+    def _conclude(self, execution: Execution) -> Outcome:
         plan, services = execution.plan, execution.services
+        touched = tuple(self.memory.take_touched()) if self.memory.managed or self.memory.has_peers else ()
         findings, footprint = execution.checked.end() if execution.checked else ([], {})
-        ns, analysis, _ = self._estimator.estimate(plan, self._migrate(plan))
+        ns, analysis, _ = self._estimator.estimate(plan, self._migrate(plan, touched))
         if plan.kernel.reads_clock:  # What the kernel saw is then the truth, however long it chose to spin.
             seen = (int(plan.slot_clocks.max()) - plan.first_cycle) * 1000 / self._device.mhz
             ns = self._device.launch_floor + seen + sum(analysis.limits.get(part, 0) for part in SERIAL)
@@ -136,16 +149,55 @@ class Executor:
         fault = explain(faulted, services.context)._replace(log=services.assertion_lines) if faulted else None
         share, sampled = min(1.0, plan.blocks / plan.resident), plan.running < plan.blocks
         depth = max(each.deepest for each in plan.workers)
-        return Outcome(
-            ns, share, plan.registers, analysis, sampled, depth, fault, findings + services.problems, footprint
+        findings += services.problems
+        return Outcome(ns, share, plan.registers, analysis, sampled, depth, fault, findings, footprint, ns, (), touched)
+
+    def _with_children(self, execution: Execution, outcome: Outcome, runs_tails: bool) -> Outcome:
+        """A tail launch's own tail launches are run by the same loop, so that a long chain of them is no recursion."""
+        launcher, children = execution.services.launcher, execution.children
+        assert launcher
+        if not outcome.fault:
+            self._run_waiting_children(execution)
+        tails = deque(launcher.tails if runs_tails and not outcome.fault else ())
+        while tails and not (children and children[-1].outcome.fault):
+            child, further = self._run_child(execution, tails.popleft(), launcher.depth)
+            children.append(child)
+            tails.extendleft(reversed(further))
+        ns, placed = scheduled(self._device, outcome.ns, children)
+        family = [outcome, *(child.outcome for child in children)]
+        return outcome._replace(
+            ns=ns,
+            fault=next((each.fault for each in family if each.fault), None),
+            findings=[finding for each in family for finding in each.findings],
+            footprint=joined([each.footprint for each in family]),
+            children=placed,
         )
+
+    def _run_waiting_children(self, parent: Execution) -> None:
+        launcher, children = parent.services.launcher, parent.children
+        assert launcher
+        waiting, launcher.waiting = launcher.waiting, []
+        for asked in waiting:
+            if not (children and children[-1].outcome.fault):
+                children.append(self._run_child(parent, asked, launcher.depth + 1)[0])
+
+    def _run_child(self, parent: Execution, asked: Asked, depth: int) -> tuple[Child, list[Asked]]:
+        """With the tail launches that it leaves to its parent."""
+        assert parent.plan.kernel.sibling
+        kernel = parent.plan.kernel.sibling(asked.symbol)
+        execution = self.begin(kernel, asked.config, asked.parameters, False, depth)
+        self._run(execution, Patience.NONE)
+        outcome, launcher = self._conclude(execution), execution.services.launcher
+        if launcher:
+            outcome = self._with_children(execution, outcome, runs_tails=not asked.is_tail)
+        return Child(kernel, asked, outcome), launcher.tails if launcher and asked.is_tail else []
 
     def replay(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, seek: Seek, launch: int) -> Steps:
         """Runs as much of a launch as one warp's steps need, and undoes it."""
         plan, tracer = self._make_plan(kernel, config, sample=False), WarpTracer(kernel, config, seek)
         plan.launch.step, plan.launch.stepped_block = cast(tracer.callback, c_void_p).value, seek.block_number
         needed = None if kernel.runs_in_order else range(seek.block_number, seek.block_number + 1)
-        self._try_out(plan, LaunchContext(kernel, config, parameters, self._memory, self._device), needed)
+        self._try_out(plan, LaunchContext(kernel, config, parameters, self.memory, self._device), needed)
         return tracer.result(launch)
 
     def _make_plan(self, kernel: Kernel, config: LaunchConfig, sample: bool) -> Plan:
@@ -153,11 +205,12 @@ class Executor:
         plan.cycles[:] = self._estimator.tally(kernel, plan.registers).guessed_cycles
         return plan
 
-    def _prepare(self, plan: Plan, context: LaunchContext, checker: Checker | None) -> Execution:
+    def _prepare(self, plan: Plan, context: LaunchContext, checker: Checker | None, depth: int = 0) -> Execution:
         if plan.kernel.uses_heap and not self._state.heap:
-            self._state.heap = DeviceHeap(self._memory.allocate(self.limits.heap_bytes, "heap", name="the device heap"))
-        checked, services = checker.begin(context) if checker else None, Services(context, self._state)
-        plan.prepare(services, self._memory.regions(), self._cycle, checked.address if checked else 0)
+            self._state.heap = DeviceHeap(self.memory.allocate(self.limits.heap_bytes, "heap", name="the device heap"))
+        launcher = Launcher(self._device, self.limits, depth) if plan.kernel.launches_kernels else None
+        checked, services = checker.begin(context) if checker else None, Services(context, self._state, launcher)
+        plan.prepare(services, self.memory.regions(), self._cycle, checked.address if checked else 0)
         return Execution(plan, services, checked)
 
     def _rehearse(self, plan: Plan, context: LaunchContext) -> None:
@@ -170,7 +223,7 @@ class Executor:
         execution = self._prepare(plan, context, None)
         if blocks:
             plan.launch.next_block, plan.launch.last_turn = blocks.start, blocks.stop
-        saved, ways, heap = self._memory.snapshot(), self.caches.l2.ways.copy(), self._state.heap
+        saved, ways, heap = self.memory.snapshot(), self.caches.l2.ways.copy(), self._state.heap
         self._state.heap = heap and heap.copy()
         with self.prints.muted():
             if not (has_ended := self._run(execution, Patience.FOR_HOST)):
@@ -183,11 +236,10 @@ class Executor:
             live[:] = copy
         return estimate
 
-    def _migrate(self, plan: Plan) -> float:
-        if not self._memory.managed:
+    def _migrate(self, plan: Plan, touched: tuple[Allocation, ...]) -> float:
+        if not self.memory.managed:
             return 0
-        touched = [each for each in self._memory.take_touched() if each.kind == "managed"]
-        return self.migration.fault_in(touched, plan.running < plan.blocks)
+        return self.migration.fault_in([each for each in touched if each.kind == "managed"], plan.running < plan.blocks)
 
     def _run(self, execution: Execution, patience: Patience, waited_cycles: int = 0) -> bool:
         """Whether it has ended."""
@@ -202,6 +254,11 @@ class Executor:
                 if not (workers := [each for each in workers if each.stall]):
                     plan.services = None
                     return True
+                if plan.launch.has_children:
+                    with self.caches.traces_kept(plan.workers[0]):
+                        self._run_waiting_children(execution)
+                    plan.launch.has_children, self._running = False, plan
+                    continue
                 if self._is_set_aside(execution, patience, max(each.stall for each in workers)):
                     return False
                 for worker in workers:
@@ -215,7 +272,7 @@ class Executor:
             self._running = None
 
     def _is_set_aside(self, execution: Execution, patience: Patience, stall: int) -> bool:
-        polled = list(filter(None, map(self._memory.find, execution.plan.polled_addresses())))
+        polled = list(filter(None, map(self.memory.find, execution.plan.polled_addresses())))
         execution.polls_host = any(each.is_on_host for each in polled)
         if patience is Patience.FOR_HOST_AND_STREAMS and polled and stall != abi.Stall.BUSY:
             return True

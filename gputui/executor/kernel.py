@@ -1,5 +1,6 @@
 """One kernel, compiled for this computer, and what it would take of a GPU."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -62,6 +63,10 @@ class Kernel:
         self.name = name
         self.module: object = None
         """Kernels from one source file share this, and are loaded together."""
+        self.sibling: Callable[[str], Kernel] | None = None
+        """Finds another of them by its symbol, for a launch from device code."""
+        self.library = ""
+        """Whose it is, if not the program's own."""
         self.signature = signature
         self.program = program
         self.layout = layout
@@ -77,6 +82,7 @@ class Kernel:
         self.dialect = options.dialect
         self.uses_heap = Op.MALLOC in ops or Op.FREE in ops
         self.syncs_grid = Op.GRID_BARRIER in ops
+        self.launches_kernels = Op.DEVICE_CALL in ops
         self.has_fence = Op.FENCE in ops
         self.reads_clock = not ops.isdisjoint(CLOCKS)
         self.spaces = traits.spaces(program)

@@ -16,6 +16,8 @@ STACK = "<stack>"
 STACK_BYTES = 16384
 """The room for each thread's local arrays in recursive functions."""
 DYNAMIC_ALIGN = 16
+SHARED_SPAN = 1 << 31
+"""PTX keeps a shared address in 32 bits, which programs often hold in an `int`."""
 
 
 @dataclass(frozen=True)
@@ -43,17 +45,19 @@ class ArrayLayout:
         self.arrays: list[PlacedArray] = []
         self.static_shared = self._place(variables, "shared", SHARED_WINDOW)
         self.dynamic_offset = aligned(self.static_shared, DYNAMIC_ALIGN)
-        self._dynamic = LOCAL_WINDOW - SPACING + self.dynamic_offset
+        self._dynamic = SHARED_WINDOW + SHARED_SPAN - SPACING + self.dynamic_offset
         self.addresses |= {name: self._dynamic for name, each in variables.items() if each.space == "dynamic shared"}
         self.local_size = self._place(variables, "local", LOCAL_WINDOW)
 
     def _place(self, variables: dict[str, Variable], space: str, window: int) -> int:
         """An address agrees with its offset in the low bits, which choose the bank."""
-        end = 0
+        end, spacing = 0, SPACING
+        while space == "shared" and (len(variables) + 2) * spacing > SHARED_SPAN - SPACING:
+            spacing //= 2
         for symbol, variable in variables.items():
             if variable.space == space:
                 offset = aligned(end, variable.align)
-                self.addresses[symbol] = window + (len(self.arrays) + 1) * SPACING + offset
+                self.addresses[symbol] = window + (len(self.arrays) + 1) * spacing + offset
                 self.arrays.append(
                     PlacedArray(
                         source_name(variable.name), space, self.addresses[symbol], offset, variable.size, variable.shape

@@ -54,6 +54,7 @@ class Allocation:
     """Managed memory's second mapping, which the GPU uses so that the host's own use shows."""
     granules: Bytes | None = None
     """Kernels flag each part of managed memory that they touch."""
+    gpu: int = 0
 
     @property
     def on_gpu(self) -> Bytes:
@@ -92,7 +93,10 @@ def _region(allocation: Allocation) -> tuple[int, ...]:
 
 
 class Memory:
-    def __init__(self) -> None:
+    """All GPUs share one range of addresses, as they do in CUDA."""
+
+    def __init__(self, has_peers: bool = False) -> None:
+        self.has_peers = has_peers
         self._allocations: dict[int, Allocation] = {}
         self._addresses: list[int] = []
         self._by_host: list[Allocation] = []

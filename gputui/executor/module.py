@@ -80,6 +80,10 @@ class Module:
         self._memory.free(first)
         self._variables[name] = self._memory.adopt(home, "managed", name=name)
 
+    def share_variable(self, name: str, allocation: Allocation) -> None:
+        """Another GPU's copy of the module has placed it."""
+        self._variables[name] = allocation
+
     def reset_variables(self) -> None:
         for name, allocation in list(self._variables.items()):
             if variable := self._unoptimised.variable(name):

@@ -165,7 +165,7 @@ class Plan:
         ctypes.memmove(launch.parameters, parameters, min(len(parameters), len(self._parameters)))
         self._regions = regions
         launch.regions, launch.region_count = regions.ctypes.data, len(regions)
-        launch.next_block = launch.blocks_done = 0
+        launch.next_block = launch.blocks_done = launch.has_children = 0
         self.slot_clocks.fill(first_cycle)
         launch.last_turn = self.running
         for table in (self.queues, self._handovers, self.examples, self.example_masks):

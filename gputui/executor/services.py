@@ -1,4 +1,4 @@
-"""What a running kernel asks of Python: printing, the heap, a failed assertion, and room for a small overrun."""
+"""What a running kernel asks of Python: printing, the heap, launches, a failed assertion, and room for an overrun."""
 
 import ctypes
 from collections.abc import Callable, Iterator
@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from gputui.executor import abi
+from gputui.executor.children import Launcher, Request
 from gputui.executor.context import LaunchContext, coordinates
 from gputui.executor.device_heap import DeviceHeap
 from gputui.executor.faults import bad_access
@@ -79,6 +80,7 @@ class Services:
 
     context: LaunchContext
     state: DeviceState
+    launcher: Launcher | None = None
     _problems: dict[object, tuple[tuple[int, int], Problem]] = field(default_factory=dict)
     _assertions: dict[tuple[int, int], str] = field(default_factory=dict)
     _regions: list[Any] = field(default_factory=list)
@@ -119,6 +121,19 @@ class Services:
                 self._tell(
                     call.fault(lane), Kind.BAD_FREE, description, "Free each block once, in one thread.", "error"
                 )
+
+    def _call_runtime(self, call: ServiceCall) -> None:
+        assert self.launcher
+        place = place_of(self.context.kernel.widened.sites[call.site].instruction.location)
+        for lane in call.lanes():
+            thread = call.block, call.first_thread + lane
+            if call.first[lane] != Request.LAUNCH:
+                call.first[lane] = self.launcher.answer(call.first[lane], thread)
+                continue
+            call.first[lane], cause = self.launcher.launch(reader(call.warp, lane), call.second[lane], thread, place)
+            if cause:
+                advice = "It does not run. cudaGetLastError() tells the thread so."
+                self._tell(call.fault(lane), Kind.INVALID_LAUNCH, f"launched a kernel, but {cause}", advice, "warning")
 
     def _fail_assertion(self, call: ServiceCall) -> None:
         config = self.context.config
@@ -178,6 +193,7 @@ SERVICES: dict[int, Callable[[Services, ServiceCall], int | None]] = {
     abi.Service.PRINT: Services._print,
     abi.Service.MALLOC: Services._allocate,
     abi.Service.FREE: Services._free,
+    abi.Service.DEVICE_CALL: Services._call_runtime,
     abi.Service.ASSERT_FAILED: Services._fail_assertion,
     abi.Service.FIND_MARGIN: Services._find_margin,
     abi.Service.OUT_OF_STEP: Services._warn_out_of_step,

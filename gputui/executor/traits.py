@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from gputui.executor.memory import SHARED_WINDOW
 from gputui.ir.code import PARAMETERS, Block, Instruction, Parameter, Program, Register, Symbol, Value, as_integer
 from gputui.ir.flow import Loop, flatten
 from gputui.ir.operations import ACCESSES, CLOCKS, Atomic, Modifier, Op
@@ -22,9 +23,15 @@ def spaces(program: Program) -> dict[Instruction, str]:
         for instruction in function.instructions():
             if instruction.op in ACCESSES:
                 sources = roots(instruction.operands[0], definitions)
-                kinds = {named.get(root.name, "global") if isinstance(root, Symbol) else "global" for root in sources}
+                kinds = {_space_of(root, named) for root in sources}
                 found[instruction] = kinds.pop() if len(kinds) == 1 else "global"
     return found
+
+
+def _space_of(root: Value, named: dict[str, str]) -> str:
+    if isinstance(root, Symbol):
+        return named.get(root.name, "global")
+    return "shared" if (as_integer(root) or 0) >> 32 == SHARED_WINDOW >> 32 else "global"  # As inline PTX names it.
 
 
 def roots(

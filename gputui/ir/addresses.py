@@ -109,7 +109,9 @@ def widen_accesses(block: Block, addresses: Addresses) -> None:
     """Joins neighbouring loads, or stores, into one of 8 or 16 bytes where the first is aligned to that size."""
     runs: list[list[Instruction]] = [[]]
     for instruction in block.instructions:
-        plain = instruction.op in (Op.LOAD, Op.STORE) and not instruction.is_volatile
+        plain = instruction.op in (Op.LOAD, Op.STORE) and not instruction.modifiers & (
+            Modifier.VOLATILE | Modifier.ASYNC
+        )
         if instruction.has_effect or plain:
             if runs[-1] and not (plain and instruction.op == runs[-1][0].op):
                 runs.append([])

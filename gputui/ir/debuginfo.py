@@ -13,9 +13,7 @@ ATTACHMENT = re.compile(r"!dbg (!\d+)")
 TEMPLATE = re.compile(r'name: "(\w+)<')
 MemoryPath = Literal["texture", "read only", "past L1"]
 MEMORY_PATHS: dict[str, MemoryPath] = {
-    "tex1D": "texture",
-    "tex1Dfetch": "texture",
-    "tex2D": "texture",
+    **dict.fromkeys(("tex1Dfetch", "tex1D", "tex2D", "tex3D", "tex1DLayered", "tex2DLayered"), "texture"),
     "__ldg": "read only",
     "__ldcg": "past L1",
     "__ldcv": "past L1",

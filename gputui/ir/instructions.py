@@ -7,7 +7,7 @@ from operator import or_
 from typing import Any
 
 from gputui.ir.code import Register, Symbol, Unsupported, Value, Variable, as_integer, bits_of, integer
-from gputui.ir.intrinsics import HINTS, INTRINSICS, without_suffixes
+from gputui.ir.intrinsics import HINTS, INTRINSICS, LACKING, without_suffixes
 from gputui.ir.layout import Array, Struct, Type, leaf_range, leaves, size_of
 from gputui.ir.operations import Atomic, Modifier, Op, Predicate, SourceVariable
 from gputui.ir.scalarise import Builder
@@ -16,6 +16,7 @@ from gputui.ir.syntax import Cursor, name_of, registers, zero
 ALIGN = re.compile(r"align (\d+)")
 LATER_PIECE_OF_A_COPY = re.compile(r"(copyload = load i\d+,|@llvm\.memcpy).*\.sroa_idx")
 BLOCK_SCOPE = 'syncscope("block")'
+CACHE_HINTS = {"!invariant.load": Modifier.READ_ONLY, "!nontemporal": Modifier.PAST_L1}
 MODIFIERS = {
     "contract": Modifier.CONTRACT,
     "afn": Modifier.APPROXIMATE,
@@ -166,6 +167,7 @@ class InstructionReader:
 
     def _read_load(self) -> None:
         modifiers, type_ = self._modifiers(), self._cursor.type()
+        modifiers = reduce(or_, (each for hint, each in CACHE_HINTS.items() if hint in self._line), modifiers)
         (address,) = self._next_operand()
         values = [
             self.builder.load(scalar, address, offset, self._align(), modifiers) for offset, scalar in leaves(type_)
@@ -221,6 +223,8 @@ class InstructionReader:
             self.builder.add(Op.CALL, results, [target, *(value for values in self._arguments() for value in values)])
         elif (name := without_suffixes(target.name)) in HINTS:
             self.builder.copy(results, [zero(result.type) for result in results])
+        elif target.name.startswith(LACKING):
+            raise Unsupported(target.name.removeprefix(LACKING))
         elif name is None:
             raise Unsupported(f"calling `{target.name}` from a kernel")
         else:
@@ -231,7 +235,7 @@ class InstructionReader:
         return [self._cursor.operand() for _ in self._cursor.items(")")]
 
     def _add_intrinsic(self, name: str, callee: str, results: tuple[Register, ...], modifiers: Modifier) -> None:
-        (op, variant), arguments = INTRINSICS[name], self._arguments()
+        (op, variant, own_modifiers), arguments = INTRINSICS[name], self._arguments()
         if any(len(values) != 1 for values in arguments):
             raise Unsupported(f"`{name}` on a vector type")
         operands = [value for (value,) in arguments]
@@ -239,7 +243,11 @@ class InstructionReader:
             is_aligned = len(ALIGN.findall(self._line)) >= (1 if op is Op.MEMSET else 2)
             self.builder.move_bytes(operands[0], operands[1], operands[2], self._align() if is_aligned else 1)
             return
-        if isinstance(variant, Atomic):
+        if op in (Op.LOAD, Op.STORE):
+            access = self.builder.add(op, results, operands)
+            access.modifiers, access.align = own_modifiers, 4 * len(results or operands[1:])
+            return
+        if op is Op.ATOMIC and isinstance(variant, Atomic):
             self.builder.atomic(variant, results[0], operands, in_block=True)
             return
         if op is Op.ASSIGNMENT:

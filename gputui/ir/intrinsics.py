@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gputui.ir.operations import Atomic, Axis, Cost, Lanes, Op, Routine, Shuffle, Variant, Vote
+from gputui.ir.matrices import REARRANGEMENTS, as_instruction, products
+from gputui.ir.operations import MATRIX_LANES, Atomic, Axis, Cost, Lanes, Modifier, Op, Routine, Shuffle, Variant, Vote
 
 
 class Intrinsic(NamedTuple):
     op: Op
     variant: Variant | None = None
+    modifiers: Modifier = Modifier.NONE
 
 
 Rows = Iterator[tuple[str, Intrinsic]]
@@ -25,9 +27,12 @@ HINTS = frozenset(
         "stackrestore",
         "is.constant",
     ]
-)
+) | {"gputui.exit"}
 """Calls that speak only to the optimiser. They are dropped, and their results are zero."""
+LACKING = "gputui.lacking."
+"""A front end calls this, followed by words for what it could not translate, so that only a launch is refused."""
 
+REDUCTIONS = [Atomic[name] for name in ("ADD", "AND", "OR", "XOR", "MAX", "MIN", "UMAX", "UMIN")]
 CALLS = {
     "llvm.nvvm.barrier.cta.sync": Intrinsic(Op.BARRIER),
     "llvm.nvvm.barrier.cta.red.popc": Intrinsic(Op.BARRIER_VOTE, Vote.COUNT),
@@ -35,6 +40,22 @@ CALLS = {
     "llvm.nvvm.barrier.cta.red.or": Intrinsic(Op.BARRIER_VOTE, Vote.ANY),
     "gputui.grid_sync": Intrinsic(Op.GRID_BARRIER),
     "gputui.tile_sync": Intrinsic(Op.TILE_BARRIER),
+    "gputui.named_barrier": Intrinsic(Op.NAMED_BARRIER),
+    "gputui.child_barrier": Intrinsic(Op.CHILD_BARRIER),
+    "gputui.device_call": Intrinsic(Op.DEVICE_CALL),
+    "gputui.async_load": Intrinsic(Op.LOAD, modifiers=Modifier.ASYNC),
+    "gputui.async_store": Intrinsic(Op.STORE, modifiers=Modifier.ASYNC),
+    "gputui.async_commit": Intrinsic(Op.ASYNC_COMMIT),
+    "gputui.async_wait": Intrinsic(Op.ASYNC_WAIT),
+    **{
+        f"gputui.{op.name.lower()}_rows.x{lanes.bit_count() // 8}": Intrinsic(op, modifiers=modifier)
+        for op in (Op.LOAD, Op.STORE)
+        for modifier, lanes in MATRIX_LANES.items()
+    },
+    **{f"gputui.rearrange.{each.name}": Intrinsic(Op.REARRANGE, each) for each in REARRANGEMENTS},
+    **{f"gputui.wmma.{each.name}": Intrinsic(Op.MMA, each) for each in products()},
+    **{f"gputui.mma.{each.name}": Intrinsic(Op.MMA, as_instruction(each)) for each in products()},
+    **{f"gputui.reduce.{each}": Intrinsic(Op.REDUCE, each) for each in REDUCTIONS},
     "llvm.nvvm.bar.warp.sync": Intrinsic(Op.WARP_BARRIER),
     **{
         f"llvm.nvvm.shfl.sync.{mode}.{word}": Intrinsic(Op.SHUFFLE, mode) for mode in Shuffle for word in ("i32", "f32")

@@ -8,12 +8,13 @@ from enum import Enum, Flag, StrEnum, auto
 from typing import Literal, NamedTuple
 
 from gputui.device import features
+from gputui.ir.matrices import Product, Rearrangement
 
 Cost = Enum(
     "Cost",
     "FREE ONE_SLOT BRANCH INTEGER INTEGER_FUNCTION FLOAT COMPARISON CONVERSION APPROXIMATE INDEX_REGISTER REGISTER "
     "CALL SHUFFLE DIVISION RECIPROCAL SQRT RSQRT EXP EXP2 LOG SIN TAN ATAN ATAN2 TANH ERF ERFC POW FMOD FLOOR ROUND "
-    "MIN_MAX COPYSIGN OF_ROUTINE",
+    "MIN_MAX COPYSIGN TENSOR OF_ROUTINE",
 )
 """Classes of operations that cost alike. `executor/costing/instruction_costs.py` has the figures."""
 
@@ -41,7 +42,7 @@ class SourceVariable(NamedTuple):
     kind: Literal["i", "u", "f", "b"]
 
 
-Variant = Predicate | Atomic | Axis | Lanes | Shuffle | Vote | Routine | SourceVariable
+Variant = Predicate | Atomic | Axis | Lanes | Shuffle | Vote | Routine | SourceVariable | Product | Rearrangement
 
 
 class Modifier(Flag):
@@ -57,6 +58,10 @@ class Modifier(Flag):
     NEGATE_ADDEND = auto()
     READ_ONLY = auto()
     PAST_L1 = auto()
+    ASYNC = auto()
+    """One half of a `cp.async`."""
+    ONE_MATRIX, TWO_MATRICES, FOUR_MATRICES = auto(), auto(), auto()
+    """Each matrix's rows are moved by eight lanes, and the rest take no part."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -69,7 +74,7 @@ class Spec:
     """Whether it must run even if nothing uses its result."""
     varies_by: Literal["operands", "warp", "lane"] = "operands"
     """The finest thing on which its result depends. `warp` includes memory, blocks and launches."""
-    waits_for: Literal["warp", "tile", "block", "grid"] | None = None
+    waits_for: Literal["warp", "tile", "block", "grid", "children"] | None = None
     """The threads that must meet at it."""
     orders_blocks: bool = False
     """Whether it can show a correct kernel the order in which blocks ran."""
@@ -113,6 +118,9 @@ class Op(Enum):
     MALLOC, FREE = (Spec(Cost.CALL, 1, effect=True, varies_by="lane", orders_blocks=True) for _ in range(2))
     BLOCK_FENCE = Spec(Cost.CALL, 0, effect=True)
     FENCE = Spec(Cost.CALL, 0, effect=True, orders_blocks=True)
+    # ASYNC_WAIT(n) waits for all but the last n groups of copies that have been committed.
+    ASYNC_COMMIT = Spec(Cost.ONE_SLOT, 0, effect=True)
+    ASYNC_WAIT = Spec(Cost.ONE_SLOT, 1, effect=True)
 
     # Control. The first operand of a CALL is the function.
     PHI = Spec(Cost.FREE, None, varies_by="warp")
@@ -130,17 +138,28 @@ class Op(Enum):
     CLOCK, GLOBAL_TIMER = (Spec(Cost.REGISTER, 0, effect=True, varies_by="warp", orders_blocks=True) for _ in range(2))
 
     # Barriers and warp operations. The first operand of one that waits for a warp is the mask of its members.
+    # NAMED_BARRIER(number, threads, waits) is PTX's `bar.sync`, or `bar.arrive` if it does not wait.
     BARRIER = Spec(Cost.CALL, 1, effect=True, waits_for="block", uses_banks=True, counter="barriers")
     BARRIER_VOTE = Spec(Cost.CALL, 2, Vote, True, "warp", waits_for="block", uses_banks=True, counter="barriers")
     GRID_BARRIER = Spec(Cost.CALL, 0, effect=True, waits_for="grid", orders_blocks=True, needs=features.GRID_BARRIERS)
     TILE_BARRIER = Spec(Cost.CALL, 1, effect=True, waits_for="tile")
+    NAMED_BARRIER = Spec(Cost.CALL, 3, effect=True, waits_for="tile", uses_banks=True, counter="barriers")
     WARP_BARRIER = Spec(Cost.CALL, 1, effect=True, waits_for="warp")
     SHUFFLE = Spec(
         Cost.SHUFFLE, 4, Shuffle, True, "lane", "warp", uses_banks=True, counter="shuffles", needs=features.SHUFFLES
     )
     VOTE = Spec(Cost.CALL, 2, Vote, effect=True, varies_by="warp", waits_for="warp", needs=features.VOTES)
     MATCH = Spec(Cost.SHUFFLE, 2, Vote, True, "lane", waits_for="warp", uses_banks=True, needs=features.MATCHES)
+    REDUCE = Spec(Cost.SHUFFLE, 2, Atomic, True, "warp", waits_for="warp", needs=features.WARP_REDUCTIONS)
     ACTIVE_MASK = Spec(Cost.CALL, 0, effect=True, varies_by="warp")
+
+    # Tensor cores. The operands of an MMA are the registers of A, then B, then C.
+    MMA = Spec(Cost.TENSOR, None, Product, varies_by="lane")
+    REARRANGE = Spec(Cost.FREE, None, Rearrangement, varies_by="lane")
+
+    # Launches from device code. DEVICE_CALL(request, arguments) is served by `executor/children.py`.
+    DEVICE_CALL = Spec(Cost.CALL, 2, effect=True, varies_by="lane", orders_blocks=True, needs=features.DEVICE_LAUNCHES)
+    CHILD_BARRIER = Spec(Cost.CALL, 0, effect=True, waits_for="children", needs=features.DEVICE_LAUNCHES)
 
     # What a kernel tells the world
     PRINT = Spec(Cost.CALL, 2, effect=True, varies_by="lane", orders_blocks=True, needs=features.PRINTF)
@@ -152,6 +171,7 @@ class Op(Enum):
 
 
 ACCESSES = (Op.LOAD, Op.STORE, Op.ATOMIC)
+MATRIX_LANES = {Modifier.ONE_MATRIX: 0xFF, Modifier.TWO_MATRICES: 0xFFFF, Modifier.FOUR_MATRICES: 0xFFFFFFFF}
 CLOCKS = (Op.CLOCK, Op.GLOBAL_TIMER)
 DIVISIONS = (Op.SDIV, Op.UDIV, Op.SREM, Op.UREM)
 TERMINATORS = (Op.BR, Op.RET)

@@ -16,6 +16,7 @@ class Bottleneck(StrEnum):
     FP64 = "float64 pipe"
     INTEGER = "integer pipe"
     SPECIAL = "special function pipe"
+    TENSOR = "tensor pipe"
     LOAD_STORE = "load and store pipe"
     L1 = "L1 and shared memory"
     CONSTANT = "constant cache"
@@ -57,6 +58,7 @@ class Counters(Struct, frozen=True, kw_only=True):
     fused_single: int = 0
     fused_double: int = 0
     """Multiplications and multiply-adds, which are among those."""
+    flops_tensor: int = 0
     integer_divisions: int = 0
     """Divisions by a variable, counted by the warp."""
     global_load_requests: int = 0

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from gputui.profile.analysis import Bottleneck
 
-PIPES = (Bottleneck.ISSUE, Bottleneck.FP32, Bottleneck.FP64, Bottleneck.INTEGER, Bottleneck.SPECIAL)
+PIPES = (Bottleneck.ISSUE, Bottleneck.FP32, Bottleneck.FP64, Bottleneck.INTEGER, Bottleneck.SPECIAL, Bottleneck.TENSOR)
 SERIAL = (Bottleneck.MIGRATION, Bottleneck.PRINTF)
 """These stall the kernel, and so add to its time."""
 OVERLAP = 4
@@ -16,6 +16,7 @@ LABELS = {
     Bottleneck.FP64: "float64 pipe",
     Bottleneck.INTEGER: "integer pipe",
     Bottleneck.SPECIAL: "special function pipe",
+    Bottleneck.TENSOR: "tensor pipe",
     Bottleneck.LOAD_STORE: "load and store pipe",
     Bottleneck.L1: "L1 and shared memory",
     Bottleneck.CONSTANT: "constant cache",
@@ -34,6 +35,7 @@ EXPLANATIONS = {
     Bottleneck.FP64: "The units for float64 arithmetic are busy, and a GPU has fewer of them than for float32.",
     Bottleneck.INTEGER: "The units for integer arithmetic, comparisons and indexing are busy.",
     Bottleneck.SPECIAL: "The few units for roots, sines, divisions and conversions between types are busy.",
+    Bottleneck.TENSOR: "The tensor cores, which multiply small matrices in one instruction, are busy.",
     Bottleneck.LOAD_STORE: "Loads, stores and shuffles start as fast as they can, so only fewer will help.",
     Bottleneck.L1: "Each SM's own memory serves one 128-byte line, or one word from each bank, at a time, and is busy.",
     Bottleneck.CONSTANT: "The constant cache serves one address at a time, and is busy.",

@@ -19,6 +19,7 @@ def encode_profile(profile: Profile) -> Iterator[bytes]:
     analyses = _Analyses()
     tables: dict[str, Iterable[object]] = {
         "launches": (asdict(launch) | analyses.fields_for(launch) for launch in profile.launches),
+        "device_launches": (asdict(launch) | analyses.fields_for(launch) for launch in profile.device_launches),
         "analyses": analyses.rows,  # Filled while the launches are written.
         "copies": profile.copies,
         "calls": profile.calls,

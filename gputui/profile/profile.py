@@ -8,7 +8,7 @@ from gputui.problem import Place, Problem
 from gputui.profile.analysis import Analysis
 
 Dim3 = tuple[int, int, int]
-Direction = Literal["HtoD", "DtoH", "DtoD", "memset"]
+Direction = Literal["HtoD", "DtoH", "DtoD", "PtoP", "memset"]
 SyncMode = Literal["spin", "block"]
 
 
@@ -40,6 +40,7 @@ class Activity(Struct, frozen=True, kw_only=True):
     """Shared with the API call that asked for the work."""
     place: Place | None
     timers: Timers
+    gpu: int = 0
 
 
 class Launch(Activity, frozen=True, kw_only=True):
@@ -52,7 +53,16 @@ class Launch(Activity, frozen=True, kw_only=True):
     static_shared: int
     dynamic_shared: int
     analysis: Analysis | None
-    """Equal launches share one object. None for a measured launch."""
+    """Equal launches share one object. None for a measured launch, and for an estimate."""
+    library: str = ""
+    """Whose kernel it is, if not the program's own."""
+    depth: int = 0
+    """1 if a kernel launched it, 2 if that kernel's child did, and so on."""
+
+    @property
+    def is_estimate(self) -> bool:
+        """A library's routine that was not run as a kernel, and so has a time but no shape and no counts."""
+        return bool(self.library) and self.analysis is None
 
 
 class Copy(Activity, frozen=True, kw_only=True):
@@ -144,5 +154,7 @@ class Profile(Struct, frozen=True, kw_only=True):
     migrations: Migrations = Migrations()
     queue_wait_ns: int = 0
     """The time for which launches waited for room in the queue."""
+    device_launches: list[Launch] = []
+    """What kernels launched. Each has the correlation of the host's launch, whose time includes its own."""
     timed_alone: bool = False
     """The host waited before and after each launch and copy, so nothing overlapped."""

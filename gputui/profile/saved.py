@@ -32,7 +32,9 @@ def _stored(base: type[Struct], *fields: tuple[str, Any] | tuple[str, Any, Any])
 
 StoredLaunch = _stored(Launch, ("analysis", int | None, None), ("counters", Counters | None, None))
 StoredAnalysis = _stored(Analysis, ("counters", None, None))
-StoredProfile = _stored(Profile, ("launches", list[StoredLaunch]), ("analyses", list[StoredAnalysis]))  # type: ignore[valid-type]
+LAUNCHES: Any = list[StoredLaunch]  # type: ignore[valid-type]
+ANALYSES: Any = list[StoredAnalysis]  # type: ignore[valid-type]
+StoredProfile = _stored(Profile, ("launches", LAUNCHES), ("device_launches", LAUNCHES, []), ("analyses", ANALYSES))
 
 
 def read_profile(path: str) -> Profile:
@@ -51,20 +53,21 @@ def _restore(stored: Any) -> Profile:
             raise ValueError(f"Expected at least one cap - at `$.analyses[{number}].occupancy.caps`")
     fields = asdict(stored)
     del fields["analyses"]
-    fields["launches"] = list(_launches(stored))
+    for table in ("launches", "device_launches"):
+        fields[table] = list(_launches(stored, table))
     return Profile(**fields)
 
 
-def _launches(stored: Any) -> Iterator[Launch]:
+def _launches(stored: Any, table: str) -> Iterator[Launch]:
     shared: dict[tuple[int, Counters], Analysis] = {}
-    for number, launch in enumerate(stored.launches):
+    for number, launch in enumerate(getattr(stored, table)):
         fields = asdict(launch)
         key = index, counters = fields.pop("analysis"), fields.pop("counters")
         if index is not None and key not in shared:
             if index >= len(stored.analyses):
-                raise ValueError(f"There is no analysis {index} - at `$.launches[{number}].analysis`")
+                raise ValueError(f"There is no analysis {index} - at `$.{table}[{number}].analysis`")
             if counters is None:
-                raise ValueError(f"Object missing required field `counters` - at `$.launches[{number}]`")
+                raise ValueError(f"Object missing required field `counters` - at `$.{table}[{number}]`")
             shared[key] = Analysis(**asdict(stored.analyses[index]) | {"counters": counters})
         yield Launch(**fields, analysis=shared.get(key))
 

@@ -9,6 +9,13 @@ NO_KERNELS = "No kernels were profiled."
 NOT_ANALYSED = (
     "A measured profile holds only times. Profile the program on a modelled device to see inside its kernels."
 )
+ESTIMATED = (
+    "A library's routine is not run as a kernel. Its time is an estimate, and there is nothing to see inside it."
+)
+
+
+def why_not_analysed(profile: Profile) -> str:
+    return NOT_ANALYSED if profile.source == "measured" else ESTIMATED
 
 
 def origin(profile: Profile) -> str:
@@ -24,6 +31,6 @@ def copy_name(copy: Copy) -> str:
 
 def short_names(profile: Profile) -> dict[str, str]:
     """For each signature, the kernel's bare name, unless two kernels share that."""
-    names = {launch.signature: launch.kernel for launch in profile.launches}
+    names = {launch.signature: launch.kernel for launch in (*profile.launches, *profile.device_launches)}
     uses = Counter(names.values())
     return {signature: name if uses[name] == 1 else signature for signature, name in names.items()}

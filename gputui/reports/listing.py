@@ -13,7 +13,7 @@ from gputui.problem import Place, Refusal
 from gputui.profile.analysis import Analysis, Bottleneck, Counters
 from gputui.profile.constants import WARP_SIZE
 from gputui.profile.profile import Profile
-from gputui.reports.labels import NO_KERNELS, NOT_ANALYSED, origin, short_names
+from gputui.reports.labels import NO_KERNELS, origin, short_names, why_not_analysed
 from gputui.reports.traffic import loads, shared, stores
 from gputui.reports.units import counted, format_time
 
@@ -53,7 +53,7 @@ def line_costs(profile: Profile) -> list[KernelCosts]:
     """The costliest kernel is first. Measured launches are left out."""
     names = short_names(profile)
     kernels: dict[str, dict[int, tuple[Analysis, list[int]]]] = defaultdict(dict)
-    for launch in profile.launches:
+    for launch in (*profile.launches, *profile.device_launches):
         if launch.analysis:
             kernels[launch.signature].setdefault(id(launch.analysis), (launch.analysis, []))[1].append(launch.ns)
     costs = [_add_up(names[signature], list(groups.values())) for signature, groups in kernels.items()]
@@ -62,7 +62,7 @@ def line_costs(profile: Profile) -> list[KernelCosts]:
 
 def listing_lines(profile: Profile, program: Source | None) -> list[str]:
     if not (kernels := line_costs(profile)):
-        return [NOT_ANALYSED if profile.launches else NO_KERNELS]
+        return [why_not_analysed(profile) if profile.launches else NO_KERNELS]
     files = {line.place.file for kernel in kernels for line in kernel.lines}
     texts = {file: _text_of(file, program) for file in files}
     lines = [f"Cost by line ({origin(profile)}):"]

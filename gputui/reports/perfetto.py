@@ -22,13 +22,14 @@ def encode_trace(profile: Profile) -> Iterator[bytes]:
 
 
 def _events(profile: Profile) -> Iterator[Event]:
-    works: list[Launch | Copy] = [*profile.launches, *profile.copies]
+    works: list[Launch | Copy] = [*profile.launches, *profile.copies, *profile.device_launches]
     yield _title("process", HOST, 0, f"Host ({profile.source}): {' '.join(profile.command)}")
-    yield _title("process", GPU, 0, origin(profile))
+    for gpu in sorted({0, *(work.gpu for work in works)}):
+        yield _title("process", GPU + gpu, 0, origin(profile) + f", GPU {gpu}" * bool(gpu))
     yield _title("thread", HOST, CALLS, "API calls")
     yield _title("thread", HOST, SETUPS, "One-time costs")
-    for stream in sorted({work.stream for work in works}):
-        yield _title("thread", GPU, stream, f"Stream {stream}")
+    for gpu, stream in sorted({(work.gpu, work.stream) for work in works}):
+        yield _title("thread", GPU + gpu, stream, f"Stream {stream}")
     for setup in profile.setups:
         yield _span(setup, setup.what, HOST, SETUPS)
     for call in profile.calls:
@@ -36,13 +37,13 @@ def _events(profile: Profile) -> Iterator[Event]:
     calls = {call.correlation: call for call in profile.calls}
     for number, work in enumerate(works):
         if isinstance(work, Launch):
-            yield _span(work, work.signature, GPU, work.stream, grid=work.grid, block=work.block)
+            yield _span(work, work.signature, GPU + work.gpu, work.stream, grid=work.grid, block=work.block)
         else:
-            yield _span(work, copy_name(work), GPU, work.stream, bytes=work.bytes, pinned=work.pinned)
+            yield _span(work, copy_name(work), GPU + work.gpu, work.stream, bytes=work.bytes, pinned=work.pinned)
         if cause := calls.get(work.correlation):
             arrow = {"name": "enqueues", "cat": "cuda", "id": number}
             yield arrow | {"ph": "s", "pid": HOST, "tid": CALLS, "ts": cause.start / 1000}
-            yield arrow | {"ph": "f", "bp": "e", "pid": GPU, "tid": work.stream, "ts": work.start / 1000}
+            yield arrow | {"ph": "f", "bp": "e", "pid": GPU + work.gpu, "tid": work.stream, "ts": work.start / 1000}
 
 
 def _title(of: str, process: int, thread: int, name: str) -> Event:

@@ -8,8 +8,8 @@ from time import monotonic  # Bound now, before a front end puts the virtual clo
 from gputui.executor.executor import Execution, Patience
 from gputui.runtime.gpu import Gpu
 from gputui.runtime.host import CallState, Host
-from gputui.runtime.observer import Observer
-from gputui.runtime.timeline import Event, Stream
+from gputui.runtime.observer import Observed, Observer
+from gputui.runtime.timeline import Awaited, Event, Stream
 from gputui.runtime.work import Copy, Done, Record, Wait, Work
 
 POLL_SECONDS = 0.001
@@ -28,11 +28,11 @@ class Queued:
 
 
 class Backlog:
-    def __init__(self, gpu: Gpu, host: Host, observers: list[Observer]) -> None:
+    def __init__(self, gpus: list[Gpu], host: Host, observers: list[Observer]) -> None:
         self.queued: list[Queued] = []
         self.faulted: Done | None = None
         """A launch that failed after its call had returned, until the host is told."""
-        self._gpu = gpu
+        self._gpus = gpus
         self._host = host
         self._observers = observers
         self._is_polling = False
@@ -41,7 +41,7 @@ class Backlog:
         """None if it must wait."""
         now, execution = self._host.clock.wall(), None
         if not (self.queued and self._is_held(stream, work, self.queued)):
-            if isinstance(begun := self._gpu.submit(stream, work, now), Done):
+            if isinstance(begun := self._gpus[stream.gpu].submit(stream, work, now), Done):
                 return begun
             execution = begun
         elif isinstance(work, Copy) and work.direction == "HtoD" and not work.pinned:
@@ -52,15 +52,17 @@ class Backlog:
             _thread.start_new_thread(self._poll, ())  # Unlike a `Thread`, the program never sees or joins it.
         return None
 
-    def holds(self, what: Stream | Event | None) -> bool:
-        """Whether waiting for a stream, an event or the whole device means waiting for some of this."""
-        if what is None or not self.queued:
-            return bool(self.queued)
+    def holds(self, what: Awaited) -> bool:
+        """Whether waiting for a stream, an event or a whole GPU means waiting for some of this."""
+        if not self.queued:
+            return False
+        if isinstance(what, int):
+            return any(each.stream.gpu == what for each in self.queued)
         if isinstance(what, Event):
             return any(isinstance(each.work, Record) and each.work.event is what for each in self.queued)
         return self._is_held(what, None, self.queued)
 
-    def finish(self, what: Stream | Event | None) -> None:
+    def finish(self, what: Awaited) -> None:
         """The host waits, so a kernel that only it could release times out or deadlocks."""
         deadline = monotonic() + GRACE_SECONDS
         while self.holds(what):
@@ -81,11 +83,11 @@ class Backlog:
             if each in self.queued and not self._is_held(
                 each.stream, each.work, self.queued[: self.queued.index(each)]
             ):
-                self._try(each, self._gpu.patience)
+                self._try(each, self._gpus[each.stream.gpu].patience)
         return len(self.queued) < before
 
     def _try(self, queued: Queued, patience: Patience) -> None:
-        gpu, now = self._gpu, self._host.clock.wall()
+        gpu, now = self._gpus[queued.stream.gpu], self._host.clock.wall()
         with self._host.as_during(queued.call):
             if queued.execution is None:
                 result = gpu.submit(queued.stream, queued.work, queued.submitted)
@@ -103,10 +105,15 @@ class Backlog:
             self.queued.clear()  # A fault stops the whole device.
 
     def _is_held(self, stream: Stream, work: Work | None, earlier: list[Queued]) -> bool:
-        default = self._gpu.timeline.default_stream
+        default = self._gpus[stream.gpu].timeline.default_stream
         return any(
             each.stream is stream
-            or (each.stream.blocking and stream.blocking and default in (each.stream, stream))
+            or (
+                each.stream.gpu == stream.gpu
+                and each.stream.blocking
+                and stream.blocking
+                and default in (each.stream, stream)
+            )
             or (isinstance(work, Wait) and isinstance(each.work, Record) and each.work.event is work.event)
             for each in earlier
         )
@@ -115,12 +122,8 @@ class Backlog:
         """Host code may release a kernel, and wait for its answer, without any CUDA call."""
         while True:
             threading.Event().wait(POLL_SECONDS)
-            with self._host.clock:
-                for observer in self._observers:
-                    observer.call_began()
+            with self._host.clock, Observed(self._observers):
                 self.advance()
-                for observer in self._observers:
-                    observer.call_ended()
                 if not self.queued:
                     self._is_polling = False
                     return

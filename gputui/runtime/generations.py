@@ -7,9 +7,10 @@ from gputui.device.features import FEATURES, Feature, dotted
 from gputui.device.spec import Device
 from gputui.executor.kernel import Kernel, place_of
 from gputui.ir.code import Instruction, bits_of
-from gputui.ir.operations import Atomic, Op
+from gputui.ir.matrices import Product
+from gputui.ir.operations import MATRIX_LANES, Atomic, Modifier, Op
 from gputui.kinds import Kind
-from gputui.problem import Place, Problem
+from gputui.problem import Place, Problem, Refusal
 
 FLOAT_ATOMICS = {"float": features.FLOAT32_ATOMICS, "double": features.FLOAT64_ATOMICS}
 FLOAT_TYPES = {"half": features.FLOAT16, "double": features.FLOAT64}
@@ -27,17 +28,30 @@ def kernel_notes(device: Device, kernel: Kernel) -> list[Problem]:
 
 
 def lack_note(device: Device, feature: Feature, *places: Place | None) -> Problem:
+    """Raises instead, if the feature is one that cannot be done without."""
+    lines, since = tuple(filter(None, places)), dotted(feature.since)
     message = (
-        f"The {device.name} has no {feature.name}: that needs compute capability {dotted(feature.since)}, "
-        f"and it has {dotted(device.compute_capability)}. gputui runs this anyway, which the real device would not."
+        f"The {device.name} has no {feature.name}: that needs compute capability {since}, "
+        f"and it has {dotted(device.compute_capability)}."
     )
-    return Problem(Kind.NOT_ON_THIS_DEVICE, message, feature.instead, tuple(filter(None, places)), "note")
+    if feature.is_required:
+        raise Refusal(
+            Problem(Kind.NOT_ON_THIS_DEVICE, message, f"{feature.instead} Or choose a newer --device.", lines)
+        )
+    message += " gputui runs this anyway, which the real device would not."
+    return Problem(Kind.NOT_ON_THIS_DEVICE, message, feature.instead, lines, "note")
 
 
 def _needs(instruction: Instruction, kernel: Kernel) -> Iterator[Feature]:
     """The most basic first."""
     if instruction.op.spec.needs:
         yield instruction.op.spec.needs
+    if isinstance(instruction.variant, Product):
+        yield instruction.variant.needs
+    if instruction.modifiers in MATRIX_LANES:
+        yield features.TURING_MATRICES
+    if Modifier.ASYNC in instruction.modifiers:
+        yield features.ASYNC_COPIES
     if instruction.op is Op.ATOMIC:
         scalar = instruction.operands[1].type
         if kernel.spaces[instruction] == "shared":

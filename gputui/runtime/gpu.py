@@ -1,6 +1,7 @@
 """One GPU: it executes work as soon as it is submitted, and defers only the work's time."""
 
 from collections.abc import Callable
+from itertools import count
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,14 +10,28 @@ from numpy.lib.array_utils import byte_bounds
 from gputui.device.features import PAGE_FAULTS
 from gputui.device.transfer import copy_ns
 from gputui.executor.executor import Execution, Executor, Outcome, Patience
-from gputui.executor.memory import Memory
+from gputui.executor.memory import Allocation, Memory
 from gputui.executor.migration import Home, granules_of
 from gputui.executor.progress import Reporter
 from gputui.profile.profile import Direction
+from gputui.runtime.checks.peers import peer_fault
 from gputui.runtime.observer import Observer
 from gputui.runtime.settings import Settings
-from gputui.runtime.timeline import Stream, Timeline
-from gputui.runtime.work import Copy, Done, Launch, Memset, Prefetch, Record, View, Wait, Work
+from gputui.runtime.timeline import DEFAULT_STREAM_ID, Stream, Timeline
+from gputui.runtime.work import Copy, Done, Launch, Memset, Prefetch, Record, Routine, View, Wait, Work
+
+CACHED_VIEWS = 3
+"""Of a batch's many matrices, only the last are noted as being in the L2."""
+
+
+def gpus_for(settings: Settings, report: Reporter, observers: list[Observer]) -> list["Gpu"]:
+    device, stream_ids = settings.device, count(DEFAULT_STREAM_ID)
+    if settings.flush_caches:
+        device = replace(device, launch_floor=device.launch_floor + device.stalls.counters)
+    memory = Memory(has_peers=settings.gpus > 1)
+    executor = Executor(device, memory, settings.cores, report, settings.check, settings.strict_bounds)
+    timelines = [Timeline(settings.device, number, stream_ids) for number in range(settings.gpus)]
+    return [Gpu(settings, executor, timeline, observers) for timeline in timelines]
 
 
 def move_bytes(target: View, source: View) -> None:
@@ -25,13 +40,15 @@ def move_bytes(target: View, source: View) -> None:
 
 
 class Gpu:
-    def __init__(self, settings: Settings, report: Reporter, observers: list[Observer]) -> None:
-        self.device = device = settings.device
-        if settings.flush_caches:
-            device = replace(device, launch_floor=device.launch_floor + device.stalls.counters)
-        self.memory = Memory()
-        self.timeline = Timeline(self.device)
-        self.executor = Executor(device, self.memory, settings.cores, report, settings.check, settings.strict_bounds)
+    """All of a run's GPUs share one executor, with its memory and its caches."""
+
+    def __init__(self, settings: Settings, executor: Executor, timeline: Timeline, observers: list[Observer]) -> None:
+        self.device = settings.device
+        self.executor, self.memory = executor, executor.memory
+        self.timeline = timeline
+        self.number = timeline.default_stream.gpu
+        self.peers: set[int] = set()
+        """The other GPUs whose memory its kernels may use."""
         self.move_bytes: Callable[[View, View], None] = move_bytes
         self._sample = settings.sample
         self._flushes_caches = settings.flush_caches
@@ -53,6 +70,7 @@ class Gpu:
         return self._announce(self._place(stream, work, now, outcome, outcome.ns)) if outcome else execution
 
     def complete(self, stream: Stream, work: Work, now: float, outcome: Outcome, ended: float) -> Done:
+        assert isinstance(work, Launch)
         ns = max(outcome.ns, ended - max(now, self.timeline.drained(stream)))
         return self._announce(self._place(stream, work, now, outcome, ns)._replace(was_set_aside=True))
 
@@ -65,8 +83,10 @@ class Gpu:
             observer.after(done)
         return done
 
-    def _place(self, stream: Stream, work: Work, now: float, outcome: Outcome, ns: float) -> Done:
+    def _place(self, stream: Stream, work: Launch, now: float, outcome: Outcome, ns: float) -> Done:
         start = self.timeline.add_kernel(stream, now, ns, outcome.share)
+        if self.memory.has_peers and not outcome.fault:
+            outcome = outcome._replace(fault=peer_fault(work, outcome.touched, self.number, self.peers))
         self.executor.prints.stamp(start + ns)
         return Done(work, stream, start, ns, outcome)
 
@@ -80,9 +100,11 @@ class Gpu:
                     work, stream, *self._transfer(stream, now, work.direction, work.size, work.pinned, work.untouched)
                 )
             case Memset():
-                self._as_gpu_sees(work.target).fill(work.value & 0xFF)
+                self._as_gpu_sees(work.target).fill(work.value % 256**work.target.itemsize)
                 self._fill_cache(work.target, from_host=False)
                 return Done(work, stream, *self._transfer(stream, now, "memset", work.target.nbytes, False))
+            case Routine():
+                return self._compute(stream, work, now)
             case Prefetch():
                 self._prefetch(stream, now, work)
             case Record(event):
@@ -90,6 +112,24 @@ class Gpu:
             case Wait(event):
                 self.timeline.hold(stream, event.time or 0.0)
         return Done(work, stream, self.timeline.drained(stream))
+
+    def _compute(self, stream: Stream, work: Routine, now: float) -> Done:
+        views = (*work.reads, *work.writes)
+        ns = work.ns + (self._migrate(views) if self.memory.managed else 0)
+        with np.errstate(all="ignore"):
+            work.compute(*map(self._as_gpu_sees, views))
+        for view in views[-CACHED_VIEWS:]:
+            self._fill_cache(view, from_host=False)
+        return Done(work, stream, self.timeline.add_kernel(stream, now, ns, 1), ns)
+
+    def _migrate(self, views: tuple[View, ...]) -> float:
+        touched: dict[Allocation, None] = {}
+        for low, high in map(byte_bounds, views):
+            if (allocation := self.memory.holding(low)) and allocation.granules is not None:
+                allocation.granules[granules_of(allocation, low - allocation.host, high - low)] = True
+                touched[allocation] = None
+        self.executor.migration.before_launch(list(touched))
+        return self.executor.migration.fault_in(list(touched), was_sampled=False)
 
     def _prefetch(self, stream: Stream, now: float, work: Prefetch) -> None:
         wanted, to = granules_of(*work[:3]), Home.DEVICE if work.to_device else Home.HOST

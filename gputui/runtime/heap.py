@@ -17,19 +17,33 @@ from gputui.runtime.observer import Observer
 
 class Heap:
     def __init__(
-        self, gpu: Gpu, host: Host, findings: Findings, observers: list[Observer], finish_work: Callable[[], None]
+        self,
+        gpus: list[Gpu],
+        host: Host,
+        findings: Findings,
+        observers: list[Observer],
+        finish_work: Callable[[], None],
     ) -> None:
-        self.free_bytes = gpu.device.memory.size
         self.frees = Frees()
-        self._gpu = gpu
-        self._memory = gpu.memory
+        self._gpus = gpus
+        self._used = [0] * len(gpus)
+        self._memory = gpus[0].memory
         self._host = host
         self._findings = findings
         self._observers = observers
         self._finish_work = finish_work
 
-    def allocate(self, size: int, kind: MemoryKind = "device") -> Allocation:
-        device, host, costs = self._gpu.device, self._host, self._host.costs
+    @property
+    def _gpu(self) -> Gpu:
+        return self._gpus[self._host.gpu]
+
+    @property
+    def free_bytes(self) -> int:
+        return self._gpu.device.memory.size - self._used[self._host.gpu]
+
+    def allocate(self, size: int, kind: MemoryKind = "device", from_pool: bool = False) -> Allocation:
+        """A pool has paid the driver already."""
+        device, host = self._gpu.device, self._host
         if kind == "managed" and not device.has(MANAGED_MEMORY):
             self._findings.add(lack_note(device, MANAGED_MEMORY, host.place))
         if kind == "device" and size > (free := self.free_bytes):
@@ -38,9 +52,16 @@ class Heap:
             allocation = self._memory.allocate(size, kind, host.place)
         except (MemoryError, OSError, ValueError, OverflowError):
             raise self._out_of_memory(f"this computer cannot spare {size:,} bytes to stand in for the GPU's") from None
-        self.free_bytes -= size if kind == "device" else 0
-        host.clock.spend(self._pinning_ns(size) if kind == "pinned" else costs.allocate + size / costs.allocate_rate)
+        allocation.gpu = host.gpu
+        self._used[host.gpu] += size if kind == "device" else 0
+        if kind == "pinned":
+            host.clock.spend(self._pinning_ns(size))
+        elif not from_pool:
+            self.pay_for_allocation(size)
         return self._announce(allocation)
+
+    def pay_for_allocation(self, size: int) -> None:
+        self._host.clock.spend(self._host.costs.allocate + size / self._host.costs.allocate_rate)
 
     def pin(self, data: Bytes) -> Allocation:
         """Page-locks memory that the program already has."""
@@ -54,7 +75,7 @@ class Heap:
         """`cudaFree`, which waits for the device."""
         self.pay_for_free(allocation.size)
         for observer in self._observers:
-            observer.host_waited(None)
+            observer.host_waited(self._host.gpu)
         self.release(allocation)
 
     def pay_for_free(self, size: int = 0) -> None:
@@ -66,7 +87,7 @@ class Heap:
     def release(self, allocation: Allocation) -> None:
         """Frees at no cost, for a language that defers its frees."""
         if self._memory.find(allocation.address) is allocation:
-            self.free_bytes += allocation.size if allocation.kind == "device" else 0
+            self._used[allocation.gpu] -= allocation.size if allocation.kind == "device" else 0
             if allocation.kind == "managed":
                 self._gpu.executor.migration.notice_host(allocation)
             self._memory.free(allocation)

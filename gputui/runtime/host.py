@@ -1,6 +1,7 @@
 """The host thread's side of CUDA calls: what they cost, how they wait, and the record that they leave."""
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from gputui.problem import Place
@@ -21,13 +22,30 @@ class Host:
         self.setups: list[Setup] = []
         self.clock_reads: list[ClockRead] = []
         self.queue_wait_ns = 0.0
-        self.has_context = False
+        self.thread: Callable[[], int] = threading.get_ident
+        """Says which of the program's threads is calling."""
+        self.contexts: set[int] = set()
+        """The GPUs that have one."""
+        self._chosen_gpus: dict[int, int] = {}
         self.pays_for_setup = True
         self.place: Place | None = None
         """The line that made the current call."""
         self.correlation = 0
         self.clock = clock
         self._overhead = 0.0
+
+    @property
+    def gpu(self) -> int:
+        """The calling thread's current device."""
+        return self._chosen_gpus.get(self.thread(), 0) if self._chosen_gpus else 0
+
+    def choose_gpu(self, gpu: int) -> None:
+        if gpu != self.gpu:
+            self._chosen_gpus[self.thread()] = gpu
+
+    @property
+    def has_context(self) -> bool:
+        return self.gpu in self.contexts
 
     @property
     def here(self) -> tuple[Place, ...]:
@@ -65,7 +83,7 @@ class Host:
 
     def create_context(self) -> None:
         if not self.has_context:
-            self.has_context = True
+            self.contexts.add(self.gpu)
             self.pay_once("creating the context", self.costs.context, self.place)
 
     def pay_once(self, what: str, ns: float, place: Place | None) -> None:

@@ -1,4 +1,4 @@
-"""The CUDA runtime that both languages share: the host on one side, the GPU on the other, and one door between.
+"""The CUDA runtime that both languages share: the host on one side, the GPUs on the other, and one door between.
 
 A front end wraps each API call in `api`:
 
@@ -23,24 +23,28 @@ from gputui.runtime.checks.launches import LaunchDiagnostics
 from gputui.runtime.clock import VirtualClock
 from gputui.runtime.errors import KernelFault
 from gputui.runtime.findings import Findings
-from gputui.runtime.gpu import Gpu
+from gputui.runtime.gpu import gpus_for
+from gputui.runtime.graphs.capture import Captures
 from gputui.runtime.heap import Heap
 from gputui.runtime.host import Host
 from gputui.runtime.launch_limits import check_launch
-from gputui.runtime.observer import Observer
+from gputui.runtime.observer import Observed, Observer
+from gputui.runtime.peers import between_peers
+from gputui.runtime.pools import Pools
 from gputui.runtime.recorder import Recorder
 from gputui.runtime.settings import Listener, Progress, Settings
 from gputui.runtime.stepper import Stepper
 from gputui.runtime.submission import host_costs
-from gputui.runtime.timeline import Event, Stream
+from gputui.runtime.timeline import Awaited, Event, Stream
 from gputui.runtime.work import Copy, Done, HostCall, Launch, View, Work
 
+OVER_THE_BUS = ("HtoD", "DtoH")
 CLOCK_READ_NS = 1000
 """Where host code takes no time, this keeps two readings apart, so that a program can divide by their difference."""
 
 
 class Runtime:
-    """Front ends use its methods, the `host`'s, and `heap` and `memory` for addresses. The GPU is behind `submit`."""
+    """Front ends use its methods, the `host`'s, and `heap` and `memory` for addresses. The GPUs are behind `submit`."""
 
     def __init__(self, settings: Settings, listener: Listener) -> None:
         self.settings = settings
@@ -49,42 +53,45 @@ class Runtime:
         self.observers: list[Observer] = []
         self.clock = VirtualClock(settings.host_time)
         self.host = host = Host(settings, self.clock)
-        self._gpu = gpu = Gpu(settings, lambda *report: listener.progress(Progress(*report)), self.observers)
-        self.memory, self.default_stream, self.limits = gpu.memory, gpu.timeline.default_stream, gpu.executor.limits
+        self.gpus = gpus = gpus_for(settings, lambda *report: listener.progress(Progress(*report)), self.observers)
+        self._executor = executor = gpus[0].executor
+        self.memory, self.limits = executor.memory, executor.limits
         self._findings = Findings(lambda problem: listener.problem(problem), counting=settings.check)
-        self.heap = Heap(gpu, host, self._findings, self.observers, lambda: self._finish(None))
-        self._backlog = Backlog(gpu, host, self.observers)
+        self.heap = Heap(gpus, host, self._findings, self.observers, lambda: self._finish(host.gpu))
+        self.pools = Pools(self.heap)
+        self.captures = Captures(self.memory)
+        self._backlog = Backlog(gpus, host, self.observers)
 
         is_plain_run = not (settings.record or settings.check)  # A profile has advice that says more.
-        self._diagnostics = LaunchDiagnostics(gpu, host, self.heap.frees, self._findings, is_plain_run)
+        self._diagnostics = LaunchDiagnostics(gpus[0], host, self.heap.frees, self._findings, is_plain_run)
         self._recorder = Recorder(self.device, host)
-        self.checker = HostChecker(gpu, host, self._findings) if settings.check else None
-        stepper = Stepper(gpu.executor, settings.stepping, listener.paused) if settings.stepping else None
-        self.observers += filter(None, (self._diagnostics, self.checker, stepper, self._recorder))
+        self.checker = HostChecker(gpus, host, self._findings) if settings.check else None
+        stepper = Stepper(executor, settings.stepping, listener.paused) if settings.stepping else None
+        self.observers += filter(None, (self._diagnostics, self.checker, stepper, self.pools, self._recorder))
 
         self._print: Callable[[bytes], object] = lambda text: sys.stdout.write(text.decode(errors="replace"))
         self._locate_host: Callable[[], Place | None] = lambda: None
         self._loaded: set[object] = set()
-        """Kernels, and their modules."""
+        """Kernels, their modules, and libraries."""
         self._clock_was_read = False
 
     def serve_compiled_code(
         self, print_: Callable[[bytes], object], locate: Callable[[], Place | None], move: Callable[[View, View], None]
     ) -> None:
         """Such host code has its own stdout and its own lines, and may give a copy a wild pointer."""
-        self._print, self._locate_host, self._gpu.move_bytes = print_, locate, move
+        self._print, self._locate_host = print_, locate
+        for gpu in self.gpus:
+            gpu.move_bytes = move
+
+    @property
+    def default_stream(self) -> Stream:
+        return self.gpus[self.host.gpu].timeline.default_stream
 
     @contextmanager
     def api(self, name: str, place: Place | None, overhead: float = 0, needs_context: bool = True) -> Iterator[None]:
         """One API call. `overhead` is what the language's own wrapper spends on the way to it."""
-        with self.host.call(name, self._recorder.shared(place), overhead, needs_context):
-            for observer in self.observers:
-                observer.call_began()
-            try:
-                yield
-            finally:
-                for observer in self.observers:
-                    observer.call_ended()
+        with self.host.call(name, self._recorder.shared(place), overhead, needs_context), Observed(self.observers):
+            yield
 
     # Work
 
@@ -101,10 +108,19 @@ class Runtime:
         return Module(ir, self.device, self.memory, options)
 
     def submit(self, stream: Stream, work: Work) -> Done | None:
-        """Raises `CudaError` for an invalid launch, and `KernelFault` for a fault. None: the work must wait."""
+        """Raises `CudaError` for an invalid launch, and `KernelFault` for a fault. None: it waits, or is captured."""
+        if isinstance(work, Launch):
+            check_launch(self.device, work, self.host.place)
+        if self.memory.has_peers:
+            work = between_peers(work, stream, self.gpus, self.host.gpu)
+        if self.captures.by_stream and self.captures.take(stream, work, self.host.place):
+            self.clock.spend(self.device.host.capture)
+            return None
         costs = host_costs(self.device, work)
         if isinstance(work, Launch):
-            self._admit(work)
+            self.load_kernel(work.kernel)
+            self._flush_prints(ended_by=self.clock.wall())
+            self.host.wait_for_queue(self.gpus[stream.gpu].timeline.queue_has_room())
         if costs.awaits_earlier_work or costs.after is not None or isinstance(work, HostCall):
             self._finish(stream)
         if costs.awaits_earlier_work:
@@ -115,13 +131,26 @@ class Runtime:
                 self.host.wait(done.start + done.ns)
                 self.clock.spend(costs.after)
             self._raise_any_fault(done)
-        if isinstance(work, HostCall) or (isinstance(work, Copy) and work.blocking and work.direction != "DtoD"):
+        if isinstance(work, HostCall) or (isinstance(work, Copy) and work.blocking and work.direction in OVER_THE_BUS):
             self._flush_prints()
         if isinstance(work, Launch) and self.launches_block:
             self.synchronize(stream)
         return done
 
-    def _finish(self, what: Stream | Event | None) -> None:
+    def submit_node(self, stream: Stream, work: Work) -> None:
+        """For the work of a graph, which costs the host nothing more."""
+        timeline = self.gpus[stream.gpu].timeline
+        if isinstance(work, HostCall):
+            self._finish(stream)
+        timeline.gap = self.device.host.node_gap
+        try:
+            done = self._backlog.submit(stream, work)
+        finally:
+            timeline.gap = self.device.host.gap
+        if done:
+            self._raise_any_fault(done)
+
+    def _finish(self, what: Awaited) -> None:
         self._backlog.finish(what)
         faulted, self._backlog.faulted = self._backlog.faulted, None
         if faulted:
@@ -131,34 +160,32 @@ class Runtime:
         if isinstance(done.work, Launch) and done.outcome and (fault := done.outcome.fault):
             self._flush_prints()
             sys.stderr.write(fault.log)
-            raise KernelFault(
-                fault, self.heap.frees.with_host_lines(fault.problem, self.host.place, done.work.parameters)
-            )
+            raise KernelFault(fault, self.heap.frees.with_host_lines(fault.problem, self.host.place, done.work))
 
-    def _admit(self, launch: Launch) -> None:
-        check_launch(self.device, launch, self.host.place)
-        if launch.kernel not in self._loaded:
-            self._load(launch.kernel)
-        self._flush_prints(ended_by=self.clock.wall())
-        self.host.wait_for_queue(self._gpu.timeline.queue_has_room())
-
-    def _load(self, kernel: Kernel) -> None:
-        """Eager loading does nearly all of this while it creates the context."""
+    def load_kernel(self, kernel: Kernel) -> None:
+        """Once for each. Eager loading does nearly all of this while it creates the context."""
+        if kernel in self._loaded:
+            return
         costs, is_first = self.device.host, kernel.module not in self._loaded
         self._loaded |= {kernel, kernel.module}
         ns = costs.kernel_load * is_first
         if os.environ.get("CUDA_MODULE_LOADING", "").upper() != "EAGER":
             ns = costs.module_load if is_first else costs.kernel_load
-            ns += self._gpu.executor.code_bytes(kernel) / costs.load_rate
+            ns += self._executor.code_bytes(kernel) / costs.load_rate
         if ns:
             self.host.pay_once(f"loading {kernel.name}", ns, self.host.place)
+
+    def load_library(self, name: str, ns: float) -> None:
+        if name not in self._loaded:
+            self._loaded.add(name)
+            self.host.pay_once(f"loading {name}", ns, self.host.place)
 
     @property
     def launches_block(self) -> bool:
         return os.environ.get("CUDA_LAUNCH_BLOCKING") == "1"
 
     def _flush_prints(self, ended_by: float = float("inf")) -> None:
-        if text := self._gpu.executor.prints.take(ended_by):
+        if text := self._executor.prints.take(ended_by):
             self._print(text)
 
     # Streams and events
@@ -166,32 +193,38 @@ class Runtime:
     def create_stream(self, blocking: bool = True) -> Stream:
         for observer in self.observers:
             observer.stream_created()
-        return self._gpu.timeline.create_stream(blocking)
+        return self.gpus[self.host.gpu].timeline.create_stream(blocking)
 
     def synchronize(self, what: Stream | Event | None = None) -> None:
-        """Waits for a stream, an event or the whole device."""
-        self._finish(what)
-        self.host.wait(self._end_of(what), "block" if isinstance(what, Event) and what.blocking_sync else None)
-        self._note_finished(what)
+        """Waits for a stream, an event or the whole of the current GPU."""
+        awaited = self._awaitable(what)
+        self._finish(awaited)
+        self.host.wait(self._end_of(awaited), "block" if isinstance(what, Event) and what.blocking_sync else None)
+        self._note_finished(awaited)
         self._flush_prints()
 
     def is_done(self, what: Stream | Event | None = None) -> bool:
+        awaited = self._awaitable(what)
         self._backlog.advance()
-        if self._backlog.holds(what):
+        if self._backlog.holds(awaited):
             return False
-        self._finish(what)
-        if done := self._end_of(what) <= self.clock.wall():
-            self._note_finished(what)
+        self._finish(awaited)
+        if done := self._end_of(awaited) <= self.clock.wall():
+            self._note_finished(awaited)
         return done
 
-    def _note_finished(self, what: Stream | Event | None) -> None:
+    def _awaitable(self, what: Stream | Event | None) -> Awaited:
+        self.captures.refuse_wait(awaited := what or self.host.gpu)
+        return awaited
+
+    def _note_finished(self, what: Awaited) -> None:
         for observer in self.observers:
             observer.host_waited(what)
 
-    def _end_of(self, what: Stream | Event | None) -> float:
+    def _end_of(self, what: Awaited) -> float:
         if isinstance(what, Event):
             return what.time or 0.0
-        return self._gpu.timeline.done if what is None else self._gpu.timeline.drained(what)
+        return self.gpus[what].timeline.done if isinstance(what, int) else self.gpus[what.gpu].timeline.drained(what)
 
     # What the user is told
 
@@ -213,9 +246,10 @@ class Runtime:
 
     def reset(self) -> None:
         """The rest of `cudaDeviceReset`, once the program's memory is freed."""
-        self.host.has_context = False
+        self.host.contexts.discard(self.host.gpu)
+        self.gpus[self.host.gpu].peers.clear()
         self._loaded.clear()
-        self._gpu.executor.reset()
+        self._executor.reset()
 
     def note_host_clock_read(self, place: Place | None) -> None:
         if not self.settings.host_time:
@@ -233,13 +267,13 @@ class Runtime:
 
     def executing(self) -> Place | None:
         """The line that a kernel, or else compiled host code, is on. Any thread may ask."""
-        return self._gpu.executor.executing() or self._locate_host()
+        return self._executor.executing() or self._locate_host()
 
     def set_profiling(self, on: bool) -> None:
         self.host.recording = on and self.settings.record
 
     def profile(self, command: tuple[str, ...]) -> Profile:
-        migration = self._gpu.executor.migration
+        migration = self._executor.migration
         for allocation in list(self.memory.managed):
             migration.notice_host(allocation)
         return self._recorder.profile(command, self._findings.all(), migration.totals)

@@ -13,6 +13,7 @@ from gputui.profile.stepping import Resume, Seek, Steps
 
 class Settings(Struct, frozen=True, kw_only=True):
     device: Device
+    gpus: int = 1
     sync: SyncMode = "spin"
     sample: bool = False
     """Run only a spread of each large launch's blocks."""

@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 from gputui.device.spec import Device
 from gputui.device.transfer import link_of, staging_ns
-from gputui.runtime.work import Copy, Launch, Memset, Record, Work
+from gputui.runtime.work import Copy, Launch, Memset, Record, Routine, Work
+
+COSTS = {Launch: "launch", Routine: "launch", Memset: "copy", Record: "event_record"}
+"""The field of the device's `host` table that each kind of work costs."""
 
 
 class HostCosts(NamedTuple):
@@ -18,8 +21,8 @@ class HostCosts(NamedTuple):
 def host_costs(device: Device, work: Work) -> HostCosts:
     host = device.host
     if not isinstance(work, Copy):
-        return HostCosts({Launch: host.launch, Memset: host.copy, Record: host.event_record}.get(type(work), 0))
-    if work.direction == "DtoD":
+        return HostCosts(getattr(host, COSTS[type(work)]) if type(work) in COSTS else 0)
+    if work.direction in ("DtoD", "PtoP"):
         return HostCosts(host.copy)
     if work.pinned:
         return HostCosts(host.copy, 0.0 if work.blocking else None)

@@ -1,6 +1,7 @@
 """When the device does each piece of work: streams, events and the engines that they share."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gputui.device.spec import Device
@@ -15,6 +16,8 @@ class Stream:
     id: int
     blocking: bool = True
     """Whether it takes turns with the default stream."""
+    gpu: int = 0
+    is_default: bool = False
     done: float = 0.0
     """When all the work given to it so far ends."""
 
@@ -26,29 +29,32 @@ class Event:
     """When the device reaches it; None until it is recorded."""
 
 
+Awaited = Stream | Event | int
+"""A number stands for all the work on that GPU."""
+
+
 class Timeline:
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, gpu: int, stream_ids: Iterator[int]) -> None:
         self._device = device
-        self.default_stream = Stream(DEFAULT_STREAM_ID)
+        self.default_stream = Stream(next(stream_ids), gpu=gpu, is_default=True)
+        self.has_other_streams = False
+        self.gap = device.host.gap
+        """Between two pieces of work in one stream. It is shorter within a graph."""
         self.done = 0.0
         """When all the work so far ends."""
         self._blocking_done = 0.0
-        self._last_id = DEFAULT_STREAM_ID
+        self._stream_ids = stream_ids
         self._engines: dict[str, float] = {}
         self._kernels: list[tuple[float, float]] = []
         self._queue: deque[float] = deque(maxlen=device.host.queue_depth)
 
-    @property
-    def has_other_streams(self) -> bool:
-        return self._last_id != DEFAULT_STREAM_ID
-
     def create_stream(self, blocking: bool = True) -> Stream:
-        self._last_id += 1
-        return Stream(self._last_id, blocking)
+        self.has_other_streams = True
+        return Stream(next(self._stream_ids), blocking, self.default_stream.gpu)
 
     def drained(self, stream: Stream) -> float:
         """When everything that new work in `stream` must wait for has ended."""
-        if stream is self.default_stream:
+        if stream.is_default:
             return self._blocking_done
         return max(stream.done, self.default_stream.done) if stream.blocking else stream.done
 
@@ -88,5 +94,4 @@ class Timeline:
             self._blocking_done = max(self._blocking_done, until)
 
     def _earliest(self, stream: Stream, now: float) -> float:
-        host = self._device.host
-        return max(now + host.submit, self.drained(stream) + host.gap)
+        return max(now + self._device.host.submit, self.drained(stream) + self.gap)

@@ -1,5 +1,6 @@
 """What a program asks of a GPU, as plain values. Each is submitted to a stream through `Runtime.submit`."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
@@ -21,6 +22,18 @@ class Launch(NamedTuple):
     cooperative: bool = False
 
 
+class Routine(NamedTuple):
+    """A library's kernels. NumPy computes their result, and their time is an estimate."""
+
+    library: str
+    name: str
+    ns: float
+    compute: Callable[..., object]
+    """It is given the views that it reads, and then those that it writes."""
+    reads: tuple[View, ...]
+    writes: tuple[View, ...]
+
+
 class Copy(NamedTuple):
     direction: Direction
     target: View
@@ -28,6 +41,7 @@ class Copy(NamedTuple):
     size: int
     """The bytes that cross the bus, which for Numba include the gaps in a strided array."""
     pinned: bool
+    """Between two GPUs, whether one has access to the other."""
     blocking: bool
     """Whether the call is not of the `Async` kind. Whether it really waits follows CUDA's rules."""
     untouched: int = 0
@@ -59,6 +73,9 @@ class StreamOrdered(NamedTuple):
 class HostCall(NamedTuple):
     """A host function in a stream. The front end calls it, once this has been submitted."""
 
+    function: int = 0
+    data: int = 0
+
 
 class Record(NamedTuple):
     event: Event
@@ -70,7 +87,7 @@ class Wait(NamedTuple):
     event: Event
 
 
-Work = Launch | Copy | Memset | Prefetch | StreamOrdered | HostCall | Record | Wait
+Work = Launch | Routine | Copy | Memset | Prefetch | StreamOrdered | HostCall | Record | Wait
 
 
 class Done(NamedTuple):

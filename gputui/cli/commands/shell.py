@@ -9,6 +9,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
+from gputui.cli.options import add_gpus_option
 from gputui.cli.parser import Parser
 from gputui.cli.terminal import Terminal
 from gputui.cli.toolkit.home import environment_for, interactive_shell
@@ -26,12 +27,13 @@ EXAMPLES = {
 def parse(parser: Parser, words: Sequence[str]) -> Namespace:
     purpose = "the GPU to model (default: %(default)s)"
     parser.add_argument("--device", default=default_device(), metavar="NAME", help=purpose)
+    add_gpus_option(parser)
     parser.add_argument("command", nargs=argparse.REMAINDER, metavar="COMMAND [ARGS]", help="default: your own shell")
     return parser.read(words)
 
 
 def execute(options: Namespace) -> int:
-    device, environment = load_device(options.device), environment_for(options.device)
+    device, environment = load_device(options.device), environment_for(options.device, options.gpus)
     command = options.command[1:] if options.command[:1] == ["--"] else options.command
     if not command:
         Terminal().say(f"nvcc, ncu and their kin are now gputui's, for a modelled {device.name}. Type exit to leave.")

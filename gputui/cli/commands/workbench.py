@@ -21,7 +21,7 @@ def parse(parser: Parser, words: Sequence[str]) -> Namespace:
     add_machine_options(parser)
     parser.add_argument("file", nargs="?", metavar="FILE", help="the program to open (default: a sample)")
     end = words.index("--") if "--" in words else len(words)
-    options, unknown = parser.parse_known_args(words[:end])
+    options, unknown = parser.read_known(words[:end])
     options.arguments = tuple(words[end + 1 :])
     commands, word = commands_under(""), options.file or ""
     if word in commands:

@@ -23,7 +23,7 @@ FISH_START = (
 )
 
 
-def environment_for(device: str) -> dict[str, str]:
+def environment_for(device: str, gpus: int = 1) -> dict[str, str]:
     home = folders.toolkit()
     _fill(home)
     environment = {
@@ -38,6 +38,7 @@ def environment_for(device: str) -> dict[str, str]:
             filter(None, (str(home / "lib64"), os.environ.get("CMAKE_LIBRARY_PATH")))
         ),
         "GPUTUI_DEVICE": os.path.abspath(device) if os.path.isfile(device) else device,
+        "GPUTUI_GPUS": str(gpus),
     }
 
 

@@ -8,7 +8,7 @@ from gputui.cli.toolkit.target import banner, tool_parser
 from gputui.device.catalog import default_device, load_device
 from gputui.device.features import dotted
 from gputui.device.spec import Device
-from gputui.limits import MIB
+from gputui.limits import MIB, default_gpus
 
 DRIVER, CUDA = "580.00", "13.0"
 ALIASES = {
@@ -30,35 +30,36 @@ def execute(name: str, words: list[str]) -> int:
     options, device = parser.read(words), load_device(default_device())
     if options.program:
         parser.reject_option(options.program[0])
-    fields = _fields(device)
+    gpus = [_fields(device, index) for index in range(default_gpus())]
     STDERR.write(f"{banner(name)}\n")
     if options.list_gpus:
-        print_lines([f"GPU 0: {device.name} (UUID: {fields['uuid'][0]})"])
+        print_lines(f"GPU {index}: {device.name} (UUID: {each['uuid'][0]})" for index, each in enumerate(gpus))
     elif options.query:
-        print_lines(f"{field:<24}: {value} {unit}".rstrip() for field, (value, unit) in fields.items())
+        print_lines(f"{field:<24}: {value} {unit}".rstrip() for each in gpus for field, (value, unit) in each.items())
     elif options.query_gpu:
         asked = [ALIASES.get(word.strip(), word.strip()) for word in options.query_gpu.split(",")]
         for field in asked:
-            if field not in fields and field.partition(".")[0] not in UNKNOWN:
-                parser.reject("field", field, list(fields))
-        found = [(field, *fields.get(field, ("[N/A]", ""))) for field in asked]
-        heading = ", ".join(f"{field} [{unit}]" if unit else field for field, _, unit in found)
-        row = ", ".join(
-            f"{value} {unit}" if unit and "nounits" not in options.format else str(value) for _, value, unit in found
+            if field not in gpus[0] and field.partition(".")[0] not in UNKNOWN:
+                parser.reject("field", field, list(gpus[0]))
+        found = [[each.get(field, ("[N/A]", "")) for field in asked] for each in gpus]
+        heading = ", ".join(
+            f"{field} [{unit}]" if unit else field for field, (_, unit) in zip(asked, found[0], strict=True)
         )
-        print_lines([row] if "noheader" in options.format else [heading, row])
+        has_units = "nounits" not in options.format
+        rows = [", ".join(f"{value} {unit * has_units}".rstrip() for value, unit in each) for each in found]
+        print_lines(rows if "noheader" in options.format else [heading, *rows])
     else:
         print_lines(_overview(device))
     return 0
 
 
-def _fields(device: Device) -> dict[str, tuple[object, str]]:
+def _fields(device: Device, index: int) -> dict[str, tuple[object, str]]:
     size = device.memory.size // MIB
     return {
-        "index": (0, ""),
-        "count": (1, ""),
+        "index": (index, ""),
+        "count": (default_gpus(), ""),
         "name": (device.name, ""),
-        "uuid": (f"GPU-{uuid.uuid5(uuid.NAMESPACE_OID, device.name)}", ""),
+        "uuid": (f"GPU-{uuid.uuid5(uuid.NAMESPACE_OID, device.name + ' ' * index)}", ""),
         "driver_version": (DRIVER, ""),
         "compute_cap": (dotted(device.compute_capability), ""),
         "memory.total": (size, "MiB"),
@@ -78,6 +79,10 @@ def _overview(device: Device) -> list[str]:
         )
         return f"|{'|'.join(filled)}|"
 
+    def of_gpu(index: int) -> tuple[str, ...]:
+        first = row((f"  {index}  {device.name[:34]}", ""), ("modelled", "Off"), ("", ""))
+        return first, row(("N/A   N/A    N/A", "N/A /  N/A"), ("", memory), ("     0%", "Default")), rule
+
     inside, memory = sum(WIDTHS) + 2, f"0MiB / {device.memory.size // MIB:6}MiB"
     rule = f"+{'+'.join('-' * width for width in WIDTHS)}+"
     return [
@@ -88,7 +93,5 @@ def _overview(device: Device) -> list[str]:
         row(("GPU  Name", ""), ("Bus-Id", "Disp.A"), ("", "")),
         row(("Fan  Temp   Perf", "Pwr:Usage/Cap"), ("", "Memory-Usage"), ("GPU-Util", "Compute M.")),
         f"|{'+'.join('=' * width for width in WIDTHS)}|",
-        row((f"  0  {device.name[:34]}", ""), ("modelled", "Off"), ("", "")),
-        row(("N/A   N/A    N/A", "N/A /  N/A"), ("", memory), ("     0%", "Default")),
-        rule,
+        *(line for index in range(default_gpus()) for line in of_gpu(index)),
     ]

@@ -14,6 +14,7 @@ from gputui.cli.runs import run_openly
 from gputui.cli.streams import print_lines
 from gputui.device.catalog import default_device, load_device
 from gputui.files.atomic import write_atomically
+from gputui.limits import default_gpus
 from gputui.problem import Problem
 from gputui.worker.messages import Finished, Job, Settings
 from gputui.worker.process import worker_for
@@ -59,7 +60,8 @@ def command_of(parser: Parser, options: argparse.Namespace) -> list[str]:
 def run_target(command: Sequence[str], held: list[Problem] | None = None, **settings: Any) -> Finished:
     path, *arguments = command
     with worker_for(path) as worker:
-        job = Job(open_program(path), Settings(device=load_device(default_device()), **settings), tuple(arguments))
+        machine = Settings(device=load_device(default_device()), gpus=default_gpus(), **settings)
+        job = Job(open_program(path), machine, tuple(arguments))
         return run_openly(worker, job, [], held)
 
 

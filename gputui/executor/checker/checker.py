@@ -159,6 +159,33 @@ class CheckedLaunch:
         return len(self._context.texts) - 1
 
 
+def joined(footprints: list[dict[Allocation, Footprint]]) -> dict[Allocation, Footprint]:
+    """Those of a kernel and its children, as one."""
+    whole: dict[Allocation, list[Footprint]] = {}
+    for footprint in footprints:
+        for allocation, each in footprint.items():
+            whole.setdefault(allocation, []).append(each)
+    return {
+        allocation: Footprint(
+            _united([each.reads for each in parts]),
+            _united([each.writes for each in parts]),
+            _united([each.atomics for each in parts]),
+            next((each.reader for each in parts if each.reader), None),
+            next((each.writer for each in parts if each.writer), None),
+            parts[-1].is_signalled,
+        )
+        for allocation, parts in whole.items()
+    }
+
+
+def _united(parts: list[Ranges]) -> Ranges:
+    if not len(rows := np.concatenate(parts)):
+        return rows
+    starts, ends = np.sort(rows, axis=0).T
+    gaps = starts[1:] > ends[:-1]
+    return np.column_stack([starts[np.r_[True, gaps]], ends[np.r_[gaps, True]]])
+
+
 def _address(array: Bytes | None) -> int:
     return 0 if array is None else array.ctypes.data
 

@@ -185,6 +185,20 @@ def _uninitialised(finding: Any, context: LaunchContext) -> Message:
     return Message(kind, f"{element}, which nothing has written", (advice,))
 
 
+def _still_copying(finding: Any, context: LaunchContext) -> Message:
+    description = f"{_element(finding.fault, context)[1]}, which an asynchronous copy may not have filled yet"
+    advice = (
+        "Commit the copy and wait for it, with __pipeline_wait_prior or cp.async.wait_group. "
+        "If another thread made the copy, call __syncthreads() after that."
+    )
+    return Message(Kind.RACE_SHARED, description, (advice,))
+
+
+def _part_of_a_warp(finding: Any, context: LaunchContext) -> Message:
+    description = f"used the tensor cores without lane {finding.fault.values[0]}, so the product is undefined"
+    return Message(Kind.WARP_MASK, description, ("All 32 lanes hold parts of each matrix. Guard whole warps only.",))
+
+
 def _bad_access(finding: Any, context: LaunchContext) -> Message:
     wording = bad_access(finding.fault, context, finding.farthest)
     return Message(wording.kind, wording.description, (wording.advice,))
@@ -263,6 +277,8 @@ DESCRIBERS: dict[int, Callable[[Any, LaunchContext], Message]] = {
     FaultKind.BAD_INDEX: _bad_index,
     FaultKind.OUTSIDE_HEAP_BLOCK: _outside_heap_block,
     FaultKind.UNINITIALISED: _uninitialised,
+    FaultKind.STILL_COPYING: _still_copying,
+    FaultKind.PART_OF_A_WARP: _part_of_a_warp,
     FaultKind.MISSED_BARRIER: _missed_barrier,
     FaultKind.TWO_BARRIERS: _two_barriers,
     FaultKind.MISSED_GRID_BARRIER: _missed_grid_barrier,

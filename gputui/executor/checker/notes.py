@@ -64,6 +64,7 @@ class Notes:
             abi.Trait.UPDATES: volatile
             and any(each.is_volatile and each not in self._polled for each in self.flow.loads_behind(instruction)),
             abi.Trait.BLOCK_SCOPED: Modifier.BLOCK_SCOPED in instruction.modifiers,
+            abi.Trait.IS_ASYNC: Modifier.ASYNC in instruction.modifiers,
             abi.Trait.TAKES_LOCK: instruction in self._locks,
         }
         return (trait for trait, held in holds.items() if held)

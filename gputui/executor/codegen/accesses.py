@@ -5,16 +5,20 @@ from gputui.executor.codegen.arithmetic import Widener
 from gputui.executor.codegen.emitter import WARP, Code, Emitter, vector, word
 from gputui.executor.layout import STACK
 from gputui.ir.code import Instruction, as_integer, bytes_of
-from gputui.ir.operations import Atomic, Op
+from gputui.ir.operations import MATRIX_LANES, Atomic, Op
 from gputui.profile.constants import WARP_SIZE
 
 STACK_ALIGN = 16
 
 
+def _lanes(e: Emitter, access: Instruction) -> Code:
+    return e.binary("and", e.mask, MATRIX_LANES[access.modifiers]) if access.modifiers in MATRIX_LANES else e.mask
+
+
 def _load(e: Emitter, instruction: Instruction) -> list[Code]:
     results, width = instruction.results, bytes_of(instruction.results[0].type)
     site, values = e.site(instruction, abi.Access.LOAD, width, len(results)), e.spill(1)
-    e.native(f"load_{width}", WARP, site, e.spill(0, *e.values(instruction)), e.mask, values)
+    e.native(f"load_{width}", WARP, site, e.spill(0, *e.values(instruction)), _lanes(e, instruction), values)
     return [e.load(vector(result.type), e.at(values, part * WARP_SIZE * width)) for part, result in enumerate(results)]
 
 
@@ -22,7 +26,7 @@ def _store(e: Emitter, instruction: Instruction) -> list[Code]:
     address, *values = e.values(instruction)
     width = bytes_of(values[0].element)
     site = e.site(instruction, abi.Access.STORE, width, len(values))
-    e.native(f"store_{width}", WARP, site, e.spill(0, address), e.mask, e.spill(1, *values))
+    e.native(f"store_{width}", WARP, site, e.spill(0, address), _lanes(e, instruction), e.spill(1, *values))
     return []
 
 

@@ -51,6 +51,7 @@ def widen(program: Program, addresses: dict[str, int], device: Device, stepping:
         functions,
         {name: FrameLayout(function, _waits) for name, function in functions.items()},
         stepping,
+        checking,
     )
     unit.may_wrap = index_arithmetic(program) if checking else set()
     blocks = [block for function in functions.values() for block in function.blocks]

@@ -62,6 +62,7 @@ class Unit:
     functions: dict[str, Function]
     frames: dict[str, FrameLayout]
     stepping: bool
+    checking: bool
     may_wrap: set[Instruction] = field(default_factory=set)
     sites: list[Site] = field(default_factory=list)
     definitions: dict[str, str] = field(default_factory=dict)

@@ -6,7 +6,8 @@ from typing import Any
 from gputui.executor import abi
 from gputui.executor.codegen.arithmetic import Widener
 from gputui.executor.codegen.emitter import LANE_NUMBERS, WARP, Code, Emitter, splat, vector, word
-from gputui.ir.code import FLOAT_BITS, Instruction, Unsupported
+from gputui.ir.code import FLOAT_BITS, Instruction, Register, Unsupported, bytes_of
+from gputui.ir.matrices import Product, Rearrangement
 from gputui.ir.operations import Axis, Lanes, Op, SourceVariable, Vote
 from gputui.profile.constants import WARP_SIZE
 
@@ -34,6 +35,10 @@ def gate(e: Emitter, instruction: Instruction, pending: Code, can_wait: bool) ->
         raise Unsupported("a barrier in a function that is recursive or called through a pointer", instruction.location)
     if op is Op.TILE_BARRIER:
         return e.native("tile_gate", WARP, pending, e.spill(0, *e.values(instruction)), returns="i32")
+    if op is Op.NAMED_BARRIER:
+        return e.native("named_gate", WARP, pending, e.spill(0, *e.values(instruction)), returns="i32")
+    if op is Op.CHILD_BARRIER:
+        return e.native("child_gate", WARP, pending, returns="i32")
     votes = e.bits(e.value(instruction.operands[-1])) if instruction.results else word(0)
     whole_grid = word(op is Op.GRID_BARRIER)
     return e.native("barrier_gate", WARP, e.site(instruction), pending, votes, whole_grid, returns="i32")
@@ -73,6 +78,37 @@ def _warp_call(e: Emitter, instruction: Instruction) -> list[Code]:
     """The gate has left the results. `match.all` also says whether its result is a mask."""
     results, types = e.load(vector("i32"), e.field(abi.Warp, "results")), [each.type for each in instruction.results]
     return [e.binary("icmp ne", results, 0) if type_ == "i1" else e.from_words(results, type_) for type_ in types]
+
+
+def _multiply(e: Emitter, instruction: Instruction) -> list[Code]:
+    product, values = instruction.variant_as(Product), e.values(instruction)
+    in_a, in_b = product.registers
+    a, b, c = values[:in_a], values[in_a : in_a + in_b], values[in_a + in_b :]
+    shape = product.rows, product.depth, *(each.value for each in (product.d, product.a, product.b, product.c))
+    matrices = e.spill(0, *a), e.spill(1, *b), e.spill(2, *c), e.spill(3)
+    e.native("mma", WARP, e.site(instruction), e.mask, *map(word, shape), *matrices)
+    return _unspilled(e, matrices[-1], instruction.results)
+
+
+def _rearrange(e: Emitter, instruction: Instruction) -> list[Code]:
+    move, matrices, transposes = instruction.variant_as(Rearrangement)
+    how = map(word, (abi.Move[move.upper()], matrices, transposes))
+    e.native("rearrange", *how, e.spill(0, *e.values(instruction)), e.spill(1))
+    return _unspilled(e, e.spill(1), instruction.results)
+
+
+def _unspilled(e: Emitter, slot: Code, results: tuple[Register, ...]) -> list[Code]:
+    return [
+        e.load(vector(each.type), e.at(slot, n * WARP_SIZE * bytes_of(each.type))) for n, each in enumerate(results)
+    ]
+
+
+def _follow_copies(e: Emitter, instruction: Instruction) -> list[Code]:
+    """Copies are made at once, so only the checker cares."""
+    if e.unit.checking:
+        groups = [e.spill(0, *e.values(instruction))] if instruction.operands else []
+        e.native(instruction.op.name.lower(), WARP, *groups)
+    return []
 
 
 def _sleep(e: Emitter, instruction: Instruction) -> list[Code]:
@@ -151,13 +187,16 @@ WIDENERS: dict[Op, Widener] = {
     Op.DYNAMIC_SHARED: _from_field(abi.Launch, "dynamic_shared"),
     Op.CLOCK: _from_field(abi.Warp, "cycles"),
     Op.GLOBAL_TIMER: _from_field(abi.Warp, "cycles", _nanoseconds),
-    **dict.fromkeys((Op.BARRIER, Op.GRID_BARRIER, Op.TILE_BARRIER, Op.WARP_BARRIER), lambda e, instruction: []),
+    **{op: lambda e, instruction: [] for op in Op if op.spec.waits_for},  # The gate does their work.
+    **dict.fromkeys((Op.ASYNC_COMMIT, Op.ASYNC_WAIT), _follow_copies),
+    Op.MMA: _multiply,
+    Op.REARRANGE: _rearrange,
     Op.BARRIER_VOTE: _barrier_vote,
-    **dict.fromkeys((Op.SHUFFLE, Op.VOTE, Op.MATCH), _warp_call),
+    **dict.fromkeys((Op.SHUFFLE, Op.VOTE, Op.MATCH, Op.REDUCE), _warp_call),
     Op.ACTIVE_MASK: lambda e, instruction: [e.broadcast(e.mask)],
     **dict.fromkeys((Op.BLOCK_FENCE, Op.FENCE), _fence),
     Op.SLEEP: _sleep,
-    **dict.fromkeys((Op.PRINT, Op.MALLOC, Op.FREE), _service),
+    **dict.fromkeys((Op.PRINT, Op.MALLOC, Op.FREE, Op.DEVICE_CALL), _service),
     Op.TRAP: _trap,
     Op.ASSERT_FAILED: _report("assert_failed"),
     Op.OUT_OF_BOUNDS: _report("out_of_bounds"),

@@ -6,7 +6,9 @@ from gputui.device.demand import InstructionMix
 from gputui.device.spec import Device
 from gputui.executor.costing.narrowing import LOW_FROM_LOW
 from gputui.ir.code import Constant, Function, Instruction, Register, Value, as_integer, bits_of
+from gputui.ir.matrices import BITS, Element, Product
 from gputui.ir.operations import ACCESSES, DIVISIONS, Cost, Modifier, Op, Routine
+from gputui.profile.constants import WARP_SIZE
 
 FREE = InstructionMix()
 LOGIC = InstructionMix(integer=1, depth=1)
@@ -77,6 +79,7 @@ class InstructionCosts:
             Cost.INDEX_REGISTER: InstructionMix(other=1, depth=latency.index_register / latency.arithmetic),
             Cost.SHUFFLE: InstructionMix(other=1, depth=latency.shuffle / latency.arithmetic),
         }
+        self._tensor_depth = latency.tensor / latency.arithmetic
         self._integer_adds = device.pipes.integer_adds
         self._debug_build = debug_build
         self._half_used = half_used
@@ -88,7 +91,7 @@ class InstructionCosts:
                 self._users[operand].append(instruction)
 
     def mix_of(self, instruction: Instruction) -> InstructionMix:
-        if instruction.in_texture_unit:
+        if instruction.in_texture_unit or (instruction.op is Op.STORE and Modifier.ASYNC in instruction.modifiers):
             return FREE
         if not self._debug_build:
             return FREE if self._is_absorbed(instruction) else self._alone(instruction)
@@ -103,6 +106,12 @@ class InstructionCosts:
             condition = instruction.operands
             return InstructionMix(
                 other=JUMP if not condition else 1 if self._is_uniform(*condition) else DIVERGENT_BRANCH
+            )
+        if isinstance(product := instruction.variant, Product):
+            if product.a is Element.F64:
+                return InstructionMix(fp64=product.multiply_adds / WARP_SIZE, depth=self._tensor_depth)
+            return InstructionMix(
+                other=1, tensor=product.multiply_adds * BITS[product.a] / 16, depth=self._tensor_depth
             )
         if cost is Cost.INTEGER:
             mix = self._integer(instruction)

@@ -18,7 +18,8 @@ from gputui.executor.costing.latency import TURNS_IN_FLIGHT, Schedule, only_stre
 from gputui.executor.costing.narrowing import half_used
 from gputui.executor.kernel import Kernel
 from gputui.executor.plan import Counts
-from gputui.ir.code import Block, Instruction, Location
+from gputui.ir.code import Block, Instruction, Location, as_integer
+from gputui.ir.matrices import Product
 from gputui.ir.operations import DIVISIONS, Atomic, Modifier, Op
 from gputui.profile.analysis import Bottleneck
 from gputui.profile.constants import SECTOR_BYTES, WARP_SIZE
@@ -63,7 +64,9 @@ class Tally:
             for block in blocks
         ]
         streaming = [] if kernel.dialect.unrolls_at_run_time else filter(only_streams_in, blocks)
-        self._overlapped = {each for block in streaming for each in block.instructions}
+        self._overlapped = {each: TURNS_IN_FLIGHT for block in streaming for each in block.instructions}
+        self._overlapped |= _copies_in_flight(kernel)
+        """Loads, with how many of each are under way at once."""
         self._spills = [max(0, kernel.registers_in(block) - registers) for block in blocks]
         self._per_visit = [self._visit_costs(block) for block in blocks]
         self._used = {operand for each in kernel.program.instructions() for operand in each.operands}
@@ -120,6 +123,8 @@ class Tally:
             per_warp.update(instruction_demand(self._device, mix) | {"warp_instructions": mix.instructions})
             per_warp.update({"depth": mix.depth, "branches": each.op is Op.BR and bool(each.operands)})
             per_warp.update({"integer_divisions": each.op in DIVISIONS and mix.special > 0})
+            if isinstance(each.variant, Product):
+                per_warp["flops_tensor"] += 2 * each.variant.multiply_adds
             if each.op.spec.counter:
                 per_warp[each.op.spec.counter] += 1
             if each.op.spec.uses_banks:
@@ -194,7 +199,7 @@ class Tally:
 
     def _all_cycles(self, latencies: Mapping[Instruction, float]) -> NDArray[np.float64]:
         def waited(access: Instruction) -> int:
-            sharing = TURNS_IN_FLIGHT if access in self._overlapped else 1
+            sharing = self._overlapped.get(access, 1)
             return 0 if self._used.isdisjoint(access.results) else round(latencies.get(access, 0) / sharing)
 
         keys = (tuple(map(waited, schedule.accesses)) for schedule in self._schedules)
@@ -204,6 +209,15 @@ class Tally:
         schedule = self._schedules[number]
         spilling = self._device.latency.l1 + 2 * self._spills[number] if self._spills[number] else 0
         return max(1, schedule.cycles(dict(zip(schedule.accesses, latencies, strict=True))) + spilling)
+
+
+def _copies_in_flight(kernel: Kernel) -> dict[Instruction, int]:
+    """An asynchronous copy has as many turns in which to land as a wait leaves pending. A barrier's has two."""
+    instructions = list(kernel.program.instructions())
+    pending = (abs(as_integer(each.operands[0]) or 0) for each in instructions if each.op is Op.ASYNC_WAIT)
+    return dict.fromkeys(
+        (each for each in instructions if Modifier.ASYNC in each.modifiers), 1 + max(pending, default=0)
+    )
 
 
 def _pass_through_l1(requests: Requests, sample: "abi.Misses", bypasses: bool) -> None:

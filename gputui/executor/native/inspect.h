@@ -99,6 +99,13 @@ OUT_OF_LINE void race(const Request& request, u32 lane, const Region& region, Re
     find(warp, RACE, request.site, lane, read<u64>(&conflict), request.addresses[lane], other.thread);
 }
 
+// Whether a record is of an asynchronous copy for which its warp has not waited.
+INLINE bool is_on_its_way(const Warp* warp, Record written) {
+    const Checker* checker = warp->worker->checker;
+    if (!written.tick || written.tick == LAST_TICK || !(checker->peer_traits[written.peer] >> IS_ASYNC & 1)) return false;
+    return written.tick >= order_of(warp->block).warps[(written.thread & ((1u << checker->block_bits) - 1)) / WARP].landed;
+}
+
 INLINE void compare(const Request& request, u32 lane, const Region& region, Shadow& shadow, u64 offset, u64 bytes) {
     Warp* warp = request.warp;
     Record mine = {order_of(warp->block).tick, u32(mode_of(request, lane, region)), u32(request.notes.peer), thread_of(warp, lane)};
@@ -119,6 +126,10 @@ INLINE void compare(const Request& request, u32 lane, const Region& region, Shad
         // This run let the threads come one by one, but two that read the lock together would both take it.
         if (request.notes.traits >> TAKES_LOCK & 1 && writer->tick && writer->thread != mine.thread && writer->mode == INDIVISIBLE)
             race(request, lane, region, mine, *writer, true, TEST_THEN_SET);
+        if (request.what.access == LOAD && is_on_its_way(warp, *writer)) {
+            find(warp, STILL_COPYING, request.site, lane, 0, request.addresses[lane]);
+            return;
+        }
         bool concurrent = clashes(*writer, true);
         if (request.what.access == LOAD) {
             // Warps run one after another, so the oldest reader stands for all but those of its own warp.

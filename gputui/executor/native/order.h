@@ -5,7 +5,7 @@
 #pragma once
 #include "lanes.h"
 
-constexpr u32 LAST_TICK = (1 << 20) - 1, PEEKS = 8;
+constexpr u32 LAST_TICK = (1 << 20) - 1, PEEKS = 8, COMMITS = 16;
 
 struct Record {
     u32 tick : 20, mode : 2, peer : 10;
@@ -22,6 +22,7 @@ struct WarpOrder {
     u32 synced, converged;  // The ticks of the last whole-warp syncwarp, and of the last warp operation of any kind.
     u32 fenced[SCOPES], barrier_at_fence[SCOPES];
     u32 peeks_made;
+    u32 commits, committed[COMMITS], landed;  // Ticks: of its latest groups of asynchronous copies, and of the last awaited.
     u32 tile_synced[WARP];  // By warp: the tick of the last barrier of a tile that holds both.
     bool acquired, just_fenced, has_pairs;
     u32 pairs[WARP][WARP];  // After partial syncwarps: up to which tick each lane has heard from each other.
@@ -96,10 +97,9 @@ INLINE void pass_barrier(Block* block) {
     order.barrier = tick(order), order.barrier_site = 0;
 }
 
-INLINE void pass_tile_barrier(Block* block, u32 start, u32 end) {
+INLINE void pass_tile_barrier(Block* block, Mask warps) {
     u32 now = tick(order_of(block));
-    for (u32 one = start; one < end; one++)
-        for (u32 other = start; other < end; other++) order_of(block).warps[one].tile_synced[other] = now;
+    EACH_LANE(one, warps) EACH_LANE(other, warps) order_of(block).warps[one].tile_synced[other] = now;
 }
 
 INLINE void sync_lanes(Warp* warp, Mask lanes) {

@@ -28,10 +28,57 @@ EXPORT Mask gputui_tile_gate(Warp* warp, Mask pending, const u32* sizes) {
         complete &= each->in_tile_barrier == each->alive, cycles = larger(cycles, each->cycles);
     for (Warp* each = block->warps + start; complete && each < block->warps + end; each++)
         each->met |= each->in_tile_barrier, each->in_tile_barrier = 0, each->cycles = cycles, warp->worker->changes++;
-    if (complete && block->order) pass_tile_barrier(block, start, end);
+    if (complete && block->order) pass_tile_barrier(block, (1ull << end) - (1ull << start));
     Mask passing = pending & warp->met;
     warp->met &= ~passing, warp->spinning |= pending & ~passing;
     return passing;
+}
+
+// The hardware counts whole warps. `given` has each lane's barrier, then its count of threads, then whether it waits.
+EXPORT Mask gputui_named_gate(Warp* warp, Mask pending, const u32* given) {
+    Block* block = warp->block;
+    Mask arriving = pending & ~warp->met & ~warp->in_tile_barrier;
+    warp->in_tile_barrier |= arriving;
+    if (arriving && warp->in_tile_barrier == warp->alive) {
+        u32 lane = first(arriving), number = given[lane] % 16;
+        block->named_threads[number] += WARP, block->named_warps[number] |= 1u << warp->number, warp->worker->changes++;
+        if (given[2 * WARP + lane]) warp->named_barrier = number + 1;
+        else warp->met |= warp->in_tile_barrier, warp->in_tile_barrier = 0;
+        if (block->named_threads[number] >= given[WARP + lane]) {
+            u64 cycles = 0;
+            EACH_LANE(each, block->named_warps[number]) cycles = larger(cycles, block->warps[each].cycles);
+            EACH_WARP(each, block)
+                if (each->named_barrier == number + 1)
+                    each->met |= each->in_tile_barrier, each->in_tile_barrier = each->named_barrier = 0, each->cycles = cycles;
+            if (block->order) pass_tile_barrier(block, block->named_warps[number]);
+            block->named_threads[number] = block->named_warps[number] = 0;
+        }
+    }
+    Mask passing = pending & warp->met;
+    warp->met &= ~passing, warp->spinning |= pending & ~passing;
+    return passing;
+}
+
+// The launch stalls here, and the executor then runs the kernels that it has launched.
+EXPORT Mask gputui_child_gate(Warp* warp, Mask pending) {
+    if (!warp->worker->launch->has_children) return pending;
+    warp->spinning |= pending;
+    return 0;
+}
+
+INLINE u32 reduced(u32 call, u32 a, u32 b) {
+    return call == REDUCE_ADD ? a + b : call == REDUCE_AND ? a & b : call == REDUCE_OR ? a | b : call == REDUCE_XOR ? a ^ b
+           : call == REDUCE_MAX ? larger<i32>(a, b) : call == REDUCE_MIN ? smaller<i32>(a, b)
+           : call == REDUCE_UMAX ? larger(a, b) : smaller(a, b);
+}
+
+INLINE void reduce(Warp* warp, u32 call, Mask lanes, const WarpArguments& given) {
+    for (Mask left = lanes, group; left; left &= ~group) {
+        group = (given.members[first(left)] | (left & -left)) & left;
+        u32 total = given.values[first(group)];
+        EACH_LANE(lane, group & (group - 1)) total = reduced(call, total, given.values[lane]);
+        EACH_LANE(lane, group) warp->results[lane] = total;
+    }
 }
 
 // `bounds` holds the mask of a segment in its second byte and the last lane in its first, as in PTX.
@@ -53,6 +100,7 @@ OUT_OF_LINE void exchange(Warp* warp, u32 site, u32 call, Mask lanes, const Warp
     if (warp->block->order) watch_warp_call(warp, site, call, lanes, given.members);
     warp->deposited &= ~lanes, warp->forced &= ~lanes;
     if (call <= SHUFFLE_BFLY) return shuffle(warp, site, call, lanes, given);
+    if (call >= REDUCE_ADD) return reduce(warp, call, lanes, given);
     auto values = read<Lanes<u32>>(given.values), upper = read<Lanes<u32>>(given.operands);
     Mask ayes = where(values != 0);
     if (call != WARP_BARRIER) EACH_LANE(lane, lanes) {
@@ -99,12 +147,13 @@ EXPORT u32 gputui_polls_on(Warp* warp, Mask pending) {
     return false;
 }
 
-// printf, malloc and free. Each lane's result takes the place of its first argument. The heap leaves sizes in the second.
+// printf, malloc, free and launches. Each lane's result takes the place of its first argument. The heap leaves sizes in the second.
 EXPORT void gputui_serve(Warp* warp, u32 service, u32 site, Mask mask, u64* first, u64* second) {
     if (warp->worker->halted) return;
     serve(warp, Service(service), site, mask, first, second);
     if (service != PRINT) warp->worker->changes++;
-    if (service != PRINT && warp->worker->checker) watch_heap(warp, service == MALLOC, mask, first, second);
+    if (service == DEVICE_CALL) warp->worker->launch->has_children = true;
+    else if (service != PRINT && warp->worker->checker) watch_heap(warp, service == MALLOC, mask, first, second);
 }
 
 // The threads stop, and the others that are on the GPU with them run on, so that each failure is told.

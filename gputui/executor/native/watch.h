@@ -93,3 +93,17 @@ EXPORT void gputui_out_of_bounds(Warp* warp, u32 site, Mask mask, const u64* tex
         finding->farthest = larger(finding->farthest, indices[lane]);
     }
 }
+
+EXPORT void gputui_async_commit(Warp* warp) {
+    if (!warp->worker->checker) return;
+    WarpOrder& order = order_of(warp);
+    order.committed[order.commits++ % COMMITS] = tick(order_of(warp->block));
+}
+
+// For all but the last `groups`. With fewer than none, for copies that were never committed too.
+EXPORT void gputui_async_wait(Warp* warp, const i32* groups) {
+    if (!warp->worker->checker) return;
+    WarpOrder& order = order_of(warp);
+    if (*groups < 0) order.landed = tick(order_of(warp->block));
+    else if (*groups < order.commits) order.landed = larger(order.landed, order.committed[(order.commits - 1 - *groups) % COMMITS]);
+}

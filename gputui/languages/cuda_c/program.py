@@ -67,7 +67,7 @@ def _run(session: Session, argv: list[str]) -> int:
     except Exited as exited:
         runtime.end("cudaDeviceSynchronize()")
         if not exited.status:  # A program that gives up need not tidy up.
-            session.report_leaks()
+            session.report_leaks(session.context.owned.values())
         return exited.status
     except BadPointer as bad:
         native.flush()

@@ -11,7 +11,7 @@ from gputui.reports.advice.host import host_advice
 from gputui.reports.advice.kernels import kernel_advice
 from gputui.reports.advice.stopwatch import stopwatch_advice
 from gputui.reports.advice.value import Advice
-from gputui.reports.labels import NO_KERNELS, NOT_ANALYSED, origin
+from gputui.reports.labels import NO_KERNELS, origin, why_not_analysed
 from gputui.reports.units import format_time
 
 WIDTH = 100
@@ -33,7 +33,7 @@ def advice_lines(profile: Profile, most: int | None = 3) -> list[str]:
     if most is not None and len(worthwhile) > most:
         lines += ["", f"{len(worthwhile) - most} more with --print-advice."]
     if most is None and any(launch.analysis is None for launch in profile.launches):
-        lines += ["", NOT_ANALYSED]
+        lines += ["", why_not_analysed(profile)]
     elif most is None and not shown:
         lines.append(NO_KERNELS)
     return [f"Advice ({origin(profile)}):", *lines] if lines else []

@@ -13,6 +13,7 @@ COPIES = {
     "HtoD": "[CUDA memcpy Host-to-Device]",
     "DtoH": "[CUDA memcpy Device-to-Host]",
     "DtoD": "[CUDA memcpy Device-to-Device]",
+    "PtoP": "[CUDA memcpy Peer-to-Peer]",
     "memset": "[CUDA memset]",
 }
 SPREAD = ("Avg", "Med", "Min", "Max", "StdDev")

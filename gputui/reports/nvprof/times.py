@@ -1,16 +1,21 @@
 """nvprof's tables of times: the summary and the two traces."""
 
+from collections import Counter, defaultdict
 from operator import attrgetter
 from typing import Any
 
+from gputui.files.text import one_line
 from gputui.profile.profile import Copy, Launch, Profile
 from gputui.reports.labels import NO_KERNELS, copy_name
 from gputui.reports.readings import CONTEXT
 from gputui.reports.summary import api_calls, gpu_activities
 from gputui.reports.table import Column, Style, Table, table_lines
+from gputui.reports.units import counted
 
 NO_CALLS = "No API activities were profiled."
 DEVICE_CHARACTERS = 15
+CHILD = "> "
+"""Marks a launch from device code, once for each kernel above it."""
 
 NAMES = (Column("Name", "name", only="text"), Column("Name", "text", only="csv"))
 SPAN = (Column("Start", "time", 8), Column("Duration", "time", 10))
@@ -53,12 +58,13 @@ LEGEND = (
 )
 
 
-def device_label(profile: Profile) -> str:
-    return f"{profile.device} (0)"
+def device_label(profile: Profile, gpu: int = 0) -> str:
+    return f"{profile.device} ({gpu})"
 
 
-def where(profile: Profile, stream: int, style: Style) -> tuple[str, str, str]:
-    return device_label(profile)[: None if style.csv else DEVICE_CHARACTERS], str(CONTEXT), str(stream)
+def where(profile: Profile, stream: int, style: Style, gpu: int = 0) -> tuple[str, str, str]:
+    """Each GPU has a context of its own."""
+    return device_label(profile, gpu)[: None if style.csv else DEVICE_CHARACTERS], str(CONTEXT + gpu), str(stream)
 
 
 def summary_lines(profile: Profile, style: Style, gpu: bool = True, api: bool = True) -> list[str]:
@@ -71,16 +77,36 @@ def summary_lines(profile: Profile, style: Style, gpu: bool = True, api: bool = 
     return [
         *([NO_KERNELS] if gpu and not profile.launches else []),
         *(table_lines(Table(SUMMARY, rows), style) if rows else []),
+        *(_children(profile) if gpu and not style.csv else []),
         *([NO_CALLS] if api and not profile.calls else []),
     ]
 
 
+def _children(profile: Profile) -> list[str]:
+    parents = {launch.correlation: launch.kernel for launch in profile.launches} if profile.device_launches else {}
+    families: dict[str, Counter[str]] = defaultdict(Counter)
+    for child in profile.device_launches:
+        families[parents.get(child.correlation, "a kernel")][child.kernel] += 1
+    return [
+        one_line(f"The time of {parent} includes what it launched: ")
+        + one_line(", ".join(f"{name} {counted(count, 'time')}" for name, count in children.items()) + ".")
+        for parent, children in families.items()
+    ]
+
+
 def gpu_trace_lines(profile: Profile, style: Style) -> list[str]:
-    works: list[Launch | Copy] = [*profile.launches, *profile.copies]
+    works: list[Launch | Copy] = [*profile.launches, *profile.device_launches, *profile.copies]
     if not works:
         return [NO_KERNELS]
     rows = [
-        (work.start, work.ns, *_details(work), *where(profile, work.stream, style), *_names(work), work.correlation)
+        (
+            work.start,
+            work.ns,
+            *_details(work),
+            *where(profile, work.stream, style, work.gpu),
+            *_names(work),
+            work.correlation,
+        )
         for work in sorted(works, key=attrgetter("start", "correlation"))
     ]
     estimated = ", estimated" if profile.source == "modelled" else ""
@@ -100,11 +126,13 @@ def api_trace_lines(profile: Profile, style: Style) -> list[str]:
 def _names(work: Launch | Copy) -> tuple[str, str]:
     if isinstance(work, Copy):
         return copy_name(work), copy_name(work)
-    return f"{work.signature} [{work.correlation}]", work.signature
+    return f"{CHILD * work.depth}{work.signature} [{work.correlation}]", work.signature
 
 
 def _details(work: Launch | Copy) -> tuple[Any, ...]:
     """The cells for `OF_A_LAUNCH` and `OF_A_COPY`."""
+    if isinstance(work, Launch) and work.is_estimate:
+        return (None,) * len(OF_A_LAUNCH + OF_A_COPY)
     if isinstance(work, Launch):
         shapes = "({} {} {})".format(*work.grid), "({} {} {})".format(*work.block)
         resources = work.registers, work.static_shared, work.dynamic_shared
@@ -114,6 +142,7 @@ def _details(work: Launch | Copy) -> tuple[Any, ...]:
         "HtoD": (host, "Device"),
         "DtoH": ("Device", host),
         "DtoD": ("Device", "Device"),
+        "PtoP": ("Device", "Device"),
         "memset": (None, "Device"),
     }
     rate = work.bytes * 1e9 / work.ns if work.ns else 0

@@ -13,18 +13,25 @@ from gputui.runtime.findings import Findings
 from gputui.runtime.gpu import Gpu
 from gputui.runtime.host import Host
 from gputui.runtime.observer import Observer
-from gputui.runtime.timeline import Event, Stream
-from gputui.runtime.work import Copy, Done, HostCall, Launch, Memset, Record, StreamOrdered, View, Wait
+from gputui.runtime.timeline import Awaited, Stream
+from gputui.runtime.work import Copy, Done, HostCall, Launch, Memset, Record, Routine, StreamOrdered, View, Wait
 
-COPIES = {"HtoD": "the copy to the device", "DtoH": "the copy to the host", "DtoD": "the copy", "memset": "the memset"}
+COPIES = {
+    "HtoD": "the copy to the device",
+    "DtoH": "the copy to the host",
+    "DtoD": "the copy",
+    "PtoP": "the copy between GPUs",
+    "memset": "the memset",
+}
 
 
 class HostChecker(Observer):
-    def __init__(self, gpu: Gpu, host: Host, findings: Findings) -> None:
-        assert gpu.executor.checker
-        self._order = StreamOrder(gpu.timeline.default_stream)
-        self._checker = gpu.executor.checker
-        self._memory = gpu.memory
+    def __init__(self, gpus: list[Gpu], host: Host, findings: Findings) -> None:
+        assert gpus[0].executor.checker
+        self._order = StreamOrder([gpu.timeline.default_stream for gpu in gpus])
+        self._checker = gpus[0].executor.checker
+        self._checker.exact_footprints = len(gpus) > 1
+        self._memory = gpus[0].memory
         self._host = host
         self._findings = findings
         self._pending = Pending()
@@ -55,7 +62,7 @@ class HostChecker(Observer):
             self._guard.refresh()
             self.call_ended()
 
-    def host_waited(self, what: Stream | Event | None) -> None:
+    def host_waited(self, what: Awaited) -> None:
         self._order.host_waits(what)
         self._pending.forget_finished()
         self._guard.refresh()
@@ -64,6 +71,8 @@ class HostChecker(Observer):
         match done.work:
             case Launch(kernel) if done.outcome:
                 self._launched(kernel.name, done.stream, done.outcome, done.was_set_aside)
+            case Routine():
+                self._computed(done.work, done.stream)
             case Copy(direction, target, source, blocking=blocking):
                 self._copied(direction, target, source, done.stream, blocking)
             case Memset(target, blocking=blocking):
@@ -94,10 +103,24 @@ class HostChecker(Observer):
                 if len(spans):
                     self._add(allocation, Use(ticket, kernel, how, spans, _places(line, self._host.place), is_exact))
 
+    def _computed(self, routine: Routine, stream: Stream) -> None:
+        ticket = self._order.issue(stream)
+        for how, views in (("read", routine.reads), ("write", routine.writes)):
+            for view in views:
+                if not (view.size and (allocation := self._memory.holding(view.ctypes.data))):
+                    continue
+                self._add(allocation, Use(ticket, routine.name, how, spans_of(view, allocation.host), self._host.here))
+                if how == "write":
+                    self._checker.written(view)
+                elif self._checker.unwritten_bytes(view) == view.nbytes:
+                    self._report_unwritten(allocation, view, f"that {routine.name} reads")
+
     def _copied(self, direction: Direction, written: View, read: View | None, stream: Stream, blocking: bool) -> None:
         target, source = (None if view is None else self._memory.holding(view.ctypes.data) for view in (written, read))
         self._follow_initialisation(written, read, target, source)
-        stays_on_device = direction in ("DtoD", "memset") and not any(end.is_on_host for end in (target, source) if end)
+        stays_on_device = direction in ("DtoD", "PtoP", "memset") and not any(
+            end.is_on_host for end in (target, source) if end
+        )
         host_waits = not stays_on_device if blocking else direction == "DtoH" and target is None
         is_sure = not blocking  # cudaMemset need not wait, though programs that count on it usually get away with it.
         ticket = self._order.issue(stream)
@@ -137,13 +160,13 @@ class HostChecker(Observer):
             else:
                 self._checker.copied(written, from_device)
         elif source and from_device is not None:
-            self._check_written(source, from_device)
+            self._report_unwritten(source, from_device, "copied here")
 
-    def _check_written(self, source: Allocation, view: View) -> None:
+    def _report_unwritten(self, source: Allocation, view: View, use: str) -> None:
         if unwritten := self._checker.unwritten_bytes(view):
             is_all = unwritten >= view.nbytes
             share = "any" if is_all else f"{unwritten:,}"
-            message = f"Nothing has written {share} of the {view.nbytes:,} bytes copied here from {describe(source)}."
+            message = f"Nothing has written {share} of the {view.nbytes:,} bytes {use} from {describe(source)}."
             advice = "New device memory holds anything. Check that a kernel writes all of it, or clear it first."
             is_error = is_all and not self._findings.has_error  # A launch that failed explains it.
             places = _places(self._host.place, source.place)

@@ -1,5 +1,6 @@
 """What every run, checked or not, tells the user about its launches."""
 
+from gputui.executor.children import descendants
 from gputui.executor.kernel import Kernel
 from gputui.kinds import Kind
 from gputui.problem import Place, Problem
@@ -31,18 +32,21 @@ class LaunchDiagnostics(Observer):
     def before(self, work: Work) -> None:
         if isinstance(work, Launch):
             self._last_launch = self._host.here
-            if work.kernel not in self._seen:
-                self._seen.add(work.kernel)
-                for note in kernel_notes(self._gpu.device, work.kernel):
-                    self._findings.add(note)
+            self._note_features(work.kernel)
+
+    def _note_features(self, kernel: Kernel) -> None:
+        if kernel not in self._seen:
+            self._seen.add(kernel)
+            for note in kernel_notes(self._gpu.device, kernel):
+                self._findings.add(note)
 
     def after(self, done: Done) -> None:
         if isinstance(launch := done.work, Launch) and (outcome := done.outcome):
             self._latest = done
             for finding in outcome.findings:
-                self._findings.add(
-                    self._frees.with_host_lines(finding, self._host.place, launch.parameters), by_line=True
-                )
+                self._findings.add(self._frees.with_host_lines(finding, self._host.place, launch), by_line=True)
+            for child in descendants(outcome.children):
+                self._note_features(child.kernel)
             if not outcome.fault:
                 self._check_stack(launch.kernel, outcome.depth)
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from gputui.runtime.timeline import Event, Stream
+from gputui.runtime.timeline import Awaited, Event, Stream
 
 
 @dataclass(eq=False, slots=True)
 class Queue:
     """A stream's work, numbered from 1."""
 
+    gpu: int
     issued: int = 0
     awaited: int = 0
     """The host has waited for this much, which therefore precedes all that it does next."""
@@ -35,12 +36,12 @@ class Ticket(NamedTuple):
 
 
 class StreamOrder:
-    def __init__(self, default_stream: Stream) -> None:
-        self._default_stream = default_stream
+    def __init__(self, default_streams: list[Stream]) -> None:
+        self._default_streams = default_streams
         self._queues: WeakKeyDictionary[Stream, Queue] = WeakKeyDictionary()
         self._events: WeakKeyDictionary[Event, Clock] = WeakKeyDictionary()
-        self._blocking: Clock = {}
-        """What the default stream's next work waits for."""
+        self._blocking: list[Clock] = [{} for _ in default_streams]
+        """What each default stream's next work waits for."""
         self._everything: Clock = {}
 
     def issue(self, stream: Stream) -> Ticket:
@@ -56,9 +57,10 @@ class StreamOrder:
     def stream_waits(self, stream: Stream, event: Event) -> None:
         self._follow(stream, self._events.get(event, {}))
 
-    def host_waits(self, what: Stream | Event | None) -> None:
-        if what is None:
-            clock = self._everything
+    def host_waits(self, what: Awaited) -> None:
+        if isinstance(what, int):
+            clock = {queue: number for queue, number in self._everything.items() if queue.gpu == what}
+            clock = _join(clock, *(queue.follows for queue in clock)) if len(self._blocking) > 1 else clock
         else:
             clock = self._events.get(what, {}) if isinstance(what, Event) else self._before(what)
         for queue, number in clock.items():
@@ -67,19 +69,19 @@ class StreamOrder:
 
     def _queue(self, stream: Stream) -> Queue:
         if stream not in self._queues:
-            self._queues[stream] = Queue()
+            self._queues[stream] = Queue(stream.gpu)
         return self._queues[stream]
 
     def _before(self, stream: Stream) -> Clock:
-        if stream is self._default_stream:
-            return self._blocking
+        if stream.is_default:
+            return self._blocking[stream.gpu]
         own = self._queue(stream).follows
-        return _join(own, self._queue(self._default_stream).follows) if stream.blocking else own
+        return _join(own, self._queue(self._default_streams[stream.gpu]).follows) if stream.blocking else own
 
     def _follow(self, stream: Stream, more: Clock) -> Clock:
         clock = self._queue(stream).follows = _join(self._before(stream), more)
         if stream.blocking:
-            self._blocking = _join(self._blocking, clock)
+            self._blocking[stream.gpu] = _join(self._blocking[stream.gpu], clock)
         return clock
 
 

@@ -28,7 +28,7 @@ class Choice:
 
     @property
     def label(self) -> str:
-        shape = f"<<<{extent(self.launch.grid)}, {extent(self.launch.block)}>>>"
+        shape = "" if self.launch.is_estimate else f"<<<{extent(self.launch.grid)}, {extent(self.launch.block)}>>>"
         return f"{self.name}{shape}  {self.calls:,} launch{'' if self.calls == 1 else 'es'}"
 
 
@@ -39,7 +39,7 @@ def extent(size: Dim3) -> str:
 def choices(profile: Profile, path: str) -> list[Choice]:
     """The costliest is first."""
     kernels: dict[str, dict[object, list[Launch]]] = defaultdict(lambda: defaultdict(list))
-    for launch in profile.launches:
+    for launch in (*profile.launches, *profile.device_launches):
         kernels[launch.signature][launch.grid, launch.block, launch.dynamic_shared].append(launch)
     names, found = short_names(profile), []
     for signature, shapes in kernels.items():

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from gputui.files.source import Source
 from gputui.profile.profile import Migrations, Profile
 from gputui.reports.advice import advice_lines
-from gputui.reports.labels import NO_KERNELS, origin
+from gputui.reports.labels import ESTIMATED, NO_KERNELS, origin
 from gputui.reports.listing import listing_lines
 from gputui.reports.nvprof.counters import counter_lines, counter_trace_lines
 from gputui.reports.nvprof.times import api_trace_lines, gpu_trace_lines, summary_lines
@@ -110,6 +110,8 @@ def report(profile: Profile, choice: ReportOptions) -> Iterator[Status | list[st
 def _no_counters(profile: Profile) -> Status:
     if not profile.launches:
         return Status(f"Warning: {NO_KERNELS}")
+    if all(launch.is_estimate for launch in profile.launches):
+        return Status(f"Warning: {ESTIMATED}")
     if all(launch.analysis is None for launch in profile.launches):
         return Status("Warning: A measured profile holds times alone, so it has no metrics or events.")
     names = ", ".join(dict.fromkeys(launch.kernel for launch in profile.launches))

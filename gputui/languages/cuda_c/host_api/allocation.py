@@ -7,10 +7,11 @@ from gputui.executor.memory import DEVICE_WINDOW, Allocation, MemoryKind, host_b
 from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api
 from gputui.languages.cuda_c.host_api.declarations import c_type
+from gputui.languages.cuda_c.host_api.devices import checked_gpu
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.session import FREED_BY, Session
 from gputui.runtime.timeline import Stream
-from gputui.runtime.work import Prefetch, StreamOrdered
+from gputui.runtime.work import Prefetch
 
 PITCH_UNIT = 512
 MEMORY_TYPES = {"pinned": 1, "device": 2, "variable": 2, "constant": 2, "heap": 2, "managed": 3}
@@ -20,12 +21,6 @@ CPU = -1
 @api
 def cudaMalloc(session: Session, pointer: Out[c_uint64], size: Size) -> None:
     _allocate(session, pointer, size, "device")
-
-
-@api
-def cudaMallocAsync(session: Session, pointer: Out[c_uint64], size: Size, stream: Stream) -> None:
-    if allocation := _allocate(session, pointer, size, "device"):
-        session.runtime.submit(stream, StreamOrdered(allocation, frees=False))
 
 
 @api
@@ -80,22 +75,15 @@ def cudaHostUnregister(session: Session, pointer: Address) -> None:
 def cudaFree(session: Session, pointer: Address) -> None:
     if pointer:
         session.raise_any_fault()
-        session.runtime.heap.free(_disown(session, pointer, "cudaFree"))
-
-
-@api
-def cudaFreeAsync(session: Session, pointer: Address, stream: Stream) -> None:
-    if pointer:
-        allocation = _disown(session, pointer, "cudaFree")
-        session.runtime.submit(stream, StreamOrdered(allocation, frees=True))
-        session.runtime.heap.release(allocation)
+        session.runtime.captures.refuse_unsafe_call()
+        session.runtime.heap.free(disown(session, pointer, "cudaFree"))
 
 
 @api
 def cudaFreeHost(session: Session, pointer: Address) -> None:
     if pointer:
         session.raise_any_fault()
-        session.runtime.heap.free(_disown(session, pointer, "cudaFreeHost"))
+        session.runtime.heap.free(disown(session, pointer, "cudaFreeHost"))
 
 
 @api
@@ -117,7 +105,7 @@ def cudaHostGetDevicePointer(session: Session, device: Out[c_uint64], host: Addr
 def cudaPointerGetAttributes(session: Session, attributes: Address, pointer: Address) -> None:
     answer = c_type("cudaPointerAttributes")(device=-2, hostPointer=pointer)
     if allocation := session.runtime.memory.find(pointer):
-        answer.type, answer.device, answer.devicePointer = MEMORY_TYPES[allocation.kind], 0, pointer
+        answer.type, answer.device, answer.devicePointer = MEMORY_TYPES[allocation.kind], allocation.gpu, pointer
         answer.hostPointer = 0 if pointer in DEVICE_WINDOW else pointer
     session.store(attributes, answer)
 
@@ -134,8 +122,8 @@ def cudaGetSymbolSize(session: Session, size: Out[c_size_t], symbol: Address) ->
 
 @api
 def cudaMemPrefetchAsync(session: Session, pointer: Address, size: Size, device: int, stream: Stream) -> None:
-    if device not in (0, CPU):
-        raise failure("cudaErrorInvalidDevice", f"there is no device {device}")
+    if device != CPU:
+        checked_gpu(session, device)
     allocation = _check_managed(session, pointer, size)
     session.runtime.submit(stream, Prefetch(allocation, pointer - allocation.address, size, device != CPU))
 
@@ -160,6 +148,7 @@ def _check_managed(session: Session, pointer: int, size: int) -> Allocation:
 
 def _allocate(session: Session, pointer: Out[c_uint64], size: int, kind: MemoryKind) -> Allocation | None:
     pointer.set(0)
+    session.runtime.captures.refuse_unsafe_call()
     if not size:
         return None
     allocation = session.runtime.heap.allocate(size, kind)
@@ -168,7 +157,7 @@ def _allocate(session: Session, pointer: Out[c_uint64], size: int, kind: MemoryK
     return allocation
 
 
-def _disown(session: Session, pointer: int, function: str) -> Allocation:
+def disown(session: Session, pointer: int, function: str) -> Allocation:
     owned, memory = session.context.owned, session.runtime.memory
     if pointer in session.context.arrays:
         raise failure(INVALID_VALUE, "that is a CUDA array", "Free it with cudaFreeArray.", Kind.BAD_FREE)

@@ -1,65 +1,50 @@
 """CUDA arrays. One is plain device memory here, row after row, and its address is its handle."""
 
-from ctypes import c_int, c_uint64
-from typing import NamedTuple
+from ctypes import c_uint64
 
 from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api
 from gputui.languages.cuda_c.host_api.copies import copy_rows
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
-from gputui.languages.cuda_c.host_api.session import BAD_HANDLE, Session
+from gputui.languages.cuda_c.host_api.images import ChannelDescription, Image, image_of, read_format
+from gputui.languages.cuda_c.host_api.session import Session
 
-SIGNED, UNSIGNED, FLOAT = range(3)
-CHANNEL_BITS = {SIGNED: (8, 16, 32), UNSIGNED: (8, 16, 32), FLOAT: (32,)}
-ChannelDescription = c_int * 5
-
-
-class Format(NamedTuple):
-    channels: int
-    channel_bytes: int
-    kind: int
-
-    @property
-    def texel_bytes(self) -> int:
-        return self.channels * self.channel_bytes
-
-
-class Image(NamedTuple):
-    address: int
-    format: Format
-    width: int
-    height: int
-    pitch: int
-
-
-def read_format(description: list[int]) -> Format:
-    *bits, kind = description
-    channels = bits.count(bits[0])
-    if bits[0] not in CHANNEL_BITS.get(kind, ()) or channels == 3 or any(bits[channels:]):
-        cause = "a texel has 1, 2 or 4 equal channels, each a float or an integer of 8, 16 or 32 bits"
-        raise failure("cudaErrorInvalidChannelDescriptor", cause, "Use cudaCreateChannelDesc<T>().", Kind.BAD_TEXTURE)
-    return Format(channels, bits[0] // 8, kind)
-
-
-def image_of(session: Session, array: int) -> Image:
-    if array not in session.context.arrays:
-        raise failure(
-            BAD_HANDLE, "the array was never allocated, or was freed", "Use cudaMallocArray.", Kind.BAD_HANDLE
-        )
-    image: Image = session.context.arrays[array]
-    return image
+LAYERED = 1
 
 
 @api
-def cudaMallocArray(session: Session, array: Out[c_uint64], description: Address, width: Size, height: Size) -> None:
+def cudaMallocArray(
+    session: Session, array: Out[c_uint64], description: Address, width: Size, height: Size, flags: int
+) -> None:
+    array.set(_allocate(session, description, width, height, 0, flags))
+
+
+@api
+def cudaMalloc3DArray(
+    session: Session, array: Out[c_uint64], description: Address, extent: Address, flags: int
+) -> None:
+    size = session.load(extent, "cudaExtent")
+    if (flags & LAYERED and not size.depth) or (size.depth and not size.height and not flags & LAYERED):
+        cause = "the depth counts the layers of a layered array, and any other with a depth needs a height"
+        raise failure(INVALID_VALUE, cause, kind=Kind.BAD_TEXTURE)
+    array.set(_allocate(session, description, size.width, size.height, size.depth, flags))
+
+
+@api
+def cudaGetChannelDesc(session: Session, description: Address, array: Address) -> None:
+    channels, channel_bytes, kind = image_of(session, array).format
+    session.store(description, ChannelDescription(*(8 * channel_bytes * (n < channels) for n in range(4)), kind))
+
+
+def _allocate(session: Session, description: int, width: int, height: int, depth: int, flags: int) -> int:
     texel = read_format(session.load(description, ChannelDescription))
     if not width:
         raise failure(INVALID_VALUE, "the array's width is 0", kind=Kind.BAD_TEXTURE)
-    pitch, rows = width * texel.texel_bytes, max(height, 1)
-    allocation = session.runtime.heap.allocate(pitch * rows, "device")
+    pitch, rows, slices = width * texel.texel_bytes, max(height, 1), max(depth, 1)
+    allocation = session.runtime.heap.allocate(pitch * rows * slices, "device")
     session.context.owned[allocation.address] = allocation
-    session.context.arrays[allocation.address] = Image(allocation.address, texel, width, rows, pitch)
-    array.set(allocation.address)
+    session.context.arrays[allocation.address] = Image(allocation.address, texel, width, rows, pitch, slices, flags)
+    return allocation.address
 
 
 @api

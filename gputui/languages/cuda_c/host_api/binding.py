@@ -17,6 +17,7 @@ from gputui.runtime.timeline import Event, Stream
 
 Address = Annotated[int, "unsigned"]
 Size = Annotated[int, "unsigned"]
+Long = Annotated[int, "long"]
 CType = TypeVar("CType")
 Body = TypeVar("Body", bound=Callable[..., int | None])
 Reader = Callable[[Session, int], object]
@@ -35,16 +36,20 @@ class Out(Generic[CType]):
 
 
 class ApiFunction(NamedTuple):
+    name: str
     body: Callable[..., int | None]
     readers: tuple[Reader, ...]
     needs_context: bool
     in_profile: bool
+    failure_status: int = 0
+    """What a library returns when the runtime has failed it."""
 
 
 FUNCTIONS: dict[bytes, ApiFunction] = {}
 READERS: dict[object, Reader] = {
     int: lambda session, word: ctypes.c_int(word).value,
     Address: lambda session, word: word,
+    Long: lambda session, word: ctypes.c_int64(word).value,
     Stream: Session.stream,
     Event: Session.event,
 }
@@ -66,10 +71,14 @@ def shim_request(body: Body) -> Body:
 
 
 def _bind(body: Body, needs_context: bool, in_profile: bool) -> Body:
-    _, *parameters = inspect.signature(body, eval_str=True).parameters.values()
-    readers = tuple(_reader(parameter.annotation) for parameter in parameters)
-    FUNCTIONS[body.__name__.encode()] = ApiFunction(body, readers, needs_context, in_profile)
+    FUNCTIONS[body.__name__.encode()] = ApiFunction(body.__name__, body, readers_of(body), needs_context, in_profile)
     return body
+
+
+def readers_of(body: Callable[..., object]) -> tuple[Reader, ...]:
+    """For all its parameters but the first."""
+    _, *parameters = inspect.signature(body, eval_str=True).parameters.values()
+    return tuple(_reader(parameter.annotation) for parameter in parameters)
 
 
 def _reader(annotation: object) -> Reader:

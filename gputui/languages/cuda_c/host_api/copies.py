@@ -9,9 +9,11 @@ from gputui.executor.memory import DEVICE_WINDOW, Allocation, Bytes, host_bytes
 from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Size, api
 from gputui.languages.cuda_c.host_api.declarations import ENUMS
+from gputui.languages.cuda_c.host_api.devices import checked_gpu
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
+from gputui.languages.cuda_c.host_api.images import Image, image_of
 from gputui.languages.cuda_c.host_api.session import Session
-from gputui.problem import Problem, Refusal
+from gputui.problem import Problem
 from gputui.profile.profile import Direction
 from gputui.runtime.timeline import Stream
 from gputui.runtime.work import Copy, Memset
@@ -65,8 +67,8 @@ def cudaMemcpyPeer(session: Session, to: Address, to_device: int, source: Addres
 def cudaMemcpyPeerAsync(
     session: Session, to: Address, to_device: int, source: Address, device: int, size: Size, stream: Stream
 ) -> None:
-    if to_device or device:
-        raise failure("cudaErrorInvalidDevice", "there is only device 0")
+    for each in (to_device, device):
+        checked_gpu(session, each)
     cudaMemcpyAsync(session, to, source, size, DEVICE_TO_DEVICE, stream)
 
 
@@ -175,10 +177,24 @@ def copy_rows(
 
 
 def _copy_3d(session: Session, copy: Any, stream: Stream | None) -> None:
-    if copy.srcArray or copy.dstArray:
-        raise Refusal(Problem(Kind.NOT_SUPPORTED, "Not supported: 3D CUDA arrays.", "Use cudaMalloc3D.", session.here))
-    to, source = _rows(copy.dstPtr, copy.dstPos), _rows(copy.srcPtr, copy.srcPos)
-    _copy(session, to, source, _box(copy.extent), copy.kind, stream)
+    """Where an array takes part, the extent counts its texels."""
+    ends = (copy.dstArray, copy.dstPtr, copy.dstPos), (copy.srcArray, copy.srcPtr, copy.srcPos)
+    images = [image_of(session, array) if array else None for array, _, _ in ends]
+    box = _box(copy.extent)
+    box = box._replace(width=box.width * max(image.format.texel_bytes if image else 1 for image in images))
+    to, source = (
+        _rows_in(image, at, box) if image else _rows(pitched, at)
+        for image, (_, pitched, at) in zip(images, ends, strict=True)
+    )
+    _copy(session, to, source, box, copy.kind, stream)
+
+
+def _rows_in(image: Image, at: Any, box: Box) -> Rows:
+    column, slice_pitch = at.x * image.format.texel_bytes, image.pitch * image.height
+    if column + box.width > image.pitch or at.y + box.height > image.height or at.z + box.depth > image.depth:
+        cause = f"the copy leaves the array, which is {image.width:,} by {image.height:,} by {image.depth:,} texels"
+        raise failure(INVALID_VALUE, cause, "With an array, the extent's width counts texels.", Kind.OUT_OF_BOUNDS)
+    return Rows(image.address + at.z * slice_pitch + at.y * image.pitch + column, image.pitch, slice_pitch)
 
 
 def _copy(session: Session, to: Rows, source: Rows, box: Box, kind: int, stream: Stream | None) -> None:

@@ -7,9 +7,21 @@ from pathlib import Path
 from gputui.executor.c_header import CHeader
 
 INCLUDE = Path(__file__).parents[1] / "include"
-SCALARS = {"char": ctypes.c_char, "int": ctypes.c_int, "size_t": ctypes.c_size_t, "cudaArray_t": ctypes.c_size_t}
+SCALARS = {
+    "char": ctypes.c_char,
+    "int": ctypes.c_int,
+    "size_t": ctypes.c_size_t,
+    "unsigned": ctypes.c_uint,
+    "dim3": ctypes.c_uint * 3,
+    "cudaArray_t": ctypes.c_size_t,
+    "cudaHostFn_t": ctypes.c_size_t,
+}
 HEADER = CHeader(
-    "".join((INCLUDE / name).read_text("utf-8") for name in ("driver_types.h", "gputui/host/properties.h")), SCALARS
+    "".join(
+        (INCLUDE / name).read_text("utf-8")
+        for name in ("driver_types.h", "gputui/host/properties.h", "gputui/host/graphs.h")
+    ),
+    SCALARS,
 )
 ERRORS = (INCLUDE / "gputui/host/errors.def").read_text("utf-8")
 

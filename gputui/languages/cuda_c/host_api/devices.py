@@ -3,17 +3,20 @@
 from ctypes import c_int, c_size_t, c_uint
 from dataclasses import fields
 
+from gputui import limits
 from gputui.executor.limits import DeviceLimits
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api, api_without_context
 from gputui.languages.cuda_c.host_api.declarations import ENUMS, c_type
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.properties import attribute_of, properties_of
 from gputui.languages.cuda_c.host_api.session import Context, Session
+from gputui.reports.units import counted
 
 VERSION = 13000
 SCHEDULE_MASK, BLOCKING_SYNC, MAP_HOST, DEVICE_FLAGS = 7, 4, 8, 0xFF
 LIMITS = [field.name for field in fields(DeviceLimits)]
-FOUR_BYTE_BANKS = 1
+FOUR_BYTE_BANKS = PERFORMANCE_RANK = 1
 
 
 @api_without_context
@@ -30,12 +33,12 @@ def cudaPeekAtLastError(session: Session) -> int:
 
 @api_without_context
 def cudaGetDeviceCount(session: Session, count: Out[c_int]) -> None:
-    count.set(1)
+    count.set(len(session.runtime.gpus))
 
 
 @api_without_context
 def cudaGetDevice(session: Session, device: Out[c_int]) -> None:
-    device.set(0)
+    device.set(session.runtime.host.gpu)
 
 
 @api_without_context
@@ -45,19 +48,20 @@ def cudaChooseDevice(session: Session, device: Out[c_int]) -> None:
 
 @api_without_context
 def cudaSetDevice(session: Session, device: int) -> None:
-    _check_device(device)
+    session.runtime.host.choose_gpu(checked_gpu(session, device))
     session.runtime.host.create_context()
 
 
 @api_without_context
 def cudaGetDeviceProperties(session: Session, properties: Address, device: int) -> None:
-    _check_device(device)
-    session.store(properties, c_type("cudaDeviceProp")(**properties_of(session.runtime.device)))
+    fields = properties_of(session.runtime.device)
+    fields["pciBusID"] = fields.get("pciBusID", 0) + checked_gpu(session, device)
+    session.store(properties, c_type("cudaDeviceProp")(**fields))
 
 
 @api_without_context
 def cudaDeviceGetAttribute(session: Session, value: Out[c_int], attribute: int, device: int) -> None:
-    _check_device(device)
+    checked_gpu(session, device)
     if attribute not in ENUMS["cudaDeviceAttr"]:
         raise failure(INVALID_VALUE, f"there is no attribute {attribute}")
     value.set(attribute_of(session.runtime.device, ENUMS["cudaDeviceAttr"][attribute]))
@@ -75,19 +79,32 @@ def cudaRuntimeGetVersion(session: Session, version: Out[c_int]) -> None:
 
 @api_without_context
 def cudaDeviceCanAccessPeer(session: Session, can: Out[c_int], device: int, peer: int) -> None:
-    _check_device(device or peer)
-    can.set(0)
+    can.set(checked_gpu(session, device) != checked_gpu(session, peer))
+
+
+@api_without_context
+def cudaDeviceGetP2PAttribute(session: Session, value: Out[c_int], attribute: int, device: int, peer: int) -> None:
+    if checked_gpu(session, device) == checked_gpu(session, peer):
+        raise failure("cudaErrorInvalidDevice", "a GPU is not its own peer")
+    value.set(attribute != PERFORMANCE_RANK)
 
 
 @api
 def cudaDeviceEnablePeerAccess(session: Session, peer: int) -> None:
-    raise failure("cudaErrorInvalidDevice", "there is no other device")
+    gpu = session.runtime.gpus[session.runtime.host.gpu]
+    if checked_gpu(session, peer) == gpu.number:
+        raise failure("cudaErrorInvalidDevice", "a GPU is not its own peer")
+    if peer in gpu.peers:
+        raise failure("cudaErrorPeerAccessAlreadyEnabled", f"GPU {gpu.number} has access to GPU {peer} already")
+    gpu.peers.add(peer)
 
 
 @api
 def cudaDeviceDisablePeerAccess(session: Session, peer: int) -> None:
-    _check_device(peer)
-    raise failure("cudaErrorPeerAccessNotEnabled", "there is no other device")
+    gpu = session.runtime.gpus[session.runtime.host.gpu]
+    if checked_gpu(session, peer) not in gpu.peers:
+        raise failure("cudaErrorPeerAccessNotEnabled", f"GPU {gpu.number} has no access to GPU {peer}")
+    gpu.peers.remove(peer)
 
 
 @api_without_context
@@ -143,13 +160,15 @@ def cudaDeviceSynchronize(session: Session) -> None:
 
 @api_without_context
 def cudaDeviceReset(session: Session) -> None:
-    runtime, context = session.runtime, session.context
+    runtime, context, gpu = session.runtime, session.context, session.runtime.host.gpu
     runtime.synchronize()
-    session.report_leaks()
+    session.report_leaks(each for each in context.owned.values() if each.gpu == gpu)
     for allocation in (*context.owned.values(), *context.registered.values()):
-        runtime.heap.release(allocation)
+        if allocation.gpu == gpu:
+            runtime.heap.release(allocation)
     session.symbols.reset()
-    session.context, session.fault, session.fault_is_known = Context(), None, False
+    session.context = context.without(gpu) if runtime.host.contexts - {gpu} else Context()
+    session.fault, session.fault_is_known = None, False
     runtime.reset()
 
 
@@ -163,9 +182,12 @@ def cudaProfilerStop(session: Session) -> None:
     session.runtime.set_profiling(False)
 
 
-def _check_device(device: int) -> None:
-    if device:
-        raise failure("cudaErrorInvalidDevice", f"there is no device {device}")
+def checked_gpu(session: Session, device: int) -> int:
+    if device not in range(count := len(session.runtime.gpus)):
+        cause = f"there is no device {device}: this run has {counted(count, 'GPU')}"
+        kind = Kind.WRONG_GPU if 0 < device < limits.GPUS else Kind.API_ERROR
+        raise failure("cudaErrorInvalidDevice", cause, "They are numbered from 0. Ask for more with --gpus N.", kind)
+    return device
 
 
 def _limit_name(limit: int) -> str:

@@ -9,19 +9,22 @@ import pkgutil
 import threading
 from collections.abc import Sequence
 from queue import Empty, SimpleQueue
+from types import ModuleType
 
 from gputui.languages.cuda_c import host_api
+from gputui.languages.cuda_c.host_api import libraries
 from gputui.languages.cuda_c.host_api.binding import FUNCTIONS, ApiFunction
 from gputui.languages.cuda_c.host_api.declarations import ERROR_CODES
-from gputui.languages.cuda_c.host_api.errors import NotReady
+from gputui.languages.cuda_c.host_api.errors import LibraryError, NotReady
 from gputui.languages.cuda_c.host_api.session import Session
 from gputui.runtime.errors import CudaError, KernelFault
 
 WATCH_SECONDS = 0.05
 
 
-def bind_all() -> None:
-    for module in pkgutil.iter_modules(host_api.__path__, f"{host_api.__name__}."):
+def bind_all(package: ModuleType = host_api) -> None:
+    """The libraries wait for their first call, since most programs never make one."""
+    for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
         importlib.import_module(module.name)
 
 
@@ -48,9 +51,11 @@ class Server:
 
 
 def _answer(session: Session, name: bytes, site: int, words: Sequence[int]) -> int:
+    if name not in FUNCTIONS:
+        bind_all(libraries)
     function, runtime, bridge = FUNCTIONS[name], session.runtime, session.native.bridge
     if function.in_profile:
-        with runtime.api(name.decode(), session.native.units.place(site), needs_context=function.needs_context):
+        with runtime.api(name.decode(), session.native.caller(site), needs_context=function.needs_context):
             status = _call(session, function, words)
     else:
         status = _call(session, function, words)
@@ -65,10 +70,13 @@ def _call(session: Session, function: ApiFunction, words: Sequence[int]) -> int:
             raise session.fault
         arguments = [read(session, words[index]) for index, read in enumerate(function.readers)]
         return function.body(session, *arguments) or 0
+    except LibraryError as error:
+        return session.fail_in_library(function.name, error)
     except NotReady:
         return ERROR_CODES["cudaErrorNotReady"]
     except CudaError as error:
         if isinstance(error, KernelFault) and not session.fault:  # Its launch had been set aside.
             session.fault, session.fault_is_known = error, True
             session.report(error.problem)
-        return session.fail(function.body.__name__, error)
+        status = session.fail(function.name, error)
+        return function.failure_status or status

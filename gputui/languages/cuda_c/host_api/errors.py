@@ -1,5 +1,7 @@
 """How an API function fails."""
 
+from enum import IntEnum
+
 from gputui.kinds import Kind
 from gputui.problem import Place, Problem
 from gputui.runtime.errors import CudaError
@@ -19,3 +21,10 @@ def failure(
 
 class NotReady(Exception):
     """`cudaErrorNotReady`, which is an answer and so never becomes the last error."""
+
+
+class LibraryError(Exception):
+    """A library's own status, which never becomes the runtime's last error."""
+
+    def __init__(self, status: IntEnum, cause: str, advice: str = "") -> None:
+        self.status, self.cause, self.advice = status, cause, advice

@@ -8,7 +8,6 @@ from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api
 from gputui.languages.cuda_c.host_api.declarations import ENUMS, c_type
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
 from gputui.languages.cuda_c.host_api.session import Session
-from gputui.runtime.errors import KernelFault
 from gputui.runtime.launch_limits import blocks_per_sm, fullest_block, most_dynamic_shared, most_threads
 from gputui.runtime.timeline import Stream
 from gputui.runtime.work import Launch
@@ -88,22 +87,14 @@ def _launch(
     session: Session, stub: int, config: LaunchConfig, arguments: int, stream: Stream, cooperative: bool
 ) -> None:
     kernel = session.symbols.kernel(stub)
-    if session.fault:  # The device has stopped, though the host does not know yet.
-        return
-    try:
-        session.runtime.submit(stream, Launch(kernel, config, _parameters(session, kernel, arguments), cooperative))
-    except KernelFault as fault:
-        session.fault = fault
-        session.report(fault.problem)
-        if session.runtime.launches_block:
-            session.raise_any_fault()
+    session.submit(stream, Launch(kernel, config, packed_parameters(session, kernel, arguments), cooperative))
 
 
 def _config(session: Session, grid: int, block: int, shared: int) -> LaunchConfig:
     return LaunchConfig(tuple(session.load(grid, c_uint * 3)), tuple(session.load(block, c_uint * 3)), shared)
 
 
-def _parameters(session: Session, kernel: Kernel, arguments: int) -> bytes:
+def packed_parameters(session: Session, kernel: Kernel, arguments: int) -> bytes:
     """`arguments` points to one pointer for each parameter."""
     if not (layout := kernel.program.parameter_layout):
         return b""

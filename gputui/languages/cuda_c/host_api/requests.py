@@ -4,6 +4,8 @@ import ctypes
 
 from gputui.languages.cuda_c.host_api.binding import Address, Size, shim_request
 from gputui.languages.cuda_c.host_api.session import Session
+from gputui.languages.cuda_c.toolchain import unsupported
+from gputui.problem import Place, Refusal
 
 
 class Exited(Exception):
@@ -25,6 +27,14 @@ def register_variable(session: Session, unit: Address, shadow: Address, symbol: 
 def clock_was_read(session: Session, site: Address) -> None:
     session.native.flush()
     session.runtime.note_host_clock_read(session.native.units.place(site))
+
+
+@shim_request
+def lacking_routine(session: Session, name: Address, file: Address, line: int) -> None:
+    feature = unsupported.by_name(routine := _text(name))
+    assert feature
+    session.native.flush()
+    raise Refusal(unsupported.refusal_of(feature, (Place(_text(file), line),), f"gputui has no {routine}."))
 
 
 @shim_request

@@ -1,28 +1,32 @@
 """What the runtime API remembers between calls."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from gputui.executor.memory import Allocation
 from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.declarations import ERROR_CODES, c_type
-from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
+from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, LibraryError, failure
 from gputui.languages.cuda_c.host_api.symbols import Symbols
 from gputui.languages.cuda_c.shim.native import Native
 from gputui.languages.cuda_c.toolchain import Build
 from gputui.problem import Place, Problem, Severity
-from gputui.runtime.errors import CudaError
+from gputui.runtime.errors import CudaError, KernelFault
+from gputui.runtime.pools import Pool
 from gputui.runtime.runtime import Runtime
 from gputui.runtime.timeline import Event, Stream
+from gputui.runtime.work import HostCall, Work
 
 LEGACY_STREAM, PER_THREAD_STREAM = 1, 2
 FIRST_HANDLE = 0x0D00_0000_0000
 BAD_HANDLE = "cudaErrorInvalidResourceHandle"
+Made = TypeVar("Made")
 FREED_BY = {"device": "cudaFree", "managed": "cudaFree", "pinned": "cudaFreeHost"}
 
 
@@ -42,6 +46,14 @@ class Context:
     flags: int = 0
     cache_preference: int = 0
 
+    def without(self, gpu: int) -> "Context":
+        """What is left for the other GPUs."""
+        self.streams = {handle: each for handle, each in self.streams.items() if each.gpu != gpu}
+        self.owned = {address: each for address, each in self.owned.items() if each.gpu != gpu}
+        self.registered = {address: each for address, each in self.registered.items() if each.gpu != gpu}
+        self.arrays = {address: each for address, each in self.arrays.items() if address in self.owned}
+        return self
+
 
 class Session:
     def __init__(self, runtime: Runtime, native: Native, build: Build) -> None:
@@ -57,7 +69,16 @@ class Session:
         self.fault_is_known = False
         """The host learns of a kernel's fault when it next waits for the device."""
         self._per_thread_stream = build.per_thread_stream
-        self._thread_streams: dict[int, Stream] = {}
+        self._thread_streams: dict[tuple[int, int], Stream] = {}
+        self.made: dict[int, Any] = {}
+        """Graphs, pools, and the libraries' handles and plans."""
+        self.pools = [Pool() for _ in runtime.gpus]
+        self.default_pools = list(self.pools)
+        self.running_graphs: dict[int, Iterator[HostCall]] = {}
+        """By thread: those that are in a host function."""
+        self._handles: dict[int, int] = {}
+        runtime.host.thread = lambda: self.thread
+        native.bridge.notes_callers = any(each.library for module in build.modules for each in module.kernels.values())
 
     @property
     def here(self) -> tuple[Place, ...]:
@@ -77,15 +98,21 @@ class Session:
             cause = problem.message if problem.message.endswith(".") else f"{problem.message}."
             places = tuple(dict.fromkeys(self.here + problem.places))
             message = f"{function} returned {error.name}: {cause[0].lower()}{cause[1:]}"
-            is_error = self.runtime.settings.check and problem.kind != Kind.OUT_OF_MEMORY
+            is_error = self.runtime.settings.check and problem.kind not in (Kind.OUT_OF_MEMORY, Kind.WRONG_GPU)
             severity: Severity = "error" if is_error else "warning"
             self.report(replace(problem, message=message, places=places, severity=severity))
         code = self.last_errors[self.thread] = ERROR_CODES[error.name]
         return code
 
-    def report_leaks(self) -> None:
+    def fail_in_library(self, function: str, error: LibraryError) -> int:
+        severity: Severity = "error" if self.runtime.settings.check else "warning"
+        message = f"{function} returned {error.status.name}: {error.cause}."
+        self.report(Problem(Kind.LIBRARY_ERROR, message, error.advice, self.here, severity))
+        return error.status
+
+    def report_leaks(self, allocations: Iterable[Allocation]) -> None:
         """For the end of the program, or of its context. After a fault, every free fails."""
-        for each in self.context.owned.values() if self.runtime.settings.check and not self.fault else ():
+        for each in allocations if self.runtime.settings.check and not self.fault else ():
             free = "cudaFreeArray" if each.address in self.context.arrays else FREED_BY[each.kind]
             message = f"The {each.size:,} bytes of {each.kind} memory allocated here are never freed."
             places = (each.place,) if each.place else ()
@@ -103,9 +130,9 @@ class Session:
         if handle <= LEGACY_STREAM:
             return self.runtime.default_stream
         if handle == PER_THREAD_STREAM:
-            if self.thread not in self._thread_streams:
-                self._thread_streams[self.thread] = self.runtime.create_stream()
-            return self._thread_streams[self.thread]
+            if (key := (self.thread, self.runtime.host.gpu)) not in self._thread_streams:
+                self._thread_streams[key] = self.runtime.create_stream()
+            return self._thread_streams[key]
         if handle not in self.context.streams:
             advice = "Create it with cudaStreamCreate, and destroy it after its last use."
             raise failure(BAD_HANDLE, "the stream was never created, or was destroyed", advice, Kind.BAD_HANDLE)
@@ -116,6 +143,36 @@ class Session:
             advice = "Create it with cudaEventCreate, and destroy it after its last use."
             raise failure(BAD_HANDLE, "the event was never created, or was destroyed", advice, Kind.BAD_HANDLE)
         return self.context.events[handle]
+
+    def handle_of(self, made: object) -> int:
+        if self.made.get(self._handles.get(id(made), 0)) is not made:
+            self.made[self._handles.setdefault(id(made), self.new_handle())] = made
+        return self._handles[id(made)]
+
+    def find(self, handle: int, kind: type[Made]) -> Made:
+        if not isinstance(made := self.made.get(handle), kind):
+            cause = f"the {kind.__name__.lower()} was never created, or was destroyed"
+            raise failure(INVALID_VALUE, cause, "Destroy it after its last use.", Kind.BAD_HANDLE)
+        return made
+
+    def destroy(self, made: object) -> None:
+        self.made.pop(self._handles.pop(id(made), 0), None)
+
+    def submit(self, stream: Stream, work: Work) -> None:
+        """For kernels. The host learns of a fault later, and until then its launches do nothing."""
+        with self.faults_deferred():
+            if not self.fault:
+                self.runtime.submit(stream, work)
+
+    @contextmanager
+    def faults_deferred(self) -> Iterator[None]:
+        try:
+            yield
+        except KernelFault as fault:
+            self.fault = fault
+            self.report(fault.problem)
+            if self.runtime.launches_block:
+                self.raise_any_fault()
 
     # The program's memory. A wild pointer raises `BadPointer`, as the real runtime would crash.
 

@@ -77,16 +77,22 @@ def cudaStreamWaitEvent(session: Session, stream: Stream, event: Event) -> None:
 
 
 @api
-def cudaLaunchHostFunc(session: Session, stream: Stream, function: Address) -> None:
+def cudaLaunchHostFunc(session: Session, stream: Stream, function: Address, data: Address, is_due: Out[c_int]) -> None:
     """The header calls the function once this has returned."""
-    if not function:
-        raise failure(INVALID_VALUE, "the function is a null pointer", kind=Kind.NULL_ARGUMENT)
-    session.runtime.submit(stream, HostCall())
+    session.runtime.submit(stream, host_call(function, data))
+    is_due.set(stream not in session.runtime.captures.by_stream)
 
 
 @api
 def cudaStreamAddCallback(session: Session, stream: Stream, function: Address) -> None:
-    cudaLaunchHostFunc(session, stream, function)
+    session.runtime.captures.refuse_wait(stream)
+    session.runtime.submit(stream, host_call(function, 0))
+
+
+def host_call(function: int, data: int) -> HostCall:
+    if not function:
+        raise failure(INVALID_VALUE, "the function is a null pointer", kind=Kind.NULL_ARGUMENT)
+    return HostCall(function, data)
 
 
 @api

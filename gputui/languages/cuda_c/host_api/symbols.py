@@ -1,6 +1,7 @@
 """Finds a kernel or a device variable from the host address that stands for it."""
 
 import re
+from functools import partial
 
 from gputui.executor.dialect import CUDA_C
 from gputui.executor.kernel import Kernel
@@ -16,53 +17,66 @@ MANAGED = re.compile(r'^@"?([^\s"]+)"? = .*, section "\.managed"', re.MULTILINE)
 
 
 class Symbols:
+    """Each GPU has its own copy of a module, and so of its variables."""
+
     def __init__(self, runtime: Runtime, build: Build) -> None:
-        self._modules: dict[str, tuple[DeviceModule, Module]] = {}
-        for each in build.modules:
-            loaded = runtime.load(each.ir, CUDA_C, each.options.device_debug, each.options.max_registers)
-            self._modules |= dict.fromkeys(each.units, (each, loaded))
+        self._runtime = runtime
+        self._built = {unit: each for each in build.modules for unit in each.units}
         self._managed = {name for each in build.modules for name in MANAGED.findall(each.ir)}
         self._stubs: dict[int, tuple[str, str]] = {}
-        self._kernels: dict[int, Kernel] = {}
-        self._variables: dict[int, tuple[Module, str]] = {}
+        self._variables: dict[int, tuple[str, str]] = {}
+        self._modules: dict[tuple[int, str], Module] = {}
+        self._kernels: dict[tuple[Module, str], Kernel] = {}
 
     def add_kernel(self, unit: str, stub: int, symbol: str) -> None:
-        self._stubs[stub] = unit, self._in_module(unit, symbol)
+        self._stubs[stub] = self._in_module(unit, symbol)
 
     def add_variable(self, unit: str, shadow: int, symbol: str, size: int) -> None:
-        """A `__managed__` variable lives in its shadow, which the host code reads and writes directly."""
-        module, symbol = self._variables[shadow] = self._modules[unit][1], self._in_module(unit, symbol)
+        unit, symbol = self._variables[shadow] = self._in_module(unit, symbol)
         if symbol in self._managed:
-            module.place_variable(symbol, host_bytes(shadow, size))
+            self._module(unit).place_variable(symbol, host_bytes(shadow, size))  # Host code uses it there.
 
-    def _in_module(self, unit: str, symbol: str) -> str:
-        return private_name(symbol, unit) if len(self._modules[unit][0].units) > 1 else symbol
+    def _in_module(self, unit: str, symbol: str) -> tuple[str, str]:
+        """A module goes by its first unit."""
+        first, *others = self._built[unit].units
+        return first, private_name(symbol, unit) if others else symbol
+
+    def _module(self, unit: str) -> Module:
+        if (key := (self._runtime.host.gpu, unit)) not in self._modules:
+            built = self._built[unit]
+            module = self._runtime.load(built.ir, CUDA_C, built.options.device_debug, built.options.max_registers)
+            self._modules[key] = module
+            for owner, symbol in self._variables.values() if key[0] else ():
+                if owner == unit and symbol in self._managed:
+                    module.share_variable(symbol, self._modules[0, unit].variable(symbol))
+        return self._modules[key]
 
     def kernel(self, stub: int) -> Kernel:
-        if stub not in self._kernels:
-            unit, symbol = self._stubs.get(stub, ("", ""))
-            if not unit or symbol not in self._modules[unit][0].kernels:
-                raise failure(
-                    "cudaErrorInvalidDeviceFunction", "that is not a __global__ function", kind=Kind.BAD_SYMBOL
-                )
-            built, module = self._modules[unit]
+        unit, symbol = self._stubs.get(stub, ("", ""))
+        if not unit or symbol not in self._built[unit].kernels:
+            raise failure("cudaErrorInvalidDeviceFunction", "that is not a __global__ function", kind=Kind.BAD_SYMBOL)
+        return self._kernel(self._built[unit], self._module(unit), symbol)
+
+    def _kernel(self, built: DeviceModule, module: Module, symbol: str) -> Kernel:
+        if (module, symbol) not in self._kernels:
             known = built.kernels[symbol]
-            self._kernels[stub] = module.kernel(symbol, known.name, known.signature)
-            self._kernels[stub].max_threads = known.max_threads
-        return self._kernels[stub]
+            kernel = self._kernels[module, symbol] = module.kernel(symbol, known.name, known.signature)
+            kernel.max_threads, kernel.library = known.max_threads, known.library
+            kernel.sibling = partial(self._kernel, built, module)
+        return self._kernels[module, symbol]
 
     def variable(self, shadow: int) -> Allocation:
         if shadow not in self._variables:
             advice = "Give the __device__ or __constant__ variable itself: no &, no quotes and no index."
             raise failure("cudaErrorInvalidSymbol", "the symbol is not a device variable", advice, Kind.BAD_SYMBOL)
-        module, symbol = self._variables[shadow]
-        return module.variable(symbol)
+        unit, symbol = self._variables[shadow]
+        return self._module(unit).variable(symbol)
 
     def is_shadow(self, address: int) -> bool:
         return address in self._variables
 
     def reset(self) -> None:
-        for _, module in self._modules.values():
+        for module in (each for (gpu, _), each in self._modules.items() if gpu == self._runtime.host.gpu):
             module.reset_variables()
         for kernel in self._kernels.values():
             kernel.dynamic_shared_opt_in = 0

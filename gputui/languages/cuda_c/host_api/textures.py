@@ -1,13 +1,13 @@
-"""Texture objects and references. An object's handle is the address of its sampler, which kernels read."""
+"""Textures and surfaces. An object's handle is the address of its sampler, which kernels read."""
 
 import struct
 from ctypes import c_uint64
 from typing import NamedTuple
 
 from gputui.kinds import Kind
-from gputui.languages.cuda_c.host_api.arrays import FLOAT, SIGNED, ChannelDescription, Image, image_of, read_format
 from gputui.languages.cuda_c.host_api.binding import Address, Out, Size, api
 from gputui.languages.cuda_c.host_api.errors import INVALID_VALUE, failure
+from gputui.languages.cuda_c.host_api.images import FLOAT, SIGNED, ChannelDescription, Image, image_of, read_format
 from gputui.languages.cuda_c.host_api.session import Session
 
 WRAP, CLAMP, MIRROR, BORDER = range(4)
@@ -17,13 +17,13 @@ SAMPLER_NAME = "texture object"
 
 # The structs of include/gputui/device/texture_api.h and textures.h, as far as they are read.
 RESOURCE = struct.Struct("i4xQ5i4x3Q")
-SETTINGS = struct.Struct("2i4x2i4x4fi")
-REFERENCE = struct.Struct("4i")
-SAMPLER = struct.Struct("Q2I2i2f6B5f4x")
+SETTINGS = struct.Struct("5i4x4fi")
+REFERENCE = struct.Struct("5i")
+SAMPLER = struct.Struct("Q2I3i3f7B5f12x")
 
 
 class SamplerSettings(NamedTuple):
-    address_modes: tuple[int, int]
+    address_modes: tuple[int, ...]
     filtered: int
     reads_fractions: int
     normalised: int
@@ -33,7 +33,7 @@ class SamplerSettings(NamedTuple):
 @api
 def cudaCreateTextureObject(session: Session, made: Out[c_uint64], resource: Address, how: Address) -> None:
     kind, address, *description, width, height, pitch = RESOURCE.unpack(session.read(resource, RESOURCE.size))
-    across, down, filtered, fractions, *border, normalised = SETTINGS.unpack(session.read(how, SETTINGS.size))
+    across, down, deep, filtered, fractions, *border, normalised = SETTINGS.unpack(session.read(how, SETTINGS.size))
     if kind == ARRAY:
         image = image_of(session, address)
     elif kind == LINEAR:
@@ -42,7 +42,9 @@ def cudaCreateTextureObject(session: Session, made: Out[c_uint64], resource: Add
         image = _pitched(session, address, description, width, height, pitch)
     else:
         raise failure(INVALID_VALUE, "resType names no array, linear or pitched memory", kind=Kind.BAD_TEXTURE)
-    made.set(_create(session, image, SamplerSettings((across, down), filtered, fractions, normalised, tuple(border))))
+    made.set(
+        _create(session, image, SamplerSettings((across, down, deep), filtered, fractions, normalised, tuple(border)))
+    )
 
 
 @api
@@ -50,6 +52,19 @@ def cudaDestroyTextureObject(session: Session, handle: Address) -> None:
     sampler = session.runtime.memory.find(handle)
     if sampler and sampler.name == SAMPLER_NAME:
         session.runtime.memory.free(sampler)
+
+
+@api
+def cudaCreateSurfaceObject(session: Session, made: Out[c_uint64], resource: Address) -> None:
+    kind, address, *_ = RESOURCE.unpack(session.read(resource, RESOURCE.size))
+    if kind != ARRAY:
+        raise failure(INVALID_VALUE, "a surface needs a CUDA array", "Use cudaMallocArray.", Kind.BAD_TEXTURE)
+    made.set(_create(session, image_of(session, address), SamplerSettings((CLAMP,) * 3, False, False, False)))
+
+
+@api
+def cudaDestroySurfaceObject(session: Session, handle: Address) -> None:
+    cudaDestroyTextureObject(session, handle)
 
 
 @api
@@ -88,10 +103,8 @@ def cudaUnbindTexture(session: Session, reference: Address) -> None:
 
 
 def _bind(session: Session, reference: int, read_mode: int, image: Image, offset: int = 0) -> None:
-    normalised, filtered, across, down = REFERENCE.unpack(session.read(reference, REFERENCE.size))
-    _point(
-        session, reference, _create(session, image, SamplerSettings((across, down), filtered, read_mode, normalised))
-    )
+    normalised, filtered, *modes = REFERENCE.unpack(session.read(reference, REFERENCE.size))
+    _point(session, reference, _create(session, image, SamplerSettings(tuple(modes), filtered, read_mode, normalised)))
     if offset:
         session.store(offset, c_uint64(0))
 
@@ -140,8 +153,8 @@ def _create(session: Session, image: Image, how: SamplerSettings) -> int:
         sampler.data.data,
         0,
         *(image.address, image.pitch, 0 if how.filtered or as_fractions else image.format.texel_bytes),
-        *(image.width, image.height),
-        *((image.width, image.height) if how.normalised else (1, 1)),
+        *(size := (image.width, image.height, image.depth)),
+        *(size if how.normalised else (1, 1, 1)),
         *(mode if mode in allowed else CLAMP for mode in how.address_modes),
         *(bool(how.filtered), channels, channel_bytes, kind == SIGNED),
         *(largest if as_fractions else 0, *how.border),

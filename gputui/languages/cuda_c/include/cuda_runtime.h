@@ -36,5 +36,7 @@
 #include "cuda_runtime_api.h"
 #include "gputui/device/texture_api.h"
 #ifdef __CUDA__
+#include "gputui/device/launches.h"
 #include "gputui/device/textures.h"
+#include "gputui/device/surfaces.h"
 #endif

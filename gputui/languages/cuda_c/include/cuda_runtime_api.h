@@ -10,8 +10,10 @@
 #include "gputui/device/vectors.h"
 
 #include "gputui/host/devices.h"
+#include "gputui/host/graphs.h"
 #include "gputui/host/launches.h"
 #include "gputui/host/memory.h"
+#include "gputui/host/pools.h"
 #include "gputui/host/streams.h"
 #ifdef __cplusplus
 extern "C++" {

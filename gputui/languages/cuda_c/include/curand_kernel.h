@@ -2,7 +2,7 @@
 #pragma once
 #pragma clang system_header
 
-#include "cuda_runtime.h"
+#include "curand.h"
 #include "gputui/device/philox.h"
 #include "gputui/device/xorwow.h"
 

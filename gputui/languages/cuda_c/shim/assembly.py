@@ -53,6 +53,7 @@ LOCATION = re.compile(r"\s+\.loc\s+(\d+)\s+(\d+)")
 INLINED_AT = re.compile(r"@\[ (.+?):(\d+)(?::\d+)?(?= )")
 WEAK = re.compile(r"\s+\.(weak|weak_def\w+)\s|\s+\.section.*(,comdat|,discard)")
 PRIVATE_STORAGE = re.compile(r"^\t\.local\t(\w+).*\n|^\s*\.(?:zerofill __DATA,__bss,|lcomm\t)(\w+),.*\n", re.MULTILINE)
+LINKED_BINARY = re.compile(r"__cudaRegisterLinkedBinary\w+")
 FUNCTION_END = re.compile(r"\.?Lfunc_end\d+:")
 
 
@@ -103,6 +104,7 @@ class _Editor:
         self._in_constructors = self._may_be_discarded = False
 
     def take(self, line: str) -> None:
+        line = LINKED_BINARY.sub("__cudaRegisterLinkedBinary", line) if "RegisterLinked" in line else line
         if SECTION.match(line):
             self._in_constructors = bool(CONSTRUCTOR_SECTION.search(line))
         pointer = POINTER.match(line)

@@ -28,6 +28,7 @@ int gputui_call_from(const void *site, const char *name, const gputui_word *argu
     room[0] = 0;
     LOCK(&door);
     gputui_pause_clock();
+    if (gputui_bridge.notes_callers) gputui_note_callers();
     serving = 1, this_thread = CALLING;
     int status = gputui_bridge.serve(name, site, arguments);
     serving = 0, this_thread = HAS_CALLED;

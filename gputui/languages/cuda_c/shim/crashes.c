@@ -22,6 +22,8 @@ static void note(CrashInfo *info, CrashKind kind, uintptr_t at, uintptr_t addres
     info->kind = kind;
 }
 
+void gputui_note_callers(void) { capture(gputui_bridge.callers, MOST_FRAMES); }
+
 static int is_handled(uintptr_t at, uintptr_t address) {
     if (!gputui_bridge.handle_page_fault) return 0;
     CrashInfo where = {0};

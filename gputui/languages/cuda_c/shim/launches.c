@@ -64,3 +64,8 @@ void **__cudaRegisterFatBinary(FatBinary *wrapper) { return wrapper->binary; }
 
 void __cudaRegisterFatBinaryEnd(void **module) {}
 void __cudaUnregisterFatBinary(void **module) {}
+
+// For relocatable code. assembly.py drops the suffix that clang gives this name.
+void __cudaRegisterLinkedBinary(void (*register_all)(void **), FatBinary *wrapper, void *name, void *callback) {
+    register_all(wrapper->binary);
+}

@@ -46,6 +46,8 @@ class Bridge(ctypes.Structure):
         ("crash", CrashInfo),
         ("location", CrashInfo),
         ("handle_page_fault", FaultHandler),
+        ("notes_callers", c_int64),
+        ("callers", c_uint64 * 64),
     )
 
 
@@ -77,6 +79,11 @@ class Native:
         self.bridge.handle_page_fault = FaultHandler(
             lambda address, where: handle_page_fault(address, self.units.innermost(where[0].frames))
         )
+
+    def caller(self, site: int) -> Place | None:
+        """The user's line behind the current call, which was made from `site`."""
+        place = self.units.place(site)
+        return self.units.innermost(self.bridge.callers) if self.bridge.notes_callers and not place else place
 
     def move(self, to: int, source: int, size: int) -> None:
         if bad := self._library.gputui_move(to, source, size):

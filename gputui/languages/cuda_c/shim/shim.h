@@ -36,6 +36,9 @@ typedef struct {
     CrashInfo crash, location;
     // Set when the checker protects pages. Says whether a faulting access may be tried again.
     int (*handle_page_fault)(uint64_t address, const CrashInfo *where);
+    // Thrust makes its calls from its own functions, so the user's line is further up the stack.
+    int64_t notes_callers;
+    void *callers[MOST_FRAMES];
 } Bridge;
 
 EXPORT extern Bridge gputui_bridge;
@@ -46,6 +49,7 @@ int gputui_in_python(void);
 // Calls the Python function `name` on behalf of the code at `site`.
 int gputui_call_from(const void *site, const char *name, const gputui_word *arguments);
 
+void gputui_note_callers(void);
 void gputui_start_clock(void);
 void gputui_pause_clock(void);
 void gputui_resume_clock(void);

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from gputui.builds.stored import Unit
-from gputui.languages.cuda_c.toolchain import targets, zig
+from gputui.languages.cuda_c.toolchain import cccl, targets, zig
+from gputui.languages.cuda_c.toolchain.sources import includes
 
 FRONT_END = Path(__file__).parents[1]
 INCLUDE = FRONT_END / "include"
@@ -28,8 +29,16 @@ DEVICE = "--cuda-device-only -S -emit-llvm -U__CUDA_ARCH__"
 RELEASE = "-O3 -Xclang -disable-llvm-passes -gline-tables-only"
 DEBUG = "-g -O0 -Xclang -disable-O0-optnone -fno-discard-value-names"
 PRINTS_LONG_DOUBLE = re.compile(r"%[-+#\d.*]*L[aefgAEFG]")
+LIBRARY_ROUTINE = re.compile(r"undeclared identifier '((cublas|cufft|curand)[A-Z]\w*(?<!_t))'")
 STEERS_HEADERS = re.compile(r"_|NDEBUG\b|CUDA_|NOMINMAX")
 """Such macros come before our headers. The rest come after, so that `-D N=4` cannot break a parameter named N."""
+
+
+def second_try(log: str) -> list[str]:
+    """Flags that would mend a failed compile: for launches in device code, and for library routines that we lack."""
+    flags = ["-fgpu-rdc", "--no-offload-new-driver"] if "requires relocatable device code" in log else []
+    lacking = sorted(set(LIBRARY_ROUTINE.findall(log)))
+    return flags + [f"-D{name}(...)=GPUTUI_LACKING({library}, {name})" for name, library in lacking]
 
 
 def plain(unit: Unit, target: str) -> list[str]:
@@ -45,11 +54,12 @@ def assembler(target: str) -> list[str]:
     return ["clang", "--no-default-config", *targets.system_flags(target)[:2], "-c", "-gdwarf-4", "-g0"]
 
 
-def host_side(unit: Unit, target: str, name_file: Path) -> list[str]:
+def host_side(unit: Unit, target: str, compute_capability: tuple[int, int], name_file: Path) -> list[str]:
     # clang registers kernels with a GPU binary that it embeds, and ours holds only the unit's name.
     binary = ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", str(name_file)]
     flags = f"{CUDA} --cuda-host-only {HOST}"
-    return [*_common("c++", target), *flags.split(), *binary, *_users(unit, target, "host")]
+    users = _users(unit, target, "host", compute_capability if uses_cccl(unit) else None)
+    return [*_common("c++", target), *flags.split(), *binary, *users]
 
 
 def device_side(unit: Unit, target: str, compute_capability: tuple[int, int], unoptimised: bool) -> list[str]:
@@ -60,7 +70,7 @@ def device_side(unit: Unit, target: str, compute_capability: tuple[int, int], un
     flags += " -ffp-contract=off" * (not options.fuses_multiply_adds)
     # Windows lays out bit-fields in its own way, and a kernel must see a struct as the host does.
     windows = ["-mms-bitfields", *_renamed_intrinsics()] if "windows" in target else []
-    return [*_common("c++", target), *flags.split(), *windows, *_users(unit, target, "device")]
+    return [*_common("c++", target), *flags.split(), *windows, *_users(unit, target, "device", compute_capability)]
 
 
 def late_defines(unit: Unit) -> str:
@@ -70,7 +80,17 @@ def late_defines(unit: Unit) -> str:
     return "".join([*lines, *(f"#undef {name}\n" for name in unit.options.undefines)])
 
 
-def _users(unit: Unit, target: str, side: str) -> list[str]:
+def uses_cccl(unit: Unit) -> bool:
+    return includes(unit, cccl.HEADERS)
+
+
+def architectures(unit: Unit, compute_capability: tuple[int, int] | None) -> list[int]:
+    """CUB tunes its kernels on the host, so there too it must know the device's code. Other host code need not."""
+    picked = [unit.options.architecture_for(compute_capability)] if compute_capability else []
+    return sorted({*unit.options.architectures, *picked}) or [90]
+
+
+def _users(unit: Unit, target: str, side: str, compute_capability: tuple[int, int] | None = None) -> list[str]:
     """What follows from the unit and its options."""
     options = unit.options
     flags = [f"-D{define}" for define in options.defines if STEERS_HEADERS.match(define)]
@@ -79,14 +99,16 @@ def _users(unit: Unit, target: str, side: str) -> list[str]:
         flags.append("-D__USE_MINGW_ANSI_STDIO=1")  # Microsoft's printf knows no 80-bit number, and MinGW's does.
     if re.fullmatch(r"(c|gnu)\d\w" if unit.language == "c" else r"(c|gnu)\+\+2\w", options.standard):
         flags.append(f"-std={options.standard.replace('c', 'gnu', options.standard.startswith('c'))}")
+    if uses_cccl(unit):
+        flags += cccl.flags()
     if side == "host":
         flags += [*options.host_flags, *["-fopenmp"] * options.openmp]
     elif options.openmp:
         flags.append("-D_OPENMP=202011")
     if unit.language == "cuda":
-        listed = ",".join(f"{each}0" for each in sorted(set(options.architectures))) or "900"
+        listed = ",".join(f"{each}0" for each in architectures(unit, compute_capability))
+        flags += ["-D__NVCC__"] * (not uses_cccl(unit))  # NVIDIA's headers must see that this is clang.
         flags += [
-            "-D__NVCC__",
             f"-D__CUDA_ARCH_LIST__={listed}",
             *["-D__CUDACC_RDC__"] * options.relocatable,
             "-include",

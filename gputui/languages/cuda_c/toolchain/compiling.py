@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from gputui.builds.stored import Unit
-from gputui.languages.cuda_c.toolchain import cache, commands, failures, link, zig
+from gputui.languages.cuda_c.toolchain import cache, cccl, commands, failures, link, zig
+from gputui.languages.cuda_c.toolchain.device_launches import with_named_children
 from gputui.languages.cuda_c.toolchain.sources import write_overlay
 
 Side = Literal["host", "device"]
@@ -49,7 +50,10 @@ def key_of(unit: Unit, side: Side, variant: Variant) -> str:
     """Names go in too, since `__FILE__` and the line tables hold them."""
     for_device = unit.options.architecture_for(variant.compute_capability), variant.unoptimised
     contents = msgspec.structs.astuple(unit)
-    return cache.key_of(fingerprint(), contents, variant.target, variant.salt, side, side == "device" and for_device)
+    tuned = commands.uses_cccl(unit) and (for_device[0], cccl.folder())
+    return cache.key_of(
+        fingerprint(), contents, variant.target, variant.salt, side, side == "device" and for_device, tuned
+    )
 
 
 def compile_units(units: Sequence[Unit], variant: Variant) -> list[dict[Side, Output]]:
@@ -66,14 +70,37 @@ def compile_units(units: Sequence[Unit], variant: Variant) -> list[dict[Side, Ou
             [*command_for(unit, side, variant, scratch, sides["host"]), "-o", folder / "code"]
             for unit, side, sides, folder, scratch in missing
         ]
-        outcomes = zig.run(*steps, scratch=missing[0][-1], tick=failures.hold_to_limits) if missing else []
+        outcomes = _run(steps, missing[0][-1]) if missing else []
         for (_, side, sides, folder, _), (failed, log) in zip(missing, outcomes, strict=True):
             if not failed:
+                if side == "device":
+                    _finish_ir(folder / "code")
                 (folder / "log").write_text(log, encoding="utf-8")
                 entries[sides[side]] = cache.keep(folder, sides[side])
     if logs := [log for failed, log in outcomes if failed]:
         raise CompileFailure(logs)
     return [dict(_outputs(sides, entries)) for sides in keys]
+
+
+def _run(steps: list[list[str | Path]], scratch: Path) -> list[tuple[bool, str]]:
+    outcomes: list[tuple[bool, str]] = list(zig.run(*steps, scratch=scratch, tick=failures.hold_to_limits))
+    mended = {
+        index: [*steps[index], *flags]
+        for index, (failed, log) in enumerate(outcomes)
+        if failed and (flags := [each for each in commands.second_try(log) if each not in steps[index]])
+    }
+    for index, outcome in zip(mended, _run(list(mended.values()), scratch) if mended else [], strict=True):
+        outcomes[index] = outcome
+    return outcomes
+
+
+def _finish_ir(file: Path) -> None:
+    ir = with_named_children(file.read_text(encoding="utf-8", errors="surrogateescape"))
+    if " asm " in ir:
+        from gputui.languages.cuda_c.ptx import without_ptx  # Loaded late: most builds never need it.
+
+        ir = without_ptx(ir)
+    file.write_text(ir, encoding="utf-8", errors="surrogateescape")
 
 
 def _outputs(keys: dict[Side, str], entries: dict[str, Path | None]) -> Iterator[tuple[Side, Output]]:
@@ -90,7 +117,7 @@ def command_for(unit: Unit, side: Side, variant: Variant, scratch: Path, name: s
         flags = commands.device_side(unit, variant.target, variant.compute_capability, variant.unoptimised)
     elif unit.language == "cuda":
         (scratch / "name").write_bytes(name.encode() + b"\0")
-        flags = commands.host_side(unit, variant.target, scratch / "name")
+        flags = commands.host_side(unit, variant.target, variant.compute_capability, scratch / "name")
     else:
         flags = commands.plain(unit, variant.target)
     users: list[str | Path] = ["-ivfsoverlay", write_overlay(unit, scratch), "-include", defines]
@@ -112,6 +139,6 @@ def _main_file(path: str, scratch: Path) -> str | Path:
 @functools.cache
 def fingerprint() -> str:
     """Of the compiler, and of all our files that a build depends on."""
-    folders = (commands.INCLUDE, link.SHIM, Path(__file__).parent)
+    folders = (commands.INCLUDE, link.SHIM, Path(__file__).parent, commands.FRONT_END / "ptx")
     files = sorted(file for folder in folders for file in folder.rglob("*.*") if file.suffix != ".pyc")
     return cache.key_of(zig.identity(), [(str(file), file.read_bytes()) for file in files if file.is_file()])

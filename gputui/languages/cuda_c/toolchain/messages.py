@@ -4,7 +4,7 @@ import os
 import re
 
 from gputui.kinds import Kind
-from gputui.languages.cuda_c.toolchain import device_link, link, unsupported
+from gputui.languages.cuda_c.toolchain import cccl, device_link, link, unsupported
 from gputui.languages.cuda_c.toolchain.diagnostics import Diagnostic, read_log
 from gputui.languages.cuda_c.toolchain.failures import broken
 from gputui.languages.cuda_c.toolchain.pasted import pasted_characters, pasted_problem
@@ -15,10 +15,6 @@ from gputui.symbols import bare_name, demangled
 MOST_ERRORS = MOST_WARNINGS = 8
 MISSING_HEADER = re.compile(r"'(.+)' file not found")
 UNKNOWN_NAME = re.compile(r"(?:undeclared identifier|unknown type name|no template named) '(\w+)'")
-DEVICE_LAUNCH = re.compile(
-    r"__global__ function .* in __(?:global|device|host__ __device)__ function|kernel launch from __device__"
-    r"|call to __global__ function from __(?:global|device)__|cudaLaunchDevice|cudaGetParameterBuffer"
-)
 DROPPED = re.compile(r"'(.+?)' is deprecated: gputui: (.*)")
 DUPLICATE = re.compile(r"duplicate symbol(?: definition)?: (.+?)\s*$|named '(.+)': symbol multiply", re.MULTILINE)
 TOO_FAR = re.compile(r"relocation .*out of range|larger than 4 GiB|exceeds maximum allowable size|[Oo]verflow")
@@ -116,8 +112,6 @@ def no_main(sources: Sources) -> Problem:
 
 def undefined_on_device(modules: list[str], sources: Sources) -> list[Problem]:
     """Refuses before the program starts what would otherwise stop it half way."""
-    if any(re.search(r'\bcall [^@\n]* asm (?:\w+ )*"[^"]', ir) for ir in modules):
-        return [unsupported.refusal_of(unsupported.INLINE_PTX, sources.places(r"\b(?:__)?asm(?:__)?\b"))]
     symbols = sorted({symbol for ir in modules for symbol in device_link.declared_in(ir)})
     declaration = r"\b__(?:device|constant)__\b[^;{{}}()=]*\b{}\b"
     names = ((symbol, bare_name(symbol)) for symbol in symbols if not symbol.startswith(("llvm.", "__nv_", "gputui.")))
@@ -133,10 +127,8 @@ def _explained(error: Diagnostic) -> Problem:
     story = "\n".join([error.message, *error.notes])
     header, name = MISSING_HEADER.match(error.message), UNKNOWN_NAME.search(error.message)
     feature = unsupported.by_header(header[1]) if header else unsupported.by_name(name[1]) if name else None
-    if DEVICE_LAUNCH.search(story):
-        feature = unsupported.DEVICE_LAUNCH
-    elif re.search(r"constraint '.*' in asm|% escape in inline assembly|__nvvm_read_ptx_sreg_", error.message):
-        feature = unsupported.INLINE_PTX
+    if header and re.match(cccl.HEADERS, header[1]) and not cccl.folder():
+        return cccl.missing(error.places)
     if feature:
         return unsupported.refusal_of(feature, error.places)
     if name and re.match(r"cuda[A-Z]", name[1]) and "did you mean" not in error.message:

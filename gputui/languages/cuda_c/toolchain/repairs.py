@@ -17,13 +17,9 @@ STRAY_UNROLL = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+unroll\b.*$(?!\s*(?:for\b|
 WINDOWS_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]*\\[^">\n]*)', re.MULTILINE)
 WINDOWS_HEADER = re.compile(r"^[ \t]*#[ \t]*include[ \t]*<((?i:windows|conio)\.(?i:h))>", re.MULTILINE)
 CELL_MAGIC = re.compile(r"\s*(%%(?:cu|cuda|writefile)\b.*)")
-REGISTER_READ = re.compile(
-    r"""\b(?:asm|__asm__)\s*(?:volatile|__volatile__)?\s*\(\s*"\s*mov\.[usb](?:32|64)\s+%0\s*,\s*%%?([\w.]+)\s*;\s*(?:\\[nt])*"
-    \s*:\s*"=[rl]"\s*(\([^();]+\))[\s:]*(?:"memory"\s*)?\)""",
-    re.VERBOSE,
-)
+ASM = re.compile(r"\b(?:asm|__asm__|__asm)\s*(?:volatile|__volatile__)?\s*\(([\s\\]*):")
 SHARED_OBJECT = re.compile(
-    r"(?<=[;{}])\s*((?:static +)?__shared__ +(\w+)( *<[^;<>\n]*>)? +(\w+)((?: *\[[^\]\n]+\])*)) *;"
+    r"(?<=[;{}])\s*((?:static +)?__shared__ +((?:\w+::)*\w+)( *<[^;\n]*>)? +(\w+)((?: *\[[^\]\n]+\])*)) *;"
 )
 
 
@@ -83,19 +79,20 @@ def _cell_magic(code: str, text: str) -> Iterator[Edit]:
         yield *magic.span(1), ""
 
 
-def _register_reads(code: str, text: str) -> Iterator[Edit]:
-    """`asm("mov.u32 %0, %%laneid;" : "=r"(lane))`, which is all the PTX that most programs hold."""
-    for read in REGISTER_READ.finditer(text):
-        if not code[read.start()].isspace():
-            line_ends = ("\\\n" if "\\\n" in read[0] else "\n") * read[0].count("\n")
-            yield *read.span(), f"{read[2]} = __nvvm_read_ptx_sreg_{read[1].replace('.', '_')}(){line_ends}"
+def _single_percents(code: str, text: str) -> Iterator[Edit]:
+    """nvcc takes `%laneid` in an `asm` with operands, where clang wants `%%laneid`."""
+    for asm in ASM.finditer(code):
+        for name in re.compile(r"(?<!%)%(?=[A-Za-z_]{2}|[a-z]\b)").finditer(text, *asm.span(1)):
+            yield *name.span(), "%%"
 
 
 def _constructed_shared(code: str, text: str) -> Iterator[Edit]:
     """nvcc skips the constructor of a __shared__ object. A union does the same, and the lambda keeps its name."""
     for shared in SHARED_OBJECT.finditer(code):
         _, kind, arguments, name, extents = shared.groups("")
-        has_constructor = re.search(rf"\b(?:struct|class)\s+{kind}\s*\{{(?:[^}}(]*=|[\s\S]*?\b{kind}\s*\()", code)
+        has_constructor = kind.startswith("cuda::") or re.search(
+            rf"\b(?:struct|class)\s+{kind}\s*\{{(?:[^}}(]*=|[\s\S]*?\b{kind}\s*\()", code
+        )
         if has_constructor and code.count("{", 0, shared.start(1)) > code.count("}", 0, shared.start(1)):
             storage = f"__shared__ __gputui::Unconstructed<{kind}{arguments}{extents}> {name}"
             yield *shared.span(1), f"auto& {name} = [&]() -> auto& {{ {storage}; return {name}.value; }}()"
@@ -113,7 +110,7 @@ REPAIRS: tuple[Callable[[str, str], Iterator[Edit]], ...] = (
     _stray_unroll,
     _windows_includes,
     _cell_magic,
-    _register_reads,
+    _single_percents,
     _constructed_shared,
     _device_shared,
 )

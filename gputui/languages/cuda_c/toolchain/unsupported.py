@@ -16,32 +16,21 @@ class LackingFeature(NamedTuple):
 
 ON_THE_HOST = "Do without it, or run this program on a machine with a GPU."
 FEATURES = (
-    LackingFeature("Thrust", r"thrust/", r"thrust$", "Use std::vector, cudaMalloc and a kernel of your own."),
-    LackingFeature("CUB", r"cub/", r"cub$"),
-    LackingFeature("cuBLAS", r"cublas", r"cublas[A-Z]"),
-    LackingFeature("cuFFT", r"cufft", r"cufft[A-Z]"),
-    LackingFeature(
-        "cuRAND's host API", r"curand_", r"curand[A-Z]", "Use curand_kernel.h, or make the numbers on the host."
-    ),
+    LackingFeature("this part of cuBLAS", r"cublas", r"cublas[A-Z]|CUBLAS(LT)?_"),
+    LackingFeature("this part of cuFFT", r"cufft", r"cufft[A-Z]"),
+    LackingFeature("this part of cuRAND", r"curand_", r"curand[A-Z]", "Use the XORWOW or Philox generator."),
     LackingFeature("cuSPARSE", r"cusparse", r"cusparse[A-Z]"),
     LackingFeature("cuSOLVER", r"cusolver", r"cusolver[A-Z]"),
     LackingFeature("cuDNN", r"cudnn", r"cudnn[A-Z]"),
     LackingFeature("CUTLASS", r"cutlass/|cute/"),
     LackingFeature("NPP", r"npp\w*\.h"),
-    LackingFeature(
-        "libcu++ (the cuda:: headers)", r"cuda/", r"cuda$", "Use the intrinsics, such as atomicAdd and __syncthreads."
-    ),
-    LackingFeature("tensor cores (WMMA)", r"mma\.h", r"(nvcuda|wmma)$"),
+    LackingFeature("thread block clusters", r"(?!)", r"__cluster_dims__|cudaLaunchAttributeCluster|cluster_group"),
     LackingFeature("8-bit floating point", r"cuda_fp8", advice="Use float."),
-    LackingFeature(
-        "CUDA graphs", r"(?!)", r"cudaGraph[A-Z_]|cudaStream(Begin|End)Capture", "Launch the kernels one by one."
-    ),
-    LackingFeature("surfaces", r"surface_", r"cudaSurfaceObject_t|surf[123]D", "Write to global memory."),
     LackingFeature(
         "the driver API", r"(?!)", r"cu(Init|Ctx|Module|Mem|Device|Launch)|CU[a-z]+$", "Use the cuda* functions."
     ),
     LackingFeature("NVRTC", r"nvrtc", advice="Put the kernel in the program itself."),
-    LackingFeature("NCCL and MPI", r"nccl|mpi\.h", advice="gputui models one GPU in one process."),
+    LackingFeature("NCCL and MPI", r"nccl|mpi\.h", advice="Use one process, with --gpus N and peer copies."),
     LackingFeature("NVML and CUPTI", r"nvml|cupti", advice="gputui prof gives the profile."),
     LackingFeature(
         "graphics (OpenGL and Direct3D)", r"GL/|GLUT/|GLFW/|cuda_(gl|d3d)", r"cudaGraphics|cudaGL", ON_THE_HOST
@@ -50,10 +39,6 @@ FEATURES = (
         "OpenCV", r"opencv", advice="Read and write images as PPM files, or with a header such as stb_image.h."
     ),
 )
-DEVICE_LAUNCH = LackingFeature(
-    "launches from device code (dynamic parallelism)", "", advice="Launch the kernel from the host."
-)
-INLINE_PTX = LackingFeature("inline PTX (asm)", "", advice="Write it in C, or with an intrinsic.")
 
 
 def by_header(header: str) -> LackingFeature | None:

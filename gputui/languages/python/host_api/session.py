@@ -55,7 +55,7 @@ class Session:
 
     def _take_over(self) -> None:
         """A forked child can use the GPU only if its parent had not."""
-        if self.runtime.host.has_context:
+        if self.runtime.host.contexts:
             advice = 'Start the processes with multiprocessing.get_context("spawn"), or before the first CUDA call.'
             message = "CUDA initialized before forking"
             raise explained(

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
-from gputui.reports.labels import NOT_ANALYSED
+from gputui.reports.labels import why_not_analysed
 from gputui.reports.metrics import METRICS, Subject
 from gputui.tui.drawing import MUTED, Figure, heading
 from gputui.tui.panes.choices import Choice, choices, owners
@@ -113,7 +113,7 @@ Of several launches with one shape, the longest is shown.
         nothing = self.query_one("#nothing", Static)
         nothing.display, self.query_one(Sheet).display = analysis is None, analysis is not None
         unrun = "No kernel was launched." if self._report else "Run the program to see what holds its kernels back."
-        nothing.update(NOT_ANALYSED if choice else unrun)
+        nothing.update(why_not_analysed(self._report.profile) if choice and self._report else unrun)
         self._picker.offer(self._choices, choice)
         if choice and analysis and self._report:
             self._draw(Subject(choice.launch, analysis, self._report.profile.gpu))

@@ -42,18 +42,23 @@ class Lane:
 
 
 def lanes_of(profile: Profile) -> list[Lane]:
-    """A copy is in two: its stream's, and that of the engine for its direction."""
-    streams: dict[int, list[Item]] = defaultdict(list)
+    """A copy is in two: its stream's, and that of the engine for its direction. Children lie under their parents."""
+    streams: dict[tuple[int, int, int], list[Item]] = defaultdict(list)
     engines: dict[str, list[Item]] = defaultdict(list)
-    for launch in profile.launches:
-        streams[launch.stream].append(launch)
+    for launch in (*profile.launches, *profile.device_launches):
+        streams[launch.gpu, launch.stream, launch.depth].append(launch)
     for copy in profile.copies:
-        streams[copy.stream].append(copy)
+        streams[copy.gpu, copy.stream, 0].append(copy)
         engines["Memset" if copy.direction == "memset" else f"Copy {copy.direction}"].append(copy)
+    is_alone = not any(gpu for gpu, _, _ in streams)
+
+    def title(gpu: int, stream: int, depth: int) -> str:
+        return f" Depth {depth}" if depth else f"Stream {stream}" if is_alone else f"GPU {gpu} s{stream}"
+
     lanes = [
         Lane("Host once", profile.setups),
         Lane("Host calls", profile.calls),
-        *(Lane(f"Stream {stream}", streams[stream]) for stream in sorted(streams)),
+        *(Lane(title(*key), streams[key]) for key in sorted(streams)),
         *(Lane(name, copies) for name, copies in engines.items()),
     ]
     return [lane for lane in lanes if lane.items]
@@ -85,6 +90,8 @@ def name_of(item: Item) -> str:
 
 
 def facts_of(item: Item) -> str:
+    if isinstance(item, Launch) and item.is_estimate:
+        return f"an estimate for {item.library}'s kernels, stream {item.stream}"
     if isinstance(item, Launch):
         shape = "grid ({} {} {}), block ({} {} {})".format(*item.grid, *item.block)
         return f"{shape}, {format_size(item.static_shared + item.dynamic_shared)} shared, stream {item.stream}"

@@ -12,7 +12,7 @@ from textual.widgets import OptionList
 
 from gputui.files.text import one_line
 from gputui.profile.analysis import Line
-from gputui.reports.labels import NOT_ANALYSED
+from gputui.reports.labels import why_not_analysed
 from gputui.tui.drawing import MUTED, NOTED, Figure, bar
 from gputui.tui.panes.choices import Choice, choices
 from gputui.tui.panes.pane import JumpTo, Pane, Report
@@ -160,7 +160,7 @@ Each access is the costliest that one block made there.
         if not self._choices:
             return "No kernel was launched."
         if not any(choice.launch.analysis for choice in self._choices):
-            return NOT_ANALYSED
+            return why_not_analysed(self._report.profile)
         ran = any(self._cursor in choice.lines for choice in self._choices)
         why = "The block that was watched never came to this line." if ran else "No warp spends time on this line."
         return why + (" These cost the most:" if self._offered else "")

@@ -1,8 +1,8 @@
-"""The device and its one context, each of which leads to the other."""
+"""A device and its context, each of which leads to the other."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, NamedTuple
 
 from gputui.kinds import Kind
@@ -10,6 +10,7 @@ from gputui.languages.python.host_api.device.attributes import attribute
 from gputui.languages.python.host_api.errors import explained, lacking
 from gputui.languages.python.host_api.memory import pointers
 from gputui.languages.python.host_api.session import Parameters, Result, host_call, session
+from gputui.reports.units import counted
 
 
 class Name(str):
@@ -25,8 +26,15 @@ class MemoryInfo(NamedTuple):
 
 
 class Device:
-    id = 0
-    uuid = "GPU-00000000-0000-0000-0000-000000000000"
+    def __init__(self, number: int) -> None:
+        self.id = number
+        self.uuid = f"GPU-00000000-0000-0000-0000-{number:012}"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Device) and other.id == self.id
+
+    def __hash__(self) -> int:
+        return self.id
 
     @property
     def name(self) -> Name:
@@ -53,10 +61,10 @@ class Device:
         return f"<CUDA device {self.id} '{self.name}'>"
 
     def get_primary_context(self) -> "Context":
-        return current_context()
+        return _context_of(self.id)
 
     def reset(self) -> None:
-        _context.reset()
+        _context_of(self.id).reset()
 
 
 class Deallocations:
@@ -70,8 +78,10 @@ class Deallocations:
 
 
 class Context:
-    device = Device()
     deallocations = Deallocations()
+
+    def __init__(self, device: Device) -> None:
+        self.device = device
 
     @property
     def memory_manager(self) -> "Context":
@@ -85,7 +95,7 @@ class Context:
 
     @host_call
     def get_memory_info(self) -> MemoryInfo:
-        with session.driver_call("cuMemGetInfo"):
+        with on_gpu(self.device.id), session.driver_call("cuMemGetInfo"):
             return MemoryInfo(session.runtime.heap.free_bytes, session.runtime.device.memory.size)
 
     @host_call
@@ -93,37 +103,60 @@ class Context:
         return pointers.allocate(bytesize)
 
     def synchronize(self) -> None:
-        synchronize()
+        with on_gpu(self.device.id):
+            synchronize()
+
+    def can_access_peer(self, peer_device: int) -> bool:
+        return ordinal(peer_device) != self.device.id
+
+    def enable_peer_access(self, peer_context: "Context", flags: int = 0) -> None:
+        session.runtime.gpus[self.device.id].peers.add(peer_context.device.id)
 
     @host_call
     def reset(self) -> None:
         """Frees all device memory. Pinned and managed arrays stay readable, where Numba's would crash Python."""
         runtime = session.runtime
-        with session.driver_call("cuDevicePrimaryCtxReset"):
+        with on_gpu(self.device.id), session.driver_call("cuDevicePrimaryCtxReset"):
             runtime.synchronize()
             for allocation in runtime.memory.allocations():
-                if allocation.kind == "device":
+                if allocation.kind == "device" and allocation.gpu == self.device.id:
                     runtime.heap.release(allocation)
             session.unpaid_frees = 0
 
 
-_context = Context()
+@cache
+def _context_of(gpu: int) -> Context:
+    return Context(Device(gpu))
+
+
+@contextmanager
+def on_gpu(gpu: int) -> Iterator[None]:
+    host = session.runtime.host
+    before = host.gpu
+    host.choose_gpu(gpu)
+    try:
+        yield
+    finally:
+        host.choose_gpu(before)
 
 
 @host_call
 def current_context(devnum: int | None = None) -> Context:
-    check_ordinal(devnum or 0)
+    if devnum is not None:
+        session.runtime.host.choose_gpu(ordinal(devnum))
     session.need_context()
-    return _context
+    return _context_of(session.runtime.host.gpu)
 
 
 get_context = current_context
 
 
-def check_ordinal(index: int) -> None:
-    if int(index) not in (0, -1):
-        message = f"There is no GPU {index}: gputui models one."
-        raise explained(IndexError("list index out of range"), Kind.UNSUPPORTED, message, "Use GPU 0.")
+def ordinal(index: int) -> int:
+    if not -(count := session.runtime.settings.gpus) <= int(index) < count:
+        message = f"There is no GPU {index}: this run has {counted(count, 'GPU')}."
+        advice = "They are numbered from 0. Ask for more with --gpus N."
+        raise explained(IndexError("list index out of range"), Kind.UNSUPPORTED, message, advice)
+    return int(index) % count
 
 
 def require_context(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
@@ -152,8 +185,8 @@ def synchronize() -> None:
 @host_call
 def close() -> None:
     if session.runtime.host.has_context:
-        _context.reset()
-        session.runtime.host.has_context = False
+        current_context().reset()
+        session.runtime.host.contexts.discard(session.runtime.host.gpu)
 
 
 @contextmanager

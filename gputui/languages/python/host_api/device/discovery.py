@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gputui.languages.python.host_api.device.context import Device, check_ordinal, current_context
+from gputui.languages.python.host_api.device.context import Device, current_context, ordinal
 from gputui.languages.python.host_api.errors import lacking
 from gputui.languages.python.host_api.session import session
 
@@ -15,23 +15,25 @@ class ManagedDevice(Device):
     """An entry of `cuda.gpus`."""
 
     def __enter__(self) -> None:
-        current_context()
+        self._before = session.runtime.host.gpu
+        current_context(self.id)
 
     def __exit__(self, *exception: object) -> None:
-        pass
+        session.runtime.host.choose_gpu(self._before)
 
     def __str__(self) -> str:
         return f"<Managed Device {self.id}>"
 
 
 class DeviceList:
-    def __init__(self) -> None:
-        self.lst = [ManagedDevice()]
+    @property
+    def lst(self) -> list[ManagedDevice]:
+        return list(map(ManagedDevice, range(session.runtime.settings.gpus)))
 
     def __getitem__(self, index: Any) -> Any:
-        if not isinstance(index, slice):
-            check_ordinal(index)
-        return self.lst[index if isinstance(index, slice) else 0]
+        return self.lst[
+            index if isinstance(index, slice) else ordinal(index.id if isinstance(index, Device) else index)
+        ]
 
     def __iter__(self) -> Iterator[ManagedDevice]:
         return iter(self.lst)
@@ -44,7 +46,7 @@ class DeviceList:
 
     @property
     def current(self) -> ManagedDevice | None:
-        return self.lst[0] if session.runtime.host.has_context else None
+        return self.lst[session.runtime.host.gpu] if session.runtime.host.has_context else None
 
 
 def get_version() -> tuple[int, int]:
@@ -96,17 +98,18 @@ def cuda_error() -> None:
 
 
 def detect() -> bool:
-    device = gpus[0]
-    facts = {
-        "Compute Capability": "{}.{}".format(*device.compute_capability),
-        "PCI Device ID": device.PCI_DEVICE_ID,
-        "PCI Bus ID": device.PCI_BUS_ID,
-        "UUID": device.uuid,
-        "Watchdog": "Disabled",
-        "FP32/FP64 Performance Ratio": device.SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO,
-        "Modelled by": "gputui",
-    }
-    print(f"Found 1 CUDA devices\nid 0 {device.name:>20} {'[SUPPORTED]':>40}")
-    print(*(f"{name:>40}: {value}" for name, value in facts.items()), sep="\n")
-    print("Summary:\n\t1/1 devices are supported")
+    print(f"Found {len(gpus)} CUDA devices")
+    for device in gpus:
+        facts = {
+            "Compute Capability": "{}.{}".format(*device.compute_capability),
+            "PCI Device ID": device.PCI_DEVICE_ID,
+            "PCI Bus ID": device.PCI_BUS_ID,
+            "UUID": device.uuid,
+            "Watchdog": "Disabled",
+            "FP32/FP64 Performance Ratio": device.SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO,
+            "Modelled by": "gputui",
+        }
+        print(f"id {device.id} {device.name:>20} {'[SUPPORTED]':>40}")
+        print(*(f"{name:>40}: {value}" for name, value in facts.items()), sep="\n")
+    print(f"Summary:\n\t{len(gpus)}/{len(gpus)} devices are supported")
     return True

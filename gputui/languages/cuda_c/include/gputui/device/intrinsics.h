@@ -80,3 +80,23 @@ GPUTUI_DOT_PRODUCT(int, char4) GPUTUI_DOT_PRODUCT(unsigned, uchar4)
 #define GPUTUI_STORE(name) template <class Value> GPUTUI_DEVICE void name(Value* to, __remove_cv(Value) value) { *to = value; }
 GPUTUI_LOAD(__ldg) GPUTUI_LOAD(__ldca) GPUTUI_LOAD(__ldcg) GPUTUI_LOAD(__ldcs) GPUTUI_LOAD(__ldlu) GPUTUI_LOAD(__ldcv)
 GPUTUI_STORE(__stwb) GPUTUI_STORE(__stcg) GPUTUI_STORE(__stcs) GPUTUI_STORE(__stwt)
+
+// Address spaces. Only a shared address differs from its generic one.
+#define GPUTUI_SPACE(Name, space)                                                          \
+    GPUTUI_DEVICE unsigned __is##Name(const void* pointer) {                               \
+        unsigned truth;                                                                    \
+        asm("{ .reg .pred p; isspacep." #space " p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(truth) : "l"(pointer)); \
+        return truth;                                                                      \
+    }
+#define GPUTUI_SAME_ADDRESS(space)                                                          \
+    GPUTUI_DEVICE size_t __cvta_generic_to_##space(const void* pointer) { return size_t(pointer); } \
+    GPUTUI_DEVICE void* __cvta_##space##_to_generic(size_t address) { return (void*)address; }
+GPUTUI_SPACE(Global, global) GPUTUI_SPACE(Shared, shared) GPUTUI_SPACE(Local, local) GPUTUI_SPACE(Constant, const)
+GPUTUI_SPACE(ClusterShared, shared) GPUTUI_SPACE(GridConstant, param)
+GPUTUI_SAME_ADDRESS(global) GPUTUI_SAME_ADDRESS(local) GPUTUI_SAME_ADDRESS(constant)
+GPUTUI_DEVICE size_t __cvta_generic_to_shared(const void* pointer) { return unsigned(size_t(pointer)); }
+GPUTUI_DEVICE void* __cvta_shared_to_generic(size_t address) {
+    void* pointer;
+    asm("cvta.shared.u64 %0, %1;" : "=l"(pointer) : "l"(address));
+    return pointer;
+}

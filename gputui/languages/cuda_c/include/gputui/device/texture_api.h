@@ -1,4 +1,4 @@
-// Texture objects and CUDA arrays, as the host sees them. host_api/textures.py does the work.
+// Texture objects, surfaces and CUDA arrays, as the host sees them. host_api/textures.py does the work.
 #pragma once
 
 enum cudaChannelFormatKind { cudaChannelFormatKindSigned, cudaChannelFormatKindUnsigned, cudaChannelFormatKindFloat, cudaChannelFormatKindNone };
@@ -8,9 +8,15 @@ enum cudaTextureFilterMode { cudaFilterModePoint, cudaFilterModeLinear };
 enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };
 #define cudaTextureType1D 1
 #define cudaTextureType2D 2
+#define cudaTextureType3D 3
+#define cudaTextureType1DLayered 0xF1
+#define cudaTextureType2DLayered 0xF2
 #define cudaArrayDefault 0
+#define cudaArrayLayered 1
+#define cudaArraySurfaceLoadStore 2
+enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
 
-typedef unsigned long long cudaTextureObject_t;
+typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
 typedef const struct cudaArray* cudaArray_const_t;
 struct cudaResourceViewDesc;
 
@@ -44,11 +50,20 @@ GPUTUI_API cudaError_t cudaCreateTextureObject(cudaTextureObject_t* made, const 
     return GPUTUI_CALL(made, resource, how);
 }
 GPUTUI_API cudaError_t cudaDestroyTextureObject(cudaTextureObject_t handle) { return GPUTUI_CALL(handle); }
+GPUTUI_API cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* made, const struct cudaResourceDesc* resource) {
+    return GPUTUI_CALL(made, resource);
+}
+GPUTUI_API cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t handle) { return GPUTUI_CALL(handle); }
 
 GPUTUI_API cudaError_t cudaMallocArray(cudaArray_t* made, const struct cudaChannelFormatDesc* format, size_t width,
                                        size_t height GPUTUI_DEFAULT(0), unsigned flags GPUTUI_DEFAULT(0)) {
-    return GPUTUI_CALL(made, format, width, height);
+    return GPUTUI_CALL(made, format, width, height, flags);
 }
+GPUTUI_API cudaError_t cudaMalloc3DArray(cudaArray_t* made, const struct cudaChannelFormatDesc* format, cudaExtent extent,
+                                         unsigned flags GPUTUI_DEFAULT(0)) {
+    return GPUTUI_CALL(made, format, &extent, flags);
+}
+GPUTUI_API cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc* format, cudaArray_const_t array) { return GPUTUI_CALL(format, array); }
 GPUTUI_API cudaError_t cudaFreeArray(cudaArray_t array) { return GPUTUI_CALL(array); }
 
 // `column` and `width` count bytes.

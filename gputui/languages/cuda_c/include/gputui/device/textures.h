@@ -7,9 +7,9 @@ namespace __gputui {
 struct alignas(16) Sampler {
     const char* texels;
     unsigned pitch, plain_bytes;  // The size of a texel if a fetch returns it as stored, else 0.
-    int size[2];
-    float scale[2];
-    unsigned char address_mode[2], filtered, channels, channel_bytes, is_signed;
+    int size[3];
+    float scale[3];
+    unsigned char address_mode[3], filtered, channels, channel_bytes, is_signed;
     float unit;  // What a stored 1 reads as; 0 where the channels are floats already.
     float border[4];
 };
@@ -28,12 +28,17 @@ GPUTUI_DEVICE int address(cudaTextureObject_t handle, int axis, int index) {
     return backwards ? size - 1 - phase : phase;
 }
 
-template <class Number> GPUTUI_DEVICE Number read_channel(cudaTextureObject_t handle, int x, int y, int channel) {
+GPUTUI_DEVICE const char* row_of(cudaTextureObject_t handle, int y, int z) {
     auto* sampler = GPUTUI_SAMPLER(handle);
-    if (x < 0 || y < 0) return sampler->border[channel];
+    return sampler->texels + (size_t(z) * sampler->size[1] + y) * sampler->pitch;
+}
+
+template <class Number> GPUTUI_DEVICE Number read_channel(cudaTextureObject_t handle, int x, int y, int z, int channel) {
+    auto* sampler = GPUTUI_SAMPLER(handle);
+    if (x < 0 || y < 0 || z < 0) return sampler->border[channel];
     if (channel >= sampler->channels) return 0;
     int bytes = sampler->channel_bytes, spare = 32 - 8 * bytes;
-    const char* at = sampler->texels + size_t(y) * sampler->pitch + (size_t(x) * sampler->channels + channel) * bytes;
+    const char* at = row_of(handle, y, z) + (size_t(x) * sampler->channels + channel) * bytes;
     unsigned bits = bytes == 4 ? *(const unsigned*)at : bytes == 2 ? *(const unsigned short*)at : *(const unsigned char*)at;
     int whole = sampler->is_signed ? int(bits << spare) >> spare : bits;
     if constexpr (__is_floating_point(Number)) return sampler->unit ? fmaxf(whole / sampler->unit, -1) : __uint_as_float(bits);
@@ -41,34 +46,38 @@ template <class Number> GPUTUI_DEVICE Number read_channel(cudaTextureObject_t ha
 }
 
 // Weights count 256ths, which is how finely the hardware tells positions between two texels.
-template <class Texel> GPUTUI_DEVICE Texel sample(cudaTextureObject_t handle, int x, int y, int x_weight, int y_weight) {
+template <class Texel> GPUTUI_DEVICE Texel sample(cudaTextureObject_t handle, int x, int y, int z, int x_weight, int y_weight, int z_weight = 0) {
     using Number = Channel<Texel>;
     constexpr int channels = sizeof(Texel) / sizeof(Number);
     Number sums[channels] = {};
 #pragma nounroll
-    for (int corner = 0, last = y_weight ? 3 : x_weight ? 1 : 0; corner <= last; ++corner) {
-        int column = address(handle, 0, x + corner % 2), row = address(handle, 1, y + corner / 2);
-        int both = (x_weight * y_weight + 128) >> 8;
-        int weight = corner == 3 ? both : corner ? (corner == 1 ? x_weight : y_weight) - both : 256 - x_weight - y_weight + both;
+    for (int corner = 0, last = z_weight ? 7 : y_weight ? 3 : x_weight ? 1 : 0; corner <= last; ++corner) {
+        int column = address(handle, 0, x + corner % 2), row = address(handle, 1, y + corner / 2 % 2);
+        int both = (x_weight * y_weight + 128) >> 8, flat = corner % 4, slice = z | z_weight ? address(handle, 2, z + corner / 4) : 0;
+        float weight = flat == 3 ? both : flat ? (flat == 1 ? x_weight : y_weight) - both : 256 - x_weight - y_weight + both;
+        if (z_weight) weight *= (corner / 4 ? z_weight : 256 - z_weight) * 0x1p-8f;
         for (int channel = 0; channel < channels; ++channel) {
-            Number value = read_channel<Number>(handle, column, row, channel);
+            Number value = read_channel<Number>(handle, column, row, slice, channel);
             sums[channel] = __is_floating_point(Number) ? Number(sums[channel] + weight * 0x1p-8f * value) : value;
         }
     }
     return __builtin_bit_cast(Texel, sums);
 }
 
-template <class Texel> GPUTUI_DEVICE Texel fetch(cudaTextureObject_t handle, float u, float v, bool has_rows) {
+// Layers are never blended, and a number beyond the last means the last.
+template <class Texel, int Axes> GPUTUI_DEVICE Texel fetch(cudaTextureObject_t handle, float u, float v, float w, unsigned layer) {
     auto* sampler = GPUTUI_SAMPLER(handle);
-    u *= sampler->scale[0], v *= sampler->scale[1];
-    int x = floorf(u), y = has_rows ? floorf(v) : 0, x_weight = 0, y_weight = 0;
-    if ((sampler->plain_bytes == sizeof(Texel)) & (unsigned(x) < sampler->size[0]) & (unsigned(y) < sampler->size[1]))
-        return ((const Texel*)(sampler->texels + size_t(y) * sampler->pitch))[x];
+    u *= sampler->scale[0], v *= sampler->scale[1], w *= sampler->scale[2];
+    int x = floorf(u), y = Axes > 1 ? floorf(v) : 0, z = Axes > 2 ? int(floorf(w)) : umin(layer, sampler->size[2] - 1);
+    int x_weight = 0, y_weight = 0, z_weight = 0;
+    bool is_inside = (unsigned(x) < sampler->size[0]) & (unsigned(y) < sampler->size[1]) & (Axes < 3 || unsigned(z) < sampler->size[2]);
+    if ((sampler->plain_bytes == sizeof(Texel)) & is_inside) return ((const Texel*)row_of(handle, y, z))[x];
     if (sampler->filtered) {
-        int across = floorf(u * 256 - 127.5f), down = has_rows ? floorf(v * 256 - 127.5f) : 0;
+        int across = floorf(u * 256 - 127.5f), down = Axes > 1 ? floorf(v * 256 - 127.5f) : 0, deep = floorf(w * 256 - 127.5f);
         x = across >> 8, x_weight = across & 255, y = down >> 8, y_weight = down & 255;
+        if (Axes > 2) z = deep >> 8, z_weight = deep & 255;
     }
-    return sample<Texel>(handle, x, y, x_weight, y_weight);
+    return sample<Texel>(handle, x, y, z, x_weight, y_weight, z_weight);
 }
 }
 
@@ -78,17 +87,26 @@ template <class Texel> GPUTUI_DEVICE Texel fetch(cudaTextureObject_t handle, flo
 template <class Texel> GPUTUI_FETCH Texel tex1Dfetch(cudaTextureObject_t handle, int x) {
     auto* sampler = GPUTUI_SAMPLER(handle);
     if (unsigned(x) >= sampler->size[0]) return {};
-    return sampler->plain_bytes == sizeof(Texel) ? ((const Texel*)sampler->texels)[x] : __gputui::sample<Texel>(handle, x, 0, 0, 0);
+    return sampler->plain_bytes == sizeof(Texel) ? ((const Texel*)sampler->texels)[x] : __gputui::sample<Texel>(handle, x, 0, 0, 0, 0);
 }
-template <class Texel> GPUTUI_FETCH Texel tex1D(cudaTextureObject_t handle, float x) { return __gputui::fetch<Texel>(handle, x, 0, false); }
-template <class Texel> GPUTUI_FETCH Texel tex2D(cudaTextureObject_t handle, float x, float y) { return __gputui::fetch<Texel>(handle, x, y, true); }
-template <class Texel> GPUTUI_DEVICE void tex1Dfetch(Texel* out, cudaTextureObject_t handle, int x) { *out = tex1Dfetch<Texel>(handle, x); }
-template <class Texel> GPUTUI_DEVICE void tex1D(Texel* out, cudaTextureObject_t handle, float x) { *out = tex1D<Texel>(handle, x); }
-template <class Texel> GPUTUI_DEVICE void tex2D(Texel* out, cudaTextureObject_t handle, float x, float y) { *out = tex2D<Texel>(handle, x, y); }
+#define GPUTUI_TEXTURE(name, axes, at, ...)                                                                        \
+    template <class Texel> GPUTUI_FETCH Texel name(cudaTextureObject_t handle, __VA_ARGS__) {                      \
+        return __gputui::fetch<Texel, axes> at;                                                                    \
+    }
+GPUTUI_TEXTURE(tex1D, 1, (handle, x, 0, 0, 0), float x)
+GPUTUI_TEXTURE(tex2D, 2, (handle, x, y, 0, 0), float x, float y)
+GPUTUI_TEXTURE(tex3D, 3, (handle, x, y, z, 0), float x, float y, float z)
+GPUTUI_TEXTURE(tex1DLayered, 1, (handle, x, 0, 0, layer), float x, int layer)
+GPUTUI_TEXTURE(tex2DLayered, 2, (handle, x, y, 0, layer), float x, float y, int layer)
 
-#define GPUTUI_NO_SUCH_TEXTURE(name) \
-    template <class = void, class... Any> __device__ float name(Any...) __attribute__((unavailable("gputui runs only 1D and 2D textures")));
-GPUTUI_NO_SUCH_TEXTURE(tex3D) GPUTUI_NO_SUCH_TEXTURE(tex1DLayered) GPUTUI_NO_SUCH_TEXTURE(tex2DLayered) GPUTUI_NO_SUCH_TEXTURE(texCubemap)
+#define GPUTUI_EACH_FETCH(each) each(tex1Dfetch) each(tex1D) each(tex2D) each(tex3D) each(tex1DLayered) each(tex2DLayered)
+#define GPUTUI_THROUGH_POINTER(name)                                                                                \
+    template <class Texel, class... Coordinates> GPUTUI_DEVICE void name(Texel* out, cudaTextureObject_t handle, Coordinates... at) { \
+        *out = name<Texel>(handle, at...);                                                                          \
+    }
+GPUTUI_EACH_FETCH(GPUTUI_THROUGH_POINTER)
+
+template <class = void, class... Any> __device__ float texCubemap(Any...) __attribute__((unavailable("gputui runs no cube maps")));
 
 // On the host a reference holds its settings. On the device it is a variable that holds the texture object that it is bound to.
 struct textureReference {
@@ -120,7 +138,7 @@ template <class Texel> struct Fetched<Texel, cudaReadModeNormalizedFloat, 4> { u
     GPUTUI_DEVICE auto name(GPUTUI_REFERENCE, Coordinates... at) {                             \
         return name<typename __gputui::Fetched<Texel, Mode>::Type>(*(const cudaTextureObject_t*)&reference, at...); \
     }
-GPUTUI_FETCH_BY_REFERENCE(tex1Dfetch) GPUTUI_FETCH_BY_REFERENCE(tex1D) GPUTUI_FETCH_BY_REFERENCE(tex2D)
+GPUTUI_EACH_FETCH(GPUTUI_FETCH_BY_REFERENCE)
 
 #define GPUTUI_BINDER \
     GPUTUI_REFERENCE_TEMPLATE GPUTUI_DROPPED("use a texture object, made by cudaCreateTextureObject") GPUTUI_API cudaError_t

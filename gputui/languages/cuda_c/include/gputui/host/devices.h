@@ -23,6 +23,14 @@ GPUTUI_API cudaError_t cudaRuntimeGetVersion(int *version) { return GPUTUI_CALL(
 GPUTUI_API cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
     return GPUTUI_CALL(can, device, peer);
 }
+typedef enum cudaDeviceP2PAttr {
+    cudaDevP2PAttrPerformanceRank = 1,
+    cudaDevP2PAttrAccessSupported = 2,
+    cudaDevP2PAttrNativeAtomicSupported = 3,
+} cudaDeviceP2PAttr;
+GPUTUI_API cudaError_t cudaDeviceGetP2PAttribute(int *value, cudaDeviceP2PAttr attribute, int device, int peer) {
+    return GPUTUI_CALL(value, attribute, device, peer);
+}
 GPUTUI_API cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) { return GPUTUI_CALL(peer, flags); }
 GPUTUI_API cudaError_t cudaDeviceDisablePeerAccess(int peer) { return GPUTUI_CALL(peer); }
 

@@ -1,11 +1,25 @@
 // Launching kernels, and asking about them.
 #pragma once
 
-// For cudaLaunchKernelEx. Launch attributes, such as clusters, are absent.
+// For cudaLaunchKernelEx. The attributes that are here change no result; clusters are absent.
+typedef enum cudaLaunchAttributeID {
+    cudaLaunchAttributeIgnore = 0,
+    cudaLaunchAttributeCooperative = 2,
+    cudaLaunchAttributeProgrammaticStreamSerialization = 6,
+    cudaLaunchAttributePriority = 8,
+} cudaLaunchAttributeID;
+
+typedef struct cudaLaunchAttribute_st {
+    cudaLaunchAttributeID id;
+    union { int cooperative, programmaticStreamSerializationAllowed, priority; } val;
+} cudaLaunchAttribute;
+
 typedef struct cudaLaunchConfig_st {
     dim3 gridDim, blockDim;
     size_t dynamicSmemBytes;
     cudaStream_t stream;
+    cudaLaunchAttribute *attrs;
+    unsigned numAttrs;
 } cudaLaunchConfig_t;
 
 // clang turns <<<...>>> into calls of these two by name, so shim/launches.c defines them.

@@ -2,9 +2,6 @@
 #pragma once
 
 GPUTUI_API cudaError_t cudaMalloc(void **pointer, size_t size) { return GPUTUI_CALL(pointer, size); }
-GPUTUI_API cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream) {
-    return GPUTUI_CALL(pointer, size, stream);
-}
 GPUTUI_API cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
     return GPUTUI_CALL(pointer, pitch, width, height);
 }
@@ -23,7 +20,6 @@ GPUTUI_API cudaError_t cudaHostRegister(void *pointer, size_t size, unsigned fla
     return GPUTUI_CALL(pointer, size, flags);
 }
 GPUTUI_API cudaError_t cudaFree(void *pointer) { return GPUTUI_CALL(pointer); }
-GPUTUI_API cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) { return GPUTUI_CALL(pointer, stream); }
 GPUTUI_API cudaError_t cudaFreeHost(void *pointer) { return GPUTUI_CALL(pointer); }
 GPUTUI_API cudaError_t cudaHostUnregister(void *pointer) { return GPUTUI_CALL(pointer); }
 

@@ -8,6 +8,14 @@ GPUTUI_API cudaError_t cudaMallocAsync(T **pointer, size_t size, cudaStream_t st
     return GPUTUI_CALL(pointer, size, stream);
 }
 template <class T>
+GPUTUI_API cudaError_t cudaMallocFromPoolAsync(T **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
+    return GPUTUI_CALL(pointer, size, pool, stream);
+}
+template <class T>
+GPUTUI_API cudaError_t cudaMallocAsync(T **pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
+    return cudaMallocFromPoolAsync(pointer, size, pool, stream);
+}
+template <class T>
 GPUTUI_API cudaError_t cudaMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height) {
     return GPUTUI_CALL(pointer, pitch, width, height);
 }

@@ -22,10 +22,11 @@ GPUTUI_API cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t even
     return GPUTUI_CALL(stream, event, flags);
 }
 
-// Work is executed when it is enqueued, so a callback's turn has come as soon as it is added.
+// Work is executed when it is enqueued, so a callback's turn has come as soon as it is added, unless it is captured.
 GPUTUI_API cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
-    cudaError_t status = GPUTUI_CALL(stream, function);
-    if (status == cudaSuccess) function(data);
+    int is_due = 0;
+    cudaError_t status = GPUTUI_CALL(stream, function, data, &is_due);
+    if (is_due) function(data);
     return status;
 }
 GPUTUI_API cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data,

@@ -1,0 +1,1 @@
+"""Graphs: work that is written down once, and then launched as a whole."""

@@ -1,0 +1,114 @@
+"""cuRAND's host generators. Each runs many sequences side by side, and deals their numbers out in turn."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Words = NDArray[np.uint32]
+WEYL_STEP, LOG2_SEQUENCE_LENGTH = 362437, 67
+WORD = 0xFFFFFFFF
+
+
+class Xorwow:
+    SEQUENCES = 4096
+
+    def __init__(self, seed: int, offset: int = 0) -> None:
+        low, high = 1099087573 * (seed & WORD ^ 0xAAD26B49) & WORD, 2591861531 * (seed >> 32 ^ 0xF7DCEFDD) & WORD
+        first = np.array([[123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low]])
+        bits = _bits(first.astype(np.uint32))
+        while len(bits) < self.SEQUENCES:
+            bits = np.vstack([bits, bits @ _jump(LOG2_SEQUENCE_LENGTH + len(bits).bit_length() - 1) % 2])
+        rounds, rest = divmod(offset, self.SEQUENCES)
+        for power in (power for power in range(rounds.bit_length()) if rounds >> power & 1):
+            bits = bits @ _jump(power) % 2
+        counters = np.full(self.SEQUENCES, (6615241 + high + low + WEYL_STEP * rounds) & WORD, np.uint32)
+        self._state = np.vstack([np.packbits(bits.astype(np.uint8), 1, "little").view(np.uint32).T, counters])
+        self._next = 0
+        self.draw(rest, 1)
+
+    def draw(self, count: int, width: int) -> Words:
+        """`count` rows, each of `width` numbers in a row from one sequence."""
+        drawn, done = np.empty((width, count), np.uint32), 0
+        while done < count:
+            size = min(self.SEQUENCES - self._next, count - done)
+            state = self._state[:, self._next : self._next + size]
+            for row in drawn:
+                _shift(state[:5])
+                state[5] += WEYL_STEP
+                np.add(state[4], state[5], out=row[done : done + size])
+            done, self._next = done + size, (self._next + size) % self.SEQUENCES
+        return drawn.T
+
+
+def _shift(register: Words) -> None:
+    oldest = register[0] ^ register[0] >> 2
+    register[:4] = register[1:]
+    register[4] ^= register[4] << 4 ^ oldest ^ oldest << 1
+
+
+def _bits(registers: Words) -> NDArray[np.float32]:
+    return np.unpackbits(np.ascontiguousarray(registers).view(np.uint8), 1, bitorder="little").astype(np.float32)
+
+
+@cache
+def _jump(power: int) -> NDArray[np.float32]:
+    """The register is linear in its bits, so 2 ** power steps are one matrix."""
+    if power:
+        return np.asarray(_jump(power - 1) @ _jump(power - 1) % 2)
+    registers = np.packbits(np.eye(160, dtype=np.uint8), 1, "little").view(np.uint32)
+    _shift(registers.T)
+    return _bits(registers)
+
+
+class Philox:
+    SEQUENCES = 65536
+
+    def __init__(self, seed: int, offset: int = 0) -> None:
+        self._key, self._offset = (seed & WORD, seed >> 32), offset
+
+    def draw(self, count: int, width: int) -> Words:
+        first, skipped = divmod(self._offset, 4)
+        self._offset += count * width
+        rounds, sequences = np.divmod(np.arange(first, -(-self._offset // 4), dtype=np.uint64), self.SEQUENCES)
+        (x, y, z, w), (low, high) = (rounds & WORD, rounds >> 32, sequences, sequences * 0), self._key
+        for _ in range(10):
+            one, other = x * np.uint64(0xD2511F53), z * np.uint64(0xCD9E8D57)
+            x, y, z, w = other >> 32 ^ y ^ np.uint64(low), other & WORD, one >> 32 ^ w ^ np.uint64(high), one & WORD
+            low, high = (low + 0x9E3779B9) & WORD, (high + 0xBB67AE85) & WORD
+        words = np.stack([x, y, z, w], axis=1).astype(np.uint32).ravel()
+        return words[skipped : skipped + count * width].reshape(count, width)
+
+
+Generator = Xorwow | Philox
+Distribution = Callable[[Generator, int, Any], NDArray[Any]]
+
+
+def words(generator: Generator, count: int, dtype: Any = np.uint32) -> Words:
+    return generator.draw(count, 1)[:, 0]
+
+
+def uniform(generator: Generator, count: int, dtype: Any) -> NDArray[Any]:
+    """In (0, 1]."""
+    if dtype == np.float32:
+        return _single(words(generator, count))
+    return _double(generator.draw(count, 2))
+
+
+def normal(generator: Generator, count: int, dtype: Any) -> NDArray[Any]:
+    """Box and Muller's method makes two at a time, so `count` must be even."""
+    halves = np.hsplit(generator.draw(count // 2, 2 if dtype == np.float32 else 4), 2)
+    first, second = (_single(each[:, 0]) if dtype == np.float32 else _double(each) for each in halves)
+    radius, angle = np.sqrt(-2 * np.log(first)), second * first.dtype.type(2 * np.pi)
+    return np.stack([radius * np.sin(angle), radius * np.cos(angle)], axis=1).ravel()
+
+
+def _single(numbers: Words) -> NDArray[np.float32]:
+    return np.asarray(numbers.astype(np.float32) * np.float32(2.0**-32) + np.float32(2.0**-33))
+
+
+def _double(pairs: Words) -> NDArray[np.float64]:
+    low, high = pairs.astype(np.uint64).T
+    return np.asarray((low ^ high << 21) * 2.0**-53 + 2.0**-54)
