@@ -22,6 +22,7 @@ KERNEL_INSTRUCTIONS = 100_000
 
 # One program
 GPUS = 8
+LAUNCH_DEPTH = 128
 GRAPH_NODES = 100_000
 
 # What the workbench keeps of a program's output

@@ -1,4 +1,4 @@
-"""Estimates for libraries' routines, from a device's peaks and the shares of them that an H100 reached."""
+"""Estimates for libraries' routines, from a device's peaks and the shares of them that an H200 reached."""
 
 import math
 from enum import Enum, auto
@@ -21,13 +21,13 @@ TENSOR_RATES = {
     Arithmetic.INT8: (2.0, features.TURING_MATRICES),
 }
 """Against that of 16-bit floats, and the first GPUs to have each."""
-HOPPER, HOPPER_GAIN = (9, 0), 1.45
+HOPPER, HOPPER_GAIN = (9, 0), 1.7
 """There libraries use wgmma, which is faster than mma.sync."""
-TILES = {(32, 32): 0.3, (64, 64): 0.55, (128, 64): 0.68, (128, 128): 0.78}
+TILES = {(32, 32): 0.2, (64, 64): 0.33, (128, 64): 0.64, (128, 128): 0.76}
 """The share of an SM's peak that a block reaches, by its part of the product."""
-PRODUCT_START, STEP_NS, SPLIT_COST = 1500, 12, 1500
+PRODUCT_START, STEP_NS, SPLIT_COST = 2000, 11, 1800
 CACHED_SHARE = 0.55
-SEEDING_NS, XORWOW_CYCLES = 156e3, (31, 120)
+SEEDING_NS, XORWOW_CYCLES = 156e3, (33, 130)
 
 
 def streaming_ns(device: Device, size: float, kernels: int = 1) -> float:
@@ -58,7 +58,7 @@ def product_ns(device: Device, shape: tuple[int, int, int], batch: int, arithmet
 
 def solve_ns(device: Device, order: int, sides: int, arithmetic: Arithmetic, size: float) -> float:
     """Substitution goes row by row, whatever else can be done side by side."""
-    return product_ns(device, (order, sides, order // 2 + 1), 1, arithmetic, size) + 45 * order
+    return product_ns(device, (order, sides, order // 2 + 1), 1, arithmetic, size) + 45 * order * (1 + (sides > 1))
 
 
 def transform_ns(device: Device, lengths: tuple[int, ...], size: float, is_double: bool) -> float:
@@ -71,8 +71,11 @@ def transform_ns(device: Device, lengths: tuple[int, ...], size: float, is_doubl
 
 def random_ns(device: Device, size: float, is_xorwow: bool, is_normal: bool) -> float:
     """XORWOW runs only 4,096 threads, so their latency sets its pace on any GPU."""
-    in_turn = size / 4 / 4096 * (XORWOW_CYCLES[is_normal] * 1000 / device.mhz) * is_xorwow
-    return max(device.launch_floor + in_turn, streaming_ns(device, size))
+    if not is_xorwow:
+        return streaming_ns(device, 2.5 * size, kernels=3)
+    return max(
+        device.launch_floor + size / 4 / 4096 * XORWOW_CYCLES[is_normal] * 1000 / device.mhz, streaming_ns(device, size)
+    )
 
 
 def _is_smooth(length: int) -> bool:
@@ -87,7 +90,7 @@ def _multiply_adds(device: Device, arithmetic: Arithmetic) -> float:
     """For one SM, in a cycle."""
     pipes = device.pipes
     if arithmetic is Arithmetic.FLOAT64:
-        return pipes.fp64 * (2.2 if device.has(features.AMPERE_MATRICES) and pipes.fp64 >= 32 else 1)
+        return pipes.fp64 * (2.4 if device.has(features.AMPERE_MATRICES) and pipes.fp64 >= 32 else 1)
     rate, feature = TENSOR_RATES.get(arithmetic, (0, features.TENSOR_CORES))
     if rate and device.has(feature):
         return pipes.tensor * rate * (HOPPER_GAIN if device.compute_capability == HOPPER else 1)

@@ -149,9 +149,9 @@ class Stalls(Section, frozen=True):
     printf: Time
     counters: Time = 2000
     """What reading the hardware's counters adds to a launch's duration."""
-    child_launch: Time = 5000
+    child_launch: Time = 7000
     """From a launch in device code until its kernel starts."""
-    child_interval: Time = 300
+    child_interval: Time = 530
     """The GPU starts one such launch in this time at best."""
     first_fault: Time = 300e3
     """What the first of a program's faults costs besides."""

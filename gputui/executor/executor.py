@@ -163,7 +163,7 @@ class Executor:
             child, further = self._run_child(execution, tails.popleft(), launcher.depth)
             children.append(child)
             tails.extendleft(reversed(further))
-        ns, placed = scheduled(self._device, outcome.ns, children)
+        ns, placed = scheduled(self._device, outcome.ns, outcome.share >= 1, children)
         family = [outcome, *(child.outcome for child in children)]
         return outcome._replace(
             ns=ns,
@@ -208,7 +208,10 @@ class Executor:
     def _prepare(self, plan: Plan, context: LaunchContext, checker: Checker | None, depth: int = 0) -> Execution:
         if plan.kernel.uses_heap and not self._state.heap:
             self._state.heap = DeviceHeap(self.memory.allocate(self.limits.heap_bytes, "heap", name="the device heap"))
-        launcher = Launcher(self._device, self.limits, depth) if plan.kernel.launches_kernels else None
+        kernel = plan.kernel
+        launcher = (
+            Launcher(self._device, self.limits, depth, kernel.waits_for_children) if kernel.launches_kernels else None
+        )
         checked, services = checker.begin(context) if checker else None, Services(context, self._state, launcher)
         plan.prepare(services, self.memory.regions(), self._cycle, checked.address if checked else 0)
         return Execution(plan, services, checked)

@@ -13,6 +13,7 @@ from gputui.problem import Problem
 from gputui.profile.profile import Dim3
 
 ILLEGAL_ADDRESS = "cudaErrorIllegalAddress"
+OUTSIDE_A_SURFACE = 0x0C00_0000_0000
 VERBS = {abi.Access.LOAD: "read", abi.Access.STORE: "wrote", abi.Access.ATOMIC: "updated"}
 
 
@@ -107,6 +108,9 @@ def bad_access(fault: Any, context: LaunchContext, farthest: int = 0) -> Wording
         )
     if fault.kind == abi.FaultKind.READ_ONLY:
         return illegal(Kind.WRITE_TO_CONSTANT, f"{did} of constant memory", "Only the host can write there.")
+    if address == OUTSIDE_A_SURFACE:
+        advice = "A surface's x counts bytes, and y and z count texels. Check them, or choose cudaBoundaryModeZero."
+        return illegal(Kind.OUT_OF_BOUNDS, f"{verb} a surface outside its array", advice)
     if context.memory.was_freed(address):
         advice = "Free memory only after the last launch that uses it."
         return illegal(Kind.USE_AFTER_FREE, f"{did} of memory that was already freed", advice)

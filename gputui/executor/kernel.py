@@ -83,6 +83,7 @@ class Kernel:
         self.uses_heap = Op.MALLOC in ops or Op.FREE in ops
         self.syncs_grid = Op.GRID_BARRIER in ops
         self.launches_kernels = Op.DEVICE_CALL in ops
+        self.waits_for_children = Op.CHILD_BARRIER in ops
         self.has_fence = Op.FENCE in ops
         self.reads_clock = not ops.isdisjoint(CLOCKS)
         self.spaces = traits.spaces(program)

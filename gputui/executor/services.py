@@ -124,13 +124,17 @@ class Services:
 
     def _call_runtime(self, call: ServiceCall) -> None:
         assert self.launcher
+        warp = abi.Warp.from_address(call.warp)
+        cycles = warp.cycles - abi.Block.from_address(warp.block).started
         place = place_of(self.context.kernel.widened.sites[call.site].instruction.location)
         for lane in call.lanes():
             thread = call.block, call.first_thread + lane
             if call.first[lane] != Request.LAUNCH:
                 call.first[lane] = self.launcher.answer(call.first[lane], thread)
                 continue
-            call.first[lane], cause = self.launcher.launch(reader(call.warp, lane), call.second[lane], thread, place)
+            call.first[lane], cause = self.launcher.launch(
+                reader(call.warp, lane), call.second[lane], thread, place, cycles
+            )
             if cause:
                 advice = "It does not run. cudaGetLastError() tells the thread so."
                 self._tell(call.fault(lane), Kind.INVALID_LAUNCH, f"launched a kernel, but {cause}", advice, "warning")

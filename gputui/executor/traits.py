@@ -90,7 +90,7 @@ def uniform_values(program: Program, space_of: dict[Instruction, str]) -> set[Va
 
 def combines(instruction: Instruction, space_of: dict[Instruction, str], uniform: set[Value]) -> bool:
     """Whether the compiler turns a warp's atomics on one address into one. It does so for integers alone."""
-    if instruction.variant not in COMBINING:
+    if instruction.op is not Op.ATOMIC or instruction.variant not in COMBINING:
         return False
     address, value = instruction.operands
     if space_of[instruction] == "shared" and (instruction.variant, value.type, as_integer(value)) == (

@@ -45,6 +45,7 @@ CALLS = {
     "gputui.device_call": Intrinsic(Op.DEVICE_CALL),
     "gputui.async_load": Intrinsic(Op.LOAD, modifiers=Modifier.ASYNC),
     "gputui.async_store": Intrinsic(Op.STORE, modifiers=Modifier.ASYNC),
+    "gputui.bulk_copy": Intrinsic(Op.MEMMOVE, modifiers=Modifier.BULK),
     "gputui.async_commit": Intrinsic(Op.ASYNC_COMMIT),
     "gputui.async_wait": Intrinsic(Op.ASYNC_WAIT),
     **{

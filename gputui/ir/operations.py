@@ -60,6 +60,8 @@ class Modifier(Flag):
     PAST_L1 = auto()
     ASYNC = auto()
     """One half of a `cp.async`."""
+    BULK = auto()
+    """A copy that one thread starts, and a unit of the SM carries out."""
     ONE_MATRIX, TWO_MATRICES, FOUR_MATRICES = auto(), auto(), auto()
     """Each matrix's rows are moved by eight lanes, and the rest take no part."""
 

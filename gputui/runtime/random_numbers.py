@@ -29,7 +29,7 @@ class Xorwow:
         self._next = 0
         self.draw(rest, 1)
 
-    def draw(self, count: int, width: int) -> Words:
+    def draw(self, count: int, width: int, words_per_output: int = 1) -> Words:
         """`count` rows, each of `width` numbers in a row from one sequence."""
         drawn, done = np.empty((width, count), np.uint32), 0
         while done < count:
@@ -64,22 +64,33 @@ def _jump(power: int) -> NDArray[np.float32]:
 
 
 class Philox:
+    """Each sequence gives four outputs in its turn, which for doubles takes two of its counters."""
+
     SEQUENCES = 65536
 
     def __init__(self, seed: int, offset: int = 0) -> None:
         self._key, self._offset = (seed & WORD, seed >> 32), offset
+        rounds, rest = divmod(offset // 4, self.SEQUENCES)
+        self._counters = (rounds + (np.arange(self.SEQUENCES) < rest)).astype(np.uint64)
 
-    def draw(self, count: int, width: int) -> Words:
+    def draw(self, count: int, width: int, words_per_output: int = 1) -> Words:
         first, skipped = divmod(self._offset, 4)
-        self._offset += count * width
-        rounds, sequences = np.divmod(np.arange(first, -(-self._offset // 4), dtype=np.uint64), self.SEQUENCES)
-        (x, y, z, w), (low, high) = (rounds & WORD, rounds >> 32, sequences, sequences * 0), self._key
+        self._offset += count * width // words_per_output
+        turns = np.arange(-(-self._offset // 4) - first, dtype=np.uint64)
+        sequences = (turns + first) % self.SEQUENCES
+        starts = self._counters[sequences] + turns // self.SEQUENCES * words_per_output
+        np.add.at(self._counters, sequences[: self._offset // 4 - first], words_per_output)
+        counters = np.add.outer(starts, np.arange(words_per_output, dtype=np.uint64)).ravel()
+        words = self._scrambled(counters, sequences.repeat(words_per_output))[skipped * words_per_output :]
+        return words[: count * width].reshape(count, width)
+
+    def _scrambled(self, counters: NDArray[np.uint64], sequences: NDArray[np.uint64]) -> Words:
+        (x, y, z, w), (low, high) = (counters & WORD, counters >> 32, sequences, sequences * 0), self._key
         for _ in range(10):
             one, other = x * np.uint64(0xD2511F53), z * np.uint64(0xCD9E8D57)
             x, y, z, w = other >> 32 ^ y ^ np.uint64(low), other & WORD, one >> 32 ^ w ^ np.uint64(high), one & WORD
             low, high = (low + 0x9E3779B9) & WORD, (high + 0xBB67AE85) & WORD
-        words = np.stack([x, y, z, w], axis=1).astype(np.uint32).ravel()
-        return words[skipped : skipped + count * width].reshape(count, width)
+        return np.stack([x, y, z, w], axis=1).astype(np.uint32).ravel()
 
 
 Generator = Xorwow | Philox
@@ -94,12 +105,12 @@ def uniform(generator: Generator, count: int, dtype: Any) -> NDArray[Any]:
     """In (0, 1]."""
     if dtype == np.float32:
         return _single(words(generator, count))
-    return _double(generator.draw(count, 2))
+    return _double(generator.draw(count, 2, 2))
 
 
 def normal(generator: Generator, count: int, dtype: Any) -> NDArray[Any]:
     """Box and Muller's method makes two at a time, so `count` must be even."""
-    halves = np.hsplit(generator.draw(count // 2, 2 if dtype == np.float32 else 4), 2)
+    halves = np.hsplit(generator.draw(count // 2, 2 * (size := np.dtype(dtype).itemsize // 4), size), 2)
     first, second = (_single(each[:, 0]) if dtype == np.float32 else _double(each) for each in halves)
     radius, angle = np.sqrt(-2 * np.log(first)), second * first.dtype.type(2 * np.pi)
     return np.stack([radius * np.sin(angle), radius * np.cos(angle)], axis=1).ravel()

@@ -22,7 +22,7 @@ from gputui.ir.code import Block, Instruction, Location, as_integer
 from gputui.ir.matrices import Product
 from gputui.ir.operations import DIVISIONS, Atomic, Modifier, Op
 from gputui.profile.analysis import Bottleneck
-from gputui.profile.constants import SECTOR_BYTES, WARP_SIZE
+from gputui.profile.constants import LINE_BYTES, SECTOR_BYTES, WARP_SIZE
 
 INSTRUCTION_BYTES = 16
 SKIPS_L1 = Modifier.VOLATILE | Modifier.PAST_L1
@@ -148,6 +148,8 @@ class Tally:
                 _pass_through_l1(requests, abi.Misses(*l1[number]), bool(site.instruction.modifiers & SKIPS_L1))
             if space == abi.Space.GLOBAL:
                 _pass_through_l2(requests, abi.Misses(*l2[number]) if memory.l2_size else None)
+            if Modifier.BULK in site.instruction.modifiers:
+                _in_whole_lines(requests)
             yield site, requests
 
     def _lacks_shared_atomic(self, atomic: Instruction) -> bool:
@@ -218,6 +220,14 @@ def _copies_in_flight(kernel: Kernel) -> dict[Instruction, int]:
     return dict.fromkeys(
         (each for each in instructions if Modifier.ASYNC in each.modifiers), 1 + max(pending, default=0)
     )
+
+
+def _in_whole_lines(requests: Requests) -> None:
+    requests.count = requests.lines = requests.passes = -(-requests.bytes // LINE_BYTES)
+    if requests.sectors:
+        requests.sectors = requests.l2_sectors = -(-requests.bytes // SECTOR_BYTES)
+        requests.l2_lines, requests.waits, requests.l1_hits = requests.lines, requests.lines, 0
+        requests.dram_lines = min(requests.dram_lines, requests.lines)
 
 
 def _pass_through_l1(requests: Requests, sample: "abi.Misses", bypasses: bool) -> None:

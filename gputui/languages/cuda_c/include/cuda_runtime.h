@@ -28,6 +28,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <initializer_list>
 
 #include "gputui/device/std.h"
 #include "gputui/linux_names.h"

@@ -35,7 +35,7 @@ template <> struct _Element<experimental::precision::s4> : _Kind<int, 4> {};
 template <> struct _Element<experimental::precision::u4> : _Kind<unsigned, 4> {};
 template <> struct _Element<experimental::precision::b1> : _Kind<unsigned, 1> {};
 
-template <class Use, int M, int N, int K, class Number, class Layout = void> struct alignas(4) fragment {
+template <class Use, int M, int N, int K, class Number, class Layout = void> struct alignas(sizeof(typename _Element<Number>::Word)) fragment {
     using element_type = Number;
     using storage_element_type = typename _Element<Number>::Stored;
     static constexpr bool _IS_SUM = __is_same(Use, accumulator);

@@ -1,4 +1,4 @@
-"""Arithmetic on floats, and conversions between all types. `.ftz` is passed over, so tiny numbers are kept."""
+"""Arithmetic on floats, and conversions between all types."""
 
 from gputui.languages.cuda_c.ptx.body import FLOATS, Body, Value, instruction
 from gputui.languages.cuda_c.ptx.syntax import Lacking, Statement, bits_in
@@ -8,7 +8,7 @@ MODES = {"rn": "rn", "rz": "rz", "rm": "rd", "rp": "ru"}
 TO_WHOLE = {"rni": "roundeven", "rzi": "trunc", "rmi": "floor", "rpi": "ceil"}
 WHOLE_NAMES = {"s32": "int", "u32": "uint", "s64": "ll", "u64": "ull"}
 FUNCTIONS = {"sin": "fast_sinf", "cos": "fast_cosf", "lg2": "fast_log2f", "ex2": "exp2f", "tanh": "fast_tanhf"}
-IN_LLVM = {"abs": "fabs", "min": "minnum", "max": "maxnum", "sqrt": "sqrt", "fma": "fma", "mad": "fma"}
+IN_LLVM = {"abs": "fabs", "min": "minimumnum", "max": "maximumnum", "sqrt": "sqrt", "fma": "fma", "mad": "fma"}
 
 
 def is_float(type_: str) -> bool:
@@ -53,7 +53,17 @@ def _limited(b: Body, s: Statement, value: Value) -> Value:
 @instruction("fma rcp sqrt rsqrt sin cos lg2 ex2 tanh copysign")
 def calculate(b: Body, s: Statement) -> None:
     columns = zip(*(unpacked(b, operand, s.type) for operand in s.operands[1:]), strict=True)
-    b.write(s.operands[0], _packed(b, [_limited(b, s, _result(b, s, *each)) for each in columns], s.type))
+    results = (_flushed(b, s, _result(b, s, *(_flushed(b, s, x) for x in each))) for each in columns)
+    b.write(s.operands[0], _packed(b, [_limited(b, s, each) for each in results], s.type))
+
+
+def _flushed(b: Body, s: Statement, value: Value) -> Value:
+    """With `.ftz`, a float too small to be normal counts as zero."""
+    if not (s.has("ftz") and s.type == "f32"):
+        return value
+    bits = b.convert(value, "i32")
+    is_normal = b.op("icmp ne", b.op("and", bits, 0x7F800000), 0)
+    return b.convert(b.select(is_normal, bits, b.op("and", bits, 0x80000000)), "float")
 
 
 def _result(b: Body, s: Statement, x: Value, *others: Value) -> Value:

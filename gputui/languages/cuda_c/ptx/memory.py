@@ -153,7 +153,8 @@ def _copy_in_bulk(b: Body, s: Statement) -> None:
         spaces = [each for each in s.modifiers if each in ("shared", "global")]
         ends = (b.address(operand, space == "shared") for operand, space in zip(s.operands, spaces, strict=False))
         to, source = (Value("ptr", f"align 16 {each.text}") for each in ends)
-        b.call("llvm.memcpy", "void", to, source, size := b.read(s.operands[2], "b32"), Value("i1", "false"))
+        size = b.read(s.operands[2], "b32")
+        b.call("gputui.bulk_copy", "void", to, source, size, Value("i1", "false"), attributes=EFFECT)
         if s.has("mbarrier"):
             change_barrier(b, b.address(s.operands[3], True), b.op("sub", word(0), size))
 

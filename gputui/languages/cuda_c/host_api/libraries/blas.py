@@ -31,7 +31,7 @@ class Status(IntEnum):
 PLAIN, TRANSPOSED, CONJUGATED = range(3)
 LOWER, UPPER = LEFT, RIGHT = range(2)
 TYPES = {"s": np.float32, "d": np.float64, "c": np.complex64, "z": np.complex128, "h": np.float16}
-CREATE_NS, FIRST_ROUTINE_NS = 40e6, 25e6
+CREATE_NS, FIRST_ROUTINE_NS = 3.6e6, 400e3
 COLUMN_MAJOR = "cuBLAS stores matrices column after column, so a leading dimension is at least the rows as stored."
 
 api = library_api(Status.CUBLAS_STATUS_EXECUTION_FAILED)

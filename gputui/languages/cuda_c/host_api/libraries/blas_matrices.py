@@ -14,7 +14,6 @@ from gputui.languages.cuda_c.host_api.libraries.blas import (
     Call,
     blend,
     conjugated,
-    invalid,
     routine,
 )
 from gputui.runtime.work import View
@@ -25,12 +24,6 @@ Shape = Callable[[View], View]
 
 def _arithmetic(call: Call) -> Arithmetic:
     return Arithmetic.FLOAT64 if call.real == np.float64 else Arithmetic.FLOAT32
-
-
-def _vector(call: Call, role: str, address: int, size: int, step: int) -> View:
-    if not step:
-        raise invalid(f"the step of {role} is 0", "Use 1 for elements that lie side by side.")
-    return call.vector(role, address, size, step)
 
 
 def _half(size: int, fill: int) -> Any:
@@ -82,7 +75,7 @@ def _times_vector(
 ) -> None:
     rows, columns = (n, m) if op else (m, n)
     matrix = call.matrix("A", a, rows, columns, lda, op)
-    xs, ys = _vector(call, "x", x, columns, x_step), _vector(call, "y", y, rows, y_step)
+    xs, ys = call.vector("x", x, columns, x_step), call.vector("y", y, rows, y_step)
     ns = streaming_ns(call.device, matrix.nbytes) + call.device.launch_floor
     _multiply(call, ns, alpha, matrix, xs, beta, ys, lambda a, x: conjugated(a, op) @ x)
 
@@ -101,7 +94,7 @@ def _symmetric_times_vector(
     y: Address,
     y_step: int,
 ) -> None:
-    matrix, xs, ys = call.matrix("A", a, n, n, lda), _vector(call, "x", x, n, x_step), _vector(call, "y", y, n, y_step)
+    matrix, xs, ys = call.matrix("A", a, n, n, lda), call.vector("x", x, n, x_step), call.vector("y", y, n, y_step)
     ns = streaming_ns(call.device, matrix.nbytes, kernels=3)
     _multiply(call, ns, alpha, matrix, xs, beta, ys, lambda a, x: _symmetric(fill)(a) @ x)
 
@@ -112,7 +105,7 @@ def _outer_product(
     call: Call, m: int, n: int, alpha: Address, x: Address, x_step: int, y: Address, y_step: int, a: Address, lda: int
 ) -> None:
     matrix = call.matrix("A", a, m, n, lda)
-    reads = call.scalar("alpha", alpha), _vector(call, "x", x, m, x_step), _vector(call, "y", y, n, y_step)
+    reads = call.scalar("alpha", alpha), call.vector("x", x, m, x_step), call.vector("y", y, n, y_step)
     ns = streaming_ns(call.device, 2 * matrix.nbytes)
     call.run(ns, lambda alpha, x, y, a: np.add(a, np.outer(alpha * x, y), out=a), reads, matrix)
 
@@ -121,7 +114,7 @@ def _outer_product(
 def _symmetric_outer_product(
     call: Call, fill: int, n: int, alpha: Address, x: Address, step: int, a: Address, lda: int
 ) -> None:
-    matrix, reads = call.matrix("A", a, n, n, lda), (call.scalar("alpha", alpha), _vector(call, "x", x, n, step))
+    matrix, reads = call.matrix("A", a, n, n, lda), (call.scalar("alpha", alpha), call.vector("x", x, n, step))
     ns = streaming_ns(call.device, matrix.nbytes)
     call.run(ns, lambda alpha, x, a: np.add(a, np.outer(alpha * x, x), out=a, where=_half(n, fill)), reads, matrix)
 
@@ -132,7 +125,7 @@ def _triangular_times_vector(
 ) -> None:
     matrix, whole = call.matrix("A", a, n, n, lda), _triangular(fill, op, unit)
     ns = streaming_ns(call.device, matrix.nbytes, kernels=3)
-    call.run(ns, lambda a, x: np.copyto(x, whole(a) @ x), [matrix], _vector(call, "x", x, n, step))
+    call.run(ns, lambda a, x: np.copyto(x, whole(a) @ x), [matrix], call.vector("x", x, n, step))
 
 
 @routine("trsv")
@@ -141,7 +134,7 @@ def _solve_for_vector(
 ) -> None:
     matrix, whole = call.matrix("A", a, n, n, lda), _triangular(fill, op, unit)
     ns = solve_ns(call.device, n, 1, _arithmetic(call), matrix.nbytes)
-    call.run(ns, lambda a, x: np.copyto(x, _solved(whole(a), x)), [matrix], _vector(call, "x", x, n, step))
+    call.run(ns, lambda a, x: np.copyto(x, _solved(whole(a), x)), [matrix], call.vector("x", x, n, step))
 
 
 @routine("symm")

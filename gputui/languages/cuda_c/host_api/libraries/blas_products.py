@@ -29,6 +29,7 @@ SUM_TYPES: dict[int, Any] = DATA_TYPES | {64: "f2", 65: "f2", 70: "f8", 71: "f8"
 """By `cublasComputeType_t`, or by the data type that older programs give. The rest are float32."""
 SHORTCUTS = {74: (Arithmetic.FLOAT16, 10), 75: (Arithmetic.FLOAT16, 7), 77: (Arithmetic.TF32, 10)}
 """The ways of computing that cut float32 factors to so many bits of fraction."""
+LOAD_NS = 77e6
 BY_MATH_MODE = {1: 74, 3: 77}
 ARITHMETIC = {
     "f8": Arithmetic.FLOAT64,
@@ -106,6 +107,7 @@ def _multiply(
         steps_of(role, rows, columns, operand.leading, operand.op)
     if not (m and n and batch):
         return
+    call.session.runtime.load_library("cuBLAS's products", LOAD_NS)
     factors, sums = (
         _views(call, "A", a, m, k, batch) + _views(call, "B", b, k, n, batch),
         _views(call, "C", c, m, n, batch),
@@ -134,6 +136,10 @@ def _single(
     call: Call, a_op: int, b_op: int, m: int, n: int, k: int, alpha: Address,
     a: Address, lda: int, b: Address, ldb: int, beta: Address, c: Address, ldc: int,
 ) -> None:  # fmt: skip
+    excesses = {3: m, 4: n, 5: k, 8: lda - (k if a_op else m), 10: ldb - (n if b_op else k), 13: ldc - m}
+    if wrong := next((number for number, excess in excesses.items() if excess < 0), 0):  # cuBLAS prints this itself.
+        name = call.name.removeprefix("cublas").upper()
+        call.session.native.print(f" ** On entry to {name:6} parameter number {wrong} had an illegal value\n".encode())
     _multiply(call, (m, n, k), alpha, Operand(a, lda, a_op), Operand(b, ldb, b_op), beta, Operand(c, ldc))
 
 

@@ -39,7 +39,7 @@ def _sum(call: Call, n: int, x: Address, step: int, result: Address) -> None:
 @routine("nrm2", "s d sc dz")
 def _norm(call: Call, n: int, x: Address, step: int, result: Address) -> None:
     xs = call.vector("x", x, n * (step > 0), step)
-    ns = reduction_ns(call.device, xs.nbytes)
+    ns = reduction_ns(call.device, 2 * xs.nbytes) + 4 * call.device.launch_floor  # It scales, lest squares overflow.
     call.reduce(ns, lambda x: np.sqrt(np.square(np.abs(x), dtype=np.float64).sum()), [xs], result, call.real)
 
 

@@ -12,10 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gputui.device.routines import transform_ns
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api.binding import READERS, Address, Out
 from gputui.languages.cuda_c.host_api.errors import LibraryError
 from gputui.languages.cuda_c.host_api.libraries.operands import bind, library_api, on_device
 from gputui.languages.cuda_c.host_api.session import Session
+from gputui.problem import Problem
 from gputui.runtime.work import Routine, View
 
 
@@ -30,7 +32,7 @@ class Status(IntEnum):
 TYPES = {0x2A: "R2C", 0x2C: "C2R", 0x29: "C2C", 0x6A: "D2Z", 0x6C: "Z2D", 0x69: "Z2Z"}
 DTYPES: dict[str, np.dtype[Any]] = {"R": np.dtype("f4"), "C": np.dtype("c8"), "D": np.dtype("f8"), "Z": np.dtype("c16")}
 FORWARD, INVERSE = -1, 1
-FIRST_PLAN_NS, PLAN_NS = 20e6, 300e3
+FIRST_PLAN_NS, PLAN_NS = 50e6, 270e3
 
 api = library_api(Status.CUFFT_EXEC_FAILED)
 
@@ -118,8 +120,14 @@ def _end(session: Session, plan: Plan, address: int, is_output: bool, in_place: 
 
 def _execute(kind: str, session: Session, handle: int, source: int, target: int, direction: int) -> None:
     plan = _plan_at(session, handle)
-    if plan.type != kind:
-        raise LibraryError(Status.CUFFT_INVALID_PLAN, f"the plan is for CUFFT_{plan.type or '?'}, and not CUFFT_{kind}")
+    if not plan.type:
+        raise LibraryError(Status.CUFFT_INVALID_PLAN, "the plan has no sizes yet", "Call a cufftMakePlan function.")
+    if plan.type != kind:  # cuFFT returns success.
+        message = f"cufftExec{kind} is given a plan for CUFFT_{plan.type}, so its result is undefined."
+        session.report(
+            Problem(Kind.LIBRARY_ERROR, message, f"Make the plan with CUFFT_{kind}.", session.here, "warning")
+        )
+        return
     if not (source and target) or direction not in (FORWARD, INVERSE):
         raise LibraryError(Status.CUFFT_INVALID_VALUE, "a pointer is null, or the direction is neither -1 nor 1")
     ends = [

@@ -31,7 +31,7 @@ class Status(IntEnum):
 KINDS: dict[int, type[Xorwow | Philox]] = {100: Xorwow, 101: Xorwow, 161: Philox}
 OTHER_KINDS = {121: "MRG32k3a", 141: "MTGP32", 142: "MT19937"}
 QUASI = range(200, 205)
-LOAD_NS = 3e6
+LOAD_NS = 2e6
 
 api = library_api(Status.CURAND_STATUS_PREEXISTING_FAILURE)
 

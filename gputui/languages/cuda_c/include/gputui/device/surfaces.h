@@ -2,8 +2,8 @@
 #pragma once
 
 namespace __gputui {
-// An access this far beyond the array faults, and is explained as one of that array.
-constexpr size_t FAR = 1 << 24;
+// An access here faults, and executor/faults.py knows it for a surface's.
+constexpr size_t OUTSIDE_A_SURFACE = 0x0c0000000000;
 
 // Null if the access is to be dropped.
 template <class Texel> GPUTUI_DEVICE Texel* texel_at(cudaSurfaceObject_t handle, int x, int y, int z, cudaSurfaceBoundaryMode mode) {
@@ -11,7 +11,7 @@ template <class Texel> GPUTUI_DEVICE Texel* texel_at(cudaSurfaceObject_t handle,
     int last_x = sampler->pitch - sizeof(Texel), last_y = sampler->size[1] - 1, last_z = sampler->size[2] - 1;
     if ((unsigned(x) > last_x) | (unsigned(y) > last_y) | (unsigned(z) > last_z)) {
         if (mode == cudaBoundaryModeZero) return nullptr;
-        if (mode == cudaBoundaryModeTrap) return (Texel*)(sampler->texels + size_t(last_z + 1) * (last_y + 1) * sampler->pitch + FAR);
+        if (mode == cudaBoundaryModeTrap) return (Texel*)OUTSIDE_A_SURFACE;
         x = min(max(x, 0), last_x), y = min(max(y, 0), last_y), z = min(max(z, 0), last_z);
     }
     return (Texel*)(row_of(handle, y, z) + x);
