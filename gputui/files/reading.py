@@ -16,7 +16,7 @@ SIGNATURES = {
     b"\xd0\xcf\x11\xe0": "an Office document",
     **dict.fromkeys(
         (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"MZ\x90\0", b"MZx\0"),
-        "machine code with no CUDA built by gputui shell in it",
+        "a binary file of machine code, with no CUDA built by gputui shell in it",
     ),
     b"%PDF-": "a PDF",
     b"{\\rtf": "rich text",

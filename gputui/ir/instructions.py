@@ -165,9 +165,11 @@ class InstructionReader:
             raise Unsupported("a local array whose size is not a constant")
         self.builder.copy(self._results("i64"), [self.local_array(self._name, size * count, self._align())])
 
+    def _access_modifiers(self) -> Modifier:
+        return reduce(or_, (each for hint, each in CACHE_HINTS.items() if hint in self._line), self._modifiers())
+
     def _read_load(self) -> None:
-        modifiers, type_ = self._modifiers(), self._cursor.type()
-        modifiers = reduce(or_, (each for hint, each in CACHE_HINTS.items() if hint in self._line), modifiers)
+        modifiers, type_ = self._access_modifiers(), self._cursor.type()
         (address,) = self._next_operand()
         values = [
             self.builder.load(scalar, address, offset, self._align(), modifiers) for offset, scalar in leaves(type_)
@@ -175,7 +177,7 @@ class InstructionReader:
         self.builder.copy(self._results(type_), values)
 
     def _read_store(self) -> None:
-        modifiers, type_ = self._modifiers(), self._cursor.type()
+        modifiers, type_ = self._access_modifiers(), self._cursor.type()
         values, (address,) = self._cursor.value(type_), self._next_operand()
         for (offset, _), value in zip(leaves(type_), values, strict=True):
             self.builder.store(value, address, offset, self._align(), modifiers)
@@ -241,7 +243,9 @@ class InstructionReader:
         operands = [value for (value,) in arguments]
         if op in (Op.MEMMOVE, Op.MEMSET):
             is_aligned = len(ALIGN.findall(self._line)) >= (1 if op is Op.MEMSET else 2)
-            self.builder.move_bytes(operands[0], operands[1], operands[2], self._align() if is_aligned else 1)
+            self.builder.move_bytes(
+                operands[0], operands[1], operands[2], self._align() if is_aligned else 1, own_modifiers
+            )
             return
         if op in (Op.LOAD, Op.STORE):
             access = self.builder.add(op, results, operands)

@@ -95,11 +95,14 @@ class Builder:
         atomic = self.add(Op.ATOMIC, [old], operands, operation)
         atomic.align, atomic.modifiers = bytes_of(old.type), Modifier.BLOCK_SCOPED if in_block else Modifier.NONE
 
-    def move_bytes(self, target: Value, source: Value, size: Value, align: int) -> None:
+    def move_bytes(
+        self, target: Value, source: Value, size: Value, align: int, modifiers: Modifier = Modifier.NONE
+    ) -> None:
         """`memmove`, or `memset` where `source` is a byte."""
         count, fills = as_integer(size), source.type == "i8"
-        if count is None or count > LONGEST_UNROLLED_COPY:
-            self.add(Op.MEMSET if fills else Op.MEMMOVE, [], [target, source, self.resize(size, "i64")]).align = align
+        if count is None or count > LONGEST_UNROLLED_COPY or modifiers:
+            move = self.add(Op.MEMSET if fills else Op.MEMMOVE, [], [target, source, self.resize(size, "i64")])
+            move.align, move.modifiers = 16 if Modifier.BULK in modifiers else align, modifiers
             return
         width = min(align, count & -count or 1, 4)
         word, offsets = f"i{8 * width}", range(0, count, width)

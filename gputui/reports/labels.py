@@ -15,7 +15,7 @@ ESTIMATED = (
 
 
 def why_not_analysed(profile: Profile) -> str:
-    return NOT_ANALYSED if profile.source == "measured" else ESTIMATED
+    return ESTIMATED if any(launch.is_estimate for launch in profile.launches) else NOT_ANALYSED
 
 
 def origin(profile: Profile) -> str:

@@ -56,6 +56,27 @@ class Empty(App):
     def compose(self): yield Label("Run F5")
 Empty().run()
 """
+THRUST_SORT = """#include <thrust/device_vector.h>
+#include <thrust/sequence.h>
+#include <thrust/sort.h>
+int main() {
+    thrust::device_vector<int> keys(10000);
+    thrust::sequence(keys.begin(), keys.end(), 9999, -1);
+    thrust::sort(keys.begin(), keys.end());
+    return keys[0];
+}
+"""
+SGEMM = """#include <cublas_v2.h>
+int main(int, char** words) {
+    const int n = 4096;
+    float *a, *c, one = 1, zero = 0;
+    cublasHandle_t handle;
+    cublasCreate(&handle), cudaMalloc(&a, 8 * n * n), cudaMalloc(&c, 4 * n * n), cudaMemset(a, 60, 8 * n * n);
+    for (int left = atoi(words[1]); left; left--)
+        cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, a, n, a + n * n, n, &zero, c, n);
+}
+"""
+NUMPY_PRODUCT = "import numpy, sys; a, b = numpy.ones((2, 4096, 4096), 'f4'); [a @ b for _ in range(int(sys.argv[1]))]"
 SETTLE_SECONDS = 3
 """Long enough for the workbench to have a worker warm."""
 
@@ -218,6 +239,36 @@ def toolkit(tries):
     yield Row("an executable against a cached run", built / cached, f"{built:.2f} against {cached:.2f} s", at_most=1.05)
 
 
+def libraries(tries):
+    run = [sys.executable, "-m", "gputui", "run"]
+    with tempfile.TemporaryDirectory() as folder:
+        sort, product = Path(folder, "sort.cu"), Path(folder, "product.cu")
+
+        def rebuilt():
+            sort.write_text(f"{THRUST_SORT}// {os.urandom(8).hex()}\n", encoding="utf-8")
+            return cost_of([*run, sort])
+
+        rebuilt()
+        edited = best_of(tries, rebuilt).wall
+        unchanged, plain = (best_of(1 + tries, partial(cost_of, [*run, each])).wall for each in (sort, VECTOR_ADD))
+        yield Row(
+            "an unchanged sort against a plain program",
+            unchanged / plain,
+            f"{unchanged:.2f} against {plain:.2f} s",
+            at_most=2,
+        )
+        if shutil.which("nvcc"):
+            nvcc = best_of(tries, lambda: cost_of(["nvcc", sort, "-o", Path(folder, "sort")])).wall
+            yield Row(
+                "an edited Thrust sort against nvcc", edited / nvcc, f"{edited:.2f} against {nvcc:.2f} s", at_most=1
+            )
+        product.write_text(SGEMM, encoding="utf-8")
+        cost_of([*run, product, "0"])
+        ours = per_repeat(tries, 2, lambda count: cost_of([*run, product, str(count)])).wall
+    numpy = per_repeat(tries, 2, lambda count: cost_of([*PLAIN, "-c", NUMPY_PRODUCT, str(count)])).wall
+    yield Row("cublasSgemm at 4096 against NumPy", ours / numpy, f"{ours:.2f} against {numpy:.2f} s", at_most=2)
+
+
 def lesson_rows(tries, chosen):
     """Both sides start a new Python, and build a C file afresh, as after an edit."""
 
@@ -302,7 +353,7 @@ BENCHMARKS = {
     each.__name__: each
     for each in (
         *(serial, simulator, cores, startup, launches, memory, check_time, check_memory, twins, builds, lessons),
-        *(toolkit, first_frame, rerun, typing, scrolling),
+        *(toolkit, libraries, first_frame, rerun, typing, scrolling),
     )
 }
 

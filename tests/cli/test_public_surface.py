@@ -12,7 +12,7 @@ from gputui.kinds import AdviceKind, Kind
 from gputui.reports.metrics import EVENTS, METRICS
 
 EVERY = "-h --help --version"
-MACHINE = f"{EVERY} --device --sync --maxrregcount -maxrregcount -G --device-debug -D -I --with"
+MACHINE = f"{EVERY} --device --gpus --sync --maxrregcount -maxrregcount -G --device-debug -D -I --with"
 TERMS = "--lessons --seed --timeout --memory --max-output"
 FLAGS = {
     "": MACHINE,
@@ -26,7 +26,7 @@ FLAGS = {
         --log-file -o --export-profile -f --force-overwrite -i --import-profile --json --trace-json""",
     "check": f"{MACHINE} --timeout --json",
     "diff": f"{MACHINE} --timeout --sample --profile-from-start --csv",
-    "shell": f"{EVERY} --device",
+    "shell": f"{EVERY} --device --gpus",
     "devices": EVERY,
     "calibrate": f"{EVERY} -o --output -f --force-overwrite",
     "learn": f"{EVERY} --lang --course --work --locale --list --show --check --hint --reset --yes",
@@ -75,15 +75,16 @@ FINDING_KINDS = """api-error assertion bad-copy bad-device-file bad-free bad-han
     syntax-error system-error temporary-work timeout too-large too-much-output toolchain trap typing-error
     unfinished-results unfinished-work uninitialized-global uninitialized-shared unknown-device unknown-event
     unknown-metric unreadable-file unsupported use-after-free warp-mask write-to-constant wrong-entry
-    stale-global"""
+    stale-global bad-capture library-error other-sequence wrong-gpu"""
 ADVICE_KINDS = """accidental-float64 bank-conflicts contended-atomics copies-in-a-loop divergence implicit-copies
     integer-division launch-overhead limit local-memory low-occupancy near-peak page-migration pageable-copies
     scattered-constants small-blocks timed-first-call too-few-blocks too-short uncoalesced unsynchronised-timing"""
-WORK = "start ns stream place correlation timers"
+WORK = "start ns stream place correlation timers gpu"
 FIELDS = {
     "": "format command pid device sync gpu source sampled launches copies analyses calls setups clock_reads findings",
     "gpu": "compute_capability sms mhz gflops_single gflops_double dram_rate bus_rate checked",
-    "launches": f"{WORK} kernel signature grid block registers static_shared dynamic_shared counters analysis",
+    "launches": f"""{WORK} kernel signature grid block registers static_shared dynamic_shared counters analysis
+        library depth""",
     "launches.counters": """global_load_requests global_load_sectors global_store_requests global_store_sectors
         shared_load_requests shared_load_wavefronts shared_store_requests shared_store_wavefronts""",
     "launches.timers": "starts returns synced events clock",

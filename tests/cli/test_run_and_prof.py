@@ -36,7 +36,7 @@ def test_run_is_like_python(gputui, write_program, tmp_path):
 
 
 def test_reading_a_clock_gets_one_line(gputui, write_program):
-    done = gputui("run", write_program(FILL + "    time.time(); fill[256, 1](a); time.time()"))
+    done = gputui("run", write_program(FILL + "    time.time(); fill[256, 1](a); cuda.synchronize(); time.time()"))
     assert re.fullmatch(r".*modelled.*H100.*\n", done.stderr)
 
 

@@ -12,6 +12,7 @@ from gputui.executor.costing.instruction_costs import InstructionCosts
 from gputui.executor.jit import SUPPORT, libdevice_address
 from gputui.ir.code import Block, Function, Instruction, Register, integer
 from gputui.ir.intrinsics import INTRINSICS
+from gputui.ir.matrices import Product
 from gputui.ir.operations import Atomic, Cost, Op, Routine
 from gputui.ir.printer import format_function
 from gputui.ir.reader import Reader
@@ -22,7 +23,7 @@ from gputui.languages.python.kernel_api import libdevice
 from gputui.profile.analysis import Counters
 
 HANDLED_BY_THE_SWEEP = {Op.PHI, Op.BR, Op.RET, Op.CALL}
-ROWS = {*INTRINSICS.values(), *((op, None) for op in Op if op.spec.variant is not Routine)}
+ROWS = {row[:2] for row in INTRINSICS.values()} | {(op, None) for op in Op if op.spec.variant not in (Routine, Product)}
 
 
 def read(text, kernel="k"):
@@ -64,7 +65,7 @@ def test_libdevice_and_the_table_list_the_same_functions():
 
 @pytest.mark.parametrize(("name", "like"), [("atan2f", "atan2"), ("log2f", "log"), ("exp2f", "exp2")])
 def test_a_digit_in_a_name_does_not_make_a_conversion(name, like):
-    assert mix_of(*INTRINSICS[f"__nv_{name}"]).fp32 > 2
+    assert mix_of(*INTRINSICS[f"__nv_{name}"][:2]).fp32 > 2
     assert INTRINSICS[f"__nv_{name}"].variant.cost is INTRINSICS[f"__nv_{like}"].variant.cost
 
 

@@ -24,7 +24,7 @@ def test_it_prints_what_the_gpu_printed(gputui, program):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("program", programs("cases", "python", "cuda"), ids=lambda path: path.name)
+@pytest.mark.parametrize("program", programs("cases", "python", "cuda", "modern"), ids=lambda path: path.name)
 def test_the_checker_finds_the_labelled_bug_or_none(gputui, tmp_path, program):
     done, label = gputui("check", "--json", tmp_path / "found.json", program), recording(program)
     findings = json.loads((tmp_path / "found.json").read_text(encoding="utf-8"))["findings"]

@@ -25,7 +25,7 @@ from apple import MEMORY_ROUTINES, compile_for_m1
 
 from gputui.executor.codegen.control import ENTRY
 
-FOLDERS = [Path(__file__).with_name(name) for name in ("python", "cuda", "unfitted")]
+FOLDERS = [Path(__file__).with_name(name) for name in ("python", "cuda", "modern", "unfitted")]
 PROGRAMS = programs_in(FOLDERS)
 QUICK = {
     *("first_kernel", "access_patterns", "matmul", "transpose", "reduction_ladder"),
@@ -72,20 +72,32 @@ def test_matches_the_hardware_and_compiles_for_arm64(gputui, tmp_path, tmp_path_
     kernels = {row["kernel"] for row in own_launches(recording)}
     assert shapes(profile, kernels) == shapes(recording, kernels)
     if times := ratios(launch_pairs(recording, profile), "ns"):
-        assert 0.4 < statistics.geometric_mean(times) < 2
+        assert program.parent.name == "modern" or 0.4 < statistics.geometric_mean(times) < 2  # Those are scored below.
 
     objects = [compile_for_m1(**json.loads(file.read_bytes())) for file in widened.iterdir()]
-    assert len(objects) >= len({row["kernel"] for row in profile["launches"]})
+    assert len(objects) >= len({row["kernel"] for row in profile["launches"] if row["analysis"] is not None})
     for defined, needed in objects:
         assert ENTRY in defined
         assert needed <= MEMORY_ROUTINES
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("folders", [FOLDERS[:-1], FOLDERS[-1:]], ids=["fitted", "unfitted"])
-def test_times_and_counters_meet_their_targets(profiles, folders):
-    def profile(program):
+def runs_in(folders, profiles):
+    for program in programs_in(folders):
         saved = profiles / program.name
-        return json.loads(saved.read_text(encoding="utf-8")) if saved.exists() else profile_of(program)
+        yield recording_of(program), json.loads(saved.read_bytes()) if saved.exists() else profile_of(program)
 
-    assert missed(scores((recording_of(program), profile(program)) for program in programs_in(folders))) == {}
+
+@pytest.mark.slow
+@pytest.mark.parametrize("folders", [FOLDERS[:2], FOLDERS[-1:]], ids=["fitted", "unfitted"])
+def test_times_and_counters_meet_their_targets(profiles, folders):
+    assert missed(scores(runs_in(folders, profiles))) == {}
+
+
+@pytest.mark.slow
+def test_modern_kernels_and_libraries_meet_theirs(profiles):
+    runs = list(runs_in(FOLDERS[2:3], profiles))
+    figures = scores(runs)
+    assert figures["kernel time, median error"] <= 0.2 and figures["launches within 2x"] >= 0.9
+    with_libraries = [run for run in runs if any(row.get("library") for row in run[0]["launches"])]
+    totals = [[sum(row["ns"] for row in side["launches"]) for side in run] for run in with_libraries]
+    assert statistics.mean(1 / 2 <= ours / real <= 2 for real, ours in totals) >= 0.8

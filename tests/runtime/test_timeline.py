@@ -1,5 +1,7 @@
 """CUDA's rules for what waits for what."""
 
+from itertools import count
+
 import numpy as np
 import pytest
 
@@ -14,7 +16,7 @@ MS, MIB = 1e6, 1 << 20
 
 @pytest.fixture
 def timeline():
-    return Timeline(load_device("h100"))
+    return Timeline(load_device("h100"), 0, count(7))
 
 
 def test_the_default_stream_takes_turns_with_blocking_streams_only(timeline):

@@ -52,9 +52,10 @@ class Notes:
 
     def _traits(self, instruction: Instruction) -> Iterator[int]:
         op, volatile = instruction.op, instruction.is_volatile
+        is_strong = volatile and Modifier.PAST_L1 in instruction.modifiers  # As PTX's ld.relaxed and cuda::atomic are.
         holds = {
             abi.Trait.IS_VOLATILE: volatile,
-            abi.Trait.IS_SIGNAL: volatile and bool(self._polled),
+            abi.Trait.IS_SIGNAL: is_strong or (volatile and bool(self._polled)),
             abi.Trait.STORES_CONSTANT: op is Op.STORE and all(map(self._is_same_for_all, instruction.operands[1:])),
             abi.Trait.ACQUIRES: (volatile or op is Op.ATOMIC) and not self._used.isdisjoint(instruction.results),
             abi.Trait.EXCHANGES: instruction.variant is Atomic.XCHG,
@@ -62,6 +63,7 @@ class Notes:
             or Modifier.MAY_BE_PADDING in instruction.modifiers
             or ((op is Op.LOAD or instruction.variant is Atomic.XCHG) and self._used.isdisjoint(instruction.results)),
             abi.Trait.UPDATES: volatile
+            and not is_strong
             and any(each.is_volatile and each not in self._polled for each in self.flow.loads_behind(instruction)),
             abi.Trait.BLOCK_SCOPED: Modifier.BLOCK_SCOPED in instruction.modifiers,
             abi.Trait.IS_ASYNC: Modifier.ASYNC in instruction.modifiers,

@@ -34,11 +34,11 @@ def test_prints_what_it_should(program, debug_build):
 
 def test_what_is_not_run_is_refused_by_name():
     text = """#include <curand_kernel.h>
-        __global__ void k(cudaTextureObject_t t, float *out) { *out = tex3D<float>(t, 0, 0, 0); }
+        __global__ void k(cudaTextureObject_t t, float *out) { *out = texCubemap<float>(t, 0, 0, 0); }
         __global__ void seed(curandStateMRG32k3a *states) {}
         int main() {}"""
     _, (volume, generator) = outcome("refused.cu", text)
-    assert "only 1D and 2D textures" in volume.message
+    assert "no cube maps" in volume.message
     assert "two of cuRAND's generators" in generator.message
     assert [problem.places[0].line for problem in (volume, generator)] == [2, 3]
 

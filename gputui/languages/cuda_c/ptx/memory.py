@@ -5,7 +5,10 @@ from gputui.languages.cuda_c.ptx.body import Body, Value, instruction, llvm_type
 from gputui.languages.cuda_c.ptx.floats import is_float, unpacked
 from gputui.languages.cuda_c.ptx.syntax import Lacking, Statement, bits_in, members, number
 
-ORDERED = ("volatile", "relaxed", "acquire", "release", "mmio")
+STRONG = ("relaxed", "acquire", "release", "mmio")
+"""Such an access is atomic. In the IR it is both volatile and past the L1."""
+ORDERED = ("volatile", *STRONG)
+PAST_L1 = ", !nontemporal !{i32 1}"
 WINDOWS = {"shared": SHARED_WINDOW, "local": LOCAL_WINDOW, "param": PARAMETER_WINDOW}
 WINDOW_BITS = 40
 ATOMICS = {"exch": "xchg", "inc": "uinc_wrap", "dec": "udec_wrap"} | {
@@ -33,7 +36,7 @@ def _load(b: Body, s: Statement) -> None:
     """A volatile `asm` that goes past the L1 is how older code polls."""
     targets, type_, start = members(s.operands[0]), llvm_type(s.type), _address(b, s, 1)
     volatile = "volatile " if s.has(*ORDERED) or (b.is_volatile and s.has("cg", "cv")) else ""
-    hint = ", !invariant.load !{}" if s.has("nc") else ", !nontemporal !{i32 1}" if s.has("cg", "cv") else ""
+    hint = ", !invariant.load !{}" if s.has("nc") else PAST_L1 if s.has("cg", "cv", *STRONG) else ""
     whole = f"<{len(targets)} x {type_}>"
     values = b.let(whole, f"load {volatile}{whole}, {start}, align {len(targets) * bits_in(s.type) // 8}{hint}")
     for index, target in enumerate(targets):
@@ -50,8 +53,8 @@ def _store(b: Body, s: Statement) -> None:
         values = b.let(values.type, f"insertelement {values}, {b.read(source, s.type)}, i32 {index}")
     if s.has("release"):
         _fence(b, s)
-    volatile = "volatile " if s.has(*ORDERED) else ""
-    b.do(f"store {volatile}{values}, {_address(b, s, 0)}, align {len(sources) * bits_in(s.type) // 8}")
+    volatile, hint = "volatile " if s.has(*ORDERED) else "", PAST_L1 if s.has(*STRONG) else ""
+    b.do(f"store {volatile}{values}, {_address(b, s, 0)}, align {len(sources) * bits_in(s.type) // 8}{hint}")
 
 
 @instruction("atom red")
@@ -152,7 +155,7 @@ def _copy_in_bulk(b: Body, s: Statement) -> None:
     if not s.has("commit_group", "wait_group", "prefetch"):
         spaces = [each for each in s.modifiers if each in ("shared", "global")]
         ends = (b.address(operand, space == "shared") for operand, space in zip(s.operands, spaces, strict=False))
-        to, source = (Value("ptr", f"align 16 {each.text}") for each in ends)
+        to, source = ends
         size = b.read(s.operands[2], "b32")
         b.call("gputui.bulk_copy", "void", to, source, size, Value("i1", "false"), attributes=EFFECT)
         if s.has("mbarrier"):
