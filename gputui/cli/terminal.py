@@ -46,8 +46,10 @@ class Terminal:
             hint = " (prof --sample is quicker)" if worth_sampling(progress) and not sampling else ""
             room = (_columns() or 80) - 1
             line = (describe_progress(progress, BAR_WIDTH) + hint)[-room:]  # A long name gives way first.
+            if progress.launch and progress.blocks == 1 and progress.seconds < 1:
+                line = line.rjust(room) + "\r"  # The program may print between two launches, so this keeps aside.
             STDERR.write(f"\r{line.ljust(min(self._bar_length, room))}")
-            self._bar_length = len(line)
+            self._bar_length = min(len(line), room)
         elif not progress.launch and progress.kernel != self._announced:
             self._announced = progress.kernel
             self.say(f"gputui: {progress.kernel}...")

@@ -30,8 +30,9 @@ Space, Access, FaultKind, Atomic, WarpCall, Service, Stall = _enums(
     "Space Access FaultKind Atomic WarpCall Service Stall"
 )
 Mode, Trait, Scope, Distance, Circumstance, ByteState = _enums("Mode Trait Scope Distance Circumstance ByteState")
-(Role, Move), (Handover,) = _enums("Role Move"), _structs("Handover")
-WAYS, HANDOVERS, GRANULE_BITS = _HEADER.enums["Sizes"].values()
+Role, Move, LanePattern = _enums("Role Move LanePattern")
+Handover, Shortcut, Deferred = _structs("Handover Shortcut Deferred")
+WAYS, HANDOVERS, GRANULE_BITS, DEFERRED = _HEADER.enums["Sizes"].values()
 
 
 def words(struct: Any) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 ENUM = re.compile(r"\benum (\w+) \{([^}]*)\}")
 MEMBER = re.compile(r"(\w+)(?: = (-?\d+))?")
 STRUCT = re.compile(r"\bstruct (\w+) \{(.*?)\} ?(\w*);", re.DOTALL)
-FIELD = re.compile(r"^ +(\w+)(\*? \**)(\w+)(?:\[(\d+)\])?", re.MULTILINE)
+FIELD = re.compile(r"^ +(\w+)(\** \**)(\w+)(?:\[(\d+)\])?", re.MULTILINE)
 COMMENT = re.compile(r"//.*")
 
 

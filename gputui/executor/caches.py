@@ -77,13 +77,12 @@ class Caches:
         fill = LINE_BYTES if self._device.compute_capability[0] == 2 else SECTOR_BYTES
         return Cache(size / LINE_BYTES, fill, memory).replay(sites, accesses)
 
-    def l2_misses(self, sites: Table, workers: Sequence[Any]) -> Table:
-        parts = [self.traces(number).l2[: worker.l2.size] for number, worker in enumerate(workers)]
-        accesses = parts[0] if len(parts) == 1 else np.concatenate(parts)
+    def l2_accesses(self, workers: Sequence[Any]) -> Table:
+        accesses = np.concatenate([self.traces(number).l2[: worker.l2.size] for number, worker in enumerate(workers)])
         if len(accesses) >= L2_ACCESSES:  # Keeps the waves that no worker can have cut short, however many there are.
             waves = accesses[:, 0] >> WAVE_SHIFT
             accesses = accesses[waves < np.partition(waves, L2_ACCESSES - 1)[L2_ACCESSES - 1]]
-        return self.l2.replay(sites, accesses)
+        return accesses
 
     def followed(self, first: int, end: int) -> Table:
         """Those of a range of lines that the sample holds."""

@@ -33,6 +33,24 @@ class LaunchContext:
     def arrays(self) -> list[PlacedArray]:
         return self.kernel.layout.with_dynamic(self.config.dynamic_shared)
 
+    def writable(self) -> set[Allocation] | None:
+        """None if it may write anywhere."""
+        roots = self.kernel.written_roots
+        return None if None in roots else {each for root in roots if root and (each := self._behind(root))}
+
+    def has_aliased_atomics(self) -> bool:
+        """Whether an array that seems to be used by atomics alone has come in by another parameter too."""
+        roots = self.kernel.combinable_roots
+        words = (Parameter("i64", offset) for offset in range(0, len(self.parameters) - 7, 8))
+        others = {self._behind(each) for each in words if each not in roots} - {None}
+        own = set(map(self._behind, roots))
+        return len(own) < len(roots) or None in own or not own.isdisjoint(others)
+
+    def _behind(self, root: traits.Root) -> Allocation | None:
+        if isinstance(root, Parameter):
+            return self.memory.find(self._word(root.offset)) if root.type == "i64" else None
+        return self.memory.find(self.kernel.addresses[root.name])
+
     def who(self, fault: Any) -> str:
         return (
             f"thread {coordinates(fault.thread, self.config.block)} of block "

@@ -5,6 +5,7 @@ from ctypes import c_void_p, cast
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from gputui.device.spec import Device
@@ -13,7 +14,7 @@ from gputui.executor.caches import Caches
 from gputui.executor.checker.checker import CheckedLaunch, Checker, Footprint, joined
 from gputui.executor.children import Asked, Child, Launcher, scheduled
 from gputui.executor.context import LaunchContext
-from gputui.executor.costing.estimator import TimeEstimate, TimeEstimator
+from gputui.executor.costing.estimator import Footage, TimeEstimate, TimeEstimator
 from gputui.executor.device_heap import DeviceHeap
 from gputui.executor.faults import Fault, explain
 from gputui.executor.kernel import Kernel, LaunchConfig, place_of
@@ -24,6 +25,7 @@ from gputui.executor.migration import Migration
 from gputui.executor.plan import Plan
 from gputui.executor.prints import PrintBuffer
 from gputui.executor.progress import ProgressReports, Reporter
+from gputui.executor.repeats import Repeats
 from gputui.executor.services import DeviceState, Services
 from gputui.executor.stepper import WarpTracer
 from gputui.limits import available_cores
@@ -35,6 +37,8 @@ from gputui.profile.stepping import Seek, Steps
 LONGEST_WAIT = 1 << 44
 """The cycles, some hours' worth, after which a wait for the clock is a deadlock."""
 WAIT_PRECISION = 64
+THREAD_HANDOVER_SECONDS = 50e-6
+"""No tier makes this part of a launch shorter."""
 
 
 class Outcome(NamedTuple):
@@ -54,7 +58,7 @@ class Outcome(NamedTuple):
     children: tuple[Child, ...] = ()
     """What it launched. Their times, faults, findings and footprints are among its own."""
     touched: tuple[Allocation, ...] = ()
-    """Empty unless some memory is managed, or there are several GPUs."""
+    """The allocations that it used."""
 
 
 class Patience(Enum):
@@ -93,10 +97,11 @@ class Executor:
         self._device = device
         self.memory = memory
         self._cores = 1 if check else cores or available_cores()
-        self._report = report
         self._cycle = 0
         self._running: Plan | None = None
         self._estimator = TimeEstimator(device, self.caches)
+        self._progress = ProgressReports(report, self.executing)
+        self.repeats = Repeats(memory, is_on=not (check or strict_bounds))
         self._plan = lru_cache(maxsize=64)(self._make_plan)
 
     def executing(self) -> Place | None:
@@ -115,11 +120,19 @@ class Executor:
     def code_bytes(self, kernel: Kernel) -> float:
         return self._estimator.tally(kernel, kernel.registers).code_bytes
 
+    def reuse(self, kernel: Kernel, config: LaunchConfig, parameters: bytes) -> Outcome | None:
+        """None if the launch must be run."""
+        if not (earlier := self.repeats.find((kernel, config, parameters))):
+            return None
+        self._estimator.replay(earlier.footage)
+        self._progress.note_launch(kernel.name)
+        return self._outcome(earlier.plan, earlier.footage, earlier.depth)._replace(touched=tuple(earlier.accesses))
+
     def begin(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, sample: bool, depth: int = 0) -> Execution:
-        plan = self._plan(kernel, config, sample)
-        if plan.services:  # An equal launch has been set aside.
-            plan = self._make_plan(kernel, config, sample)
         context = LaunchContext(kernel, config, parameters, self.memory, self._device)
+        shape = kernel, config, sample, 1 if kernel.combinable_roots and context.has_aliased_atomics() else self._cores
+        if (plan := self._plan(*shape)).services:  # An equal launch has been set aside.
+            plan = self._make_plan(*shape)
         self.migration.before_launch(self.memory.managed)
         if kernel.reads_clock and not (self.checker or kernel.launches_kernels):
             self._rehearse(plan, context)
@@ -135,22 +148,27 @@ class Executor:
 
     def _conclude(self, execution: Execution) -> Outcome:
         plan, services = execution.plan, execution.services
-        touched = tuple(self.memory.take_touched()) if self.memory.managed or self.memory.has_peers else ()
+        accesses, context = self.memory.take_touched(plan.regions), services.context
         findings, footprint = execution.checked.end() if execution.checked else ([], {})
-        ns, analysis, _ = self._estimator.estimate(plan, self._migrate(plan, touched))
+        footage = self._estimator.observe(plan, self._migrate(plan, tuple(accesses)))
+        faulted = min(
+            (each for each in plan.workers if each.fault.kind), key=lambda each: each.fault.block, default=None
+        )
+        fault = explain(faulted, context)._replace(log=services.assertion_lines) if faulted else None
+        depth, findings = max(each.deepest for each in plan.workers), findings + services.problems
+        is_clean = not (fault or findings or execution.kept_alive) and plan.running == plan.blocks
+        self.repeats.note((plan.kernel, context.config, context.parameters), plan, footage, depth, accesses, is_clean)
+        outcome = self._outcome(plan, footage, depth)
+        return outcome._replace(fault=fault, findings=findings, footprint=footprint, touched=tuple(accesses))
+
+    def _outcome(self, plan: Plan, footage: Footage, depth: int) -> Outcome:
+        ns, analysis, _ = self._estimator.estimate(plan, footage)
         if plan.kernel.reads_clock:  # What the kernel saw is then the truth, however long it chose to spin.
             seen = (int(plan.slot_clocks.max()) - plan.first_cycle) * 1000 / self._device.mhz
             ns = self._device.launch_floor + seen + sum(analysis.limits.get(part, 0) for part in SERIAL)
         self._cycle += round(ns * self._device.mhz / 1000)
-
-        faulted = min(
-            (each for each in plan.workers if each.fault.kind), key=lambda each: each.fault.block, default=None
-        )
-        fault = explain(faulted, services.context)._replace(log=services.assertion_lines) if faulted else None
         share, sampled = min(1.0, plan.blocks / plan.resident), plan.running < plan.blocks
-        depth = max(each.deepest for each in plan.workers)
-        findings += services.problems
-        return Outcome(ns, share, plan.registers, analysis, sampled, depth, fault, findings, footprint, ns, (), touched)
+        return Outcome(ns, share, plan.registers, analysis, sampled, depth, None, [], {}, ns)
 
     def _with_children(self, execution: Execution, outcome: Outcome, runs_tails: bool) -> Outcome:
         """A tail launch's own tail launches are run by the same loop, so that a long chain of them is no recursion."""
@@ -194,14 +212,14 @@ class Executor:
 
     def replay(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, seek: Seek, launch: int) -> Steps:
         """Runs as much of a launch as one warp's steps need, and undoes it."""
-        plan, tracer = self._make_plan(kernel, config, sample=False), WarpTracer(kernel, config, seek)
+        plan, tracer = self._make_plan(kernel, config, False, self._cores), WarpTracer(kernel, config, seek)
         plan.launch.step, plan.launch.stepped_block = cast(tracer.callback, c_void_p).value, seek.block_number
         needed = None if kernel.runs_in_order else range(seek.block_number, seek.block_number + 1)
         self._try_out(plan, LaunchContext(kernel, config, parameters, self.memory, self._device), needed)
         return tracer.result(launch)
 
-    def _make_plan(self, kernel: Kernel, config: LaunchConfig, sample: bool) -> Plan:
-        plan = Plan(kernel, config, self._device, self.caches, self._cores, sample)
+    def _make_plan(self, kernel: Kernel, config: LaunchConfig, sample: bool, cores: int) -> Plan:
+        plan = Plan(kernel, config, self._device, self.caches, cores, sample)
         plan.cycles[:] = self._estimator.tally(kernel, plan.registers).guessed_cycles
         return plan
 
@@ -224,16 +242,25 @@ class Executor:
     def _try_out(self, plan: Plan, context: LaunchContext, blocks: range | None = None) -> TimeEstimate | None:
         """Leaves no trace. None if the launch waits for the host, or only some blocks were run."""
         execution = self._prepare(plan, context, None)
+        writable = None if plan.kernel.uses_heap else context.writable()
         if blocks:
             plan.launch.next_block, plan.launch.last_turn = blocks.start, blocks.stop
-        saved, ways, heap = self.memory.snapshot(), self.caches.l2.ways.copy(), self._state.heap
+        saved, ways, heap = (
+            self.memory.snapshot(self.memory.allocations() if writable is None else writable),
+            self.caches.l2.ways.copy(),
+            self._state.heap,
+        )
         self._state.heap = heap and heap.copy()
         with self.prints.muted():
             if not (has_ended := self._run(execution, Patience.FOR_HOST)):
                 for worker in plan.workers:
                     worker.halted = True
                 self._run(execution, Patience.NONE)
-        estimate = self._estimator.estimate(plan, 0) if has_ended and not plan.launch.step else None
+        estimate = (
+            self._estimator.estimate(plan, self._estimator.observe(plan, 0))
+            if has_ended and not plan.launch.step
+            else None
+        )
         self.caches.l2.ways[:], self._state.heap = ways, heap
         for live, copy in saved:
             live[:] = copy
@@ -247,15 +274,29 @@ class Executor:
     def _run(self, execution: Execution, patience: Patience, waited_cycles: int = 0) -> bool:
         """Whether it has ended."""
         plan = self._running = execution.plan
-        progress = ProgressReports(plan, self._report, self.executing)
+        progress, last = self._progress, perf_counter()
+        progress.begin(plan)
+
+        def tick() -> None:
+            nonlocal last
+            if plan.kernel.tiers.has_more and plan.running == plan.blocks:
+                seconds, done = (perf_counter() - last) * len(workers), plan.launch.blocks_done
+                plan.kernel.tiers.note_running(
+                    seconds, progress.seconds * len(workers) * (plan.running - done) / max(done, 1) * bool(done)
+                )
+                plan.use_fastest_tier()
+                last = perf_counter()
+            progress.tick()
+
         workers = [each for each in plan.workers if each.stall] or plan.workers
         for worker in workers:
             worker.skipped_cycles = waited_cycles if plan.kernel.waits_on_clock else 0
         try:
             while True:
-                thread_pool.run(workers, progress.tick)
+                thread_pool.run(workers, tick)
                 if not (workers := [each for each in workers if each.stall]):
                     plan.services = None
+                    plan.kernel.tiers.note_running(perf_counter() - last - THREAD_HANDOVER_SECONDS)
                     return True
                 if plan.launch.has_children:
                     with self.caches.traces_kept(plan.workers[0]):

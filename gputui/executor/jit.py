@@ -1,7 +1,6 @@
 """Turns LLVM IR into machine code for this computer."""
 
 import ctypes
-import hashlib
 import sys
 from contextlib import suppress
 from functools import cache
@@ -10,9 +9,7 @@ from typing import NamedTuple
 
 import llvmlite.binding as llvm
 
-from gputui import folders
-from gputui.files.atomic import write_atomically
-from gputui.problem import Refusal
+from gputui.executor.code_cache import cached
 
 SUPPORT = Path(__file__).with_name("native") / "support.ll"
 C_LIBRARY = {"win32": "ucrtbase", "darwin": "/usr/lib/libSystem.B.dylib"}.get(sys.platform, "libm.so.6")
@@ -72,25 +69,18 @@ class MachineCode:
 def support() -> MachineCode:
     """The code in native/."""
     _c_library()
-    library = MachineCode(_support_code())
+    library = compiled(SUPPORT.read_text(encoding="utf-8"), speed=2)
     for routine in ("__extendhfsf2", "__truncsfhf2"):
         llvm.add_symbol(routine, library.address(routine))
     return library
 
 
-def _support_code() -> bytes:
-    """It takes a second to compile, so a copy is kept where that is possible."""
-    ir = SUPPORT.read_text(encoding="utf-8")
-    key = hashlib.sha256(repr((ir, host(), llvm.llvm_version_info)).encode()).hexdigest()[:24]
-    kept = folders.cache() / f"support-{key}.o"
-    with suppress(OSError):
-        digest, code = (saved := kept.read_bytes())[:32], saved[32:]
-        if digest == hashlib.sha256(code).digest():
-            return code
-    code = machine_code(ir, host_machine(2))
-    with suppress(Refusal):
-        write_atomically(kept, [hashlib.sha256(code).digest(), code])
-    return code
+def compiled(ir: str, speed: int, optimise: bool = False) -> MachineCode:
+    return MachineCode(cached(lambda: machine_code(ir, host_machine(speed), optimise), ir, host(), speed, optimise))
+
+
+def native_address(name: str) -> int:
+    return libdevice_address(name.removeprefix("__nv_")) if name.startswith("__nv_") else support().address(name)
 
 
 @cache

@@ -9,13 +9,12 @@ import numpy as np
 from gputui.device.occupancy import round_up
 from gputui.device.spec import Device
 from gputui.executor import abi, traits
-from gputui.executor.codegen.control import ENTRY, widen
+from gputui.executor.codegen.control import widen
 from gputui.executor.dialect import Dialect
 from gputui.executor.handovers import roles
-from gputui.executor.jit import MachineCode, host_machine, machine_code
 from gputui.executor.layout import ArrayLayout
+from gputui.executor.tiers import Tiers
 from gputui.ir.code import Block, Location, Program, Register, bits_of
-from gputui.ir.flow import Loop
 from gputui.ir.liveness import live_words
 from gputui.ir.operations import CLOCKS, Op
 from gputui.problem import Place
@@ -26,9 +25,6 @@ SPARE_REGISTERS, FEWEST_REGISTERS = 10, 16
 SURE_SHARE = 0.75
 SQUEEZED = range(32, 42)
 """The compiler works hard to stay within 32 registers, which allow full occupancy."""
-LONGEST_OPTIMISED, LONGEST_REWRITTEN = 1500, 600
-"""Lines of widened IR. Optimised code takes twice as long to make and runs a tight loop twice as fast.
-The shortest kernels also have their IR rewritten, which keeps a loop's values in registers."""
 
 
 class LaunchConfig(NamedTuple):
@@ -87,7 +83,12 @@ class Kernel:
         self.has_fence = Op.FENCE in ops
         self.reads_clock = not ops.isdisjoint(CLOCKS)
         self.spaces = traits.spaces(program)
-        self.runs_in_order = traits.blocks_interact(program, self.spaces)
+        self.written_roots = traits.written_roots(program)
+        self.combinable_roots = traits.combinable_roots(program, self.spaces)
+        """The arrays that only atomics use, in a way that no order of theirs can change."""
+        self.runs_in_order = not self.combinable_roots and traits.blocks_interact(program, self.spaces)
+        self.is_repeatable = not any(op.spec.orders_blocks and op not in (Op.FENCE, Op.GRID_BARRIER) for op in ops)
+        """Whether its results follow from its arguments and from memory alone."""
         self.uniform = traits.uniform_values(program, self.spaces)
         self.free_operands = traits.constant_operands(program, self.spaces)
         self._limits = device.limits
@@ -108,13 +109,7 @@ class Kernel:
         self.polling_sites = [number for number, site in enumerate(self.widened.sites) if site.instruction in polled]
         self.waits_on_clock = self.reads_clock and any(map(traits.waits_on_clock, self.widened.frame.polling))
         self.has_atomics = any(site.access == abi.Access.ATOMIC for site in self.widened.sites)
-        loops = any(isinstance(node, Loop) for node in self.widened.frame.nodes)
-        lines = self.widened.ir.count("\n")
-        machine = host_machine(speed=int(loops and lines < LONGEST_OPTIMISED))
-        self._library = MachineCode(
-            machine_code(self.widened.ir, machine, optimise=loops and lines < LONGEST_REWRITTEN)
-        )
-        self.sweep = self._library.address(ENTRY)
+        self.tiers = Tiers(self.widened, self.spaces)
 
     def _words_of(self, register: Register) -> int:
         """Conditions have registers of their own, as do integers that all lanes share."""

@@ -5,6 +5,7 @@ import ctypes
 import mmap
 import sys
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from gputui.device.occupancy import round_up
 from gputui.executor import host_pages
-from gputui.executor.abi import GRANULE_BITS, Region, Space, words
+from gputui.executor.abi import GRANULE_BITS, Access, Region, Space, words
 from gputui.ir.scalarise import WIDEST_ACCESS
 from gputui.problem import Place
 
@@ -34,6 +35,7 @@ PAGE = 4096
 GRANULE = 1 << GRANULE_BITS
 PRIVATE = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
 """Windows has no fork to copy for, and would not let a copy-on-write page be made plainly writable again."""
+ONLY_READ = 1 << Access.LOAD
 SPACES = {"constant": Space.CONSTANT, "pinned": Space.MAPPED}
 
 
@@ -55,6 +57,8 @@ class Allocation:
     granules: Bytes | None = None
     """Kernels flag each part of managed memory that they touch."""
     gpu: int = 0
+    writes: int = 0
+    """Grows whenever the device, or a CUDA call, may have changed it."""
 
     @property
     def on_gpu(self) -> Bytes:
@@ -103,7 +107,7 @@ class Memory:
         self._next = DEVICE_WINDOW.start
         self._freed: deque[range] = deque(maxlen=4096)
         self.managed: list[Allocation] = []
-        self._regions: NDArray[np.uint64] | None = None
+        self._regions = np.zeros((0, words(Region)), np.uint64)
 
     def allocate(
         self, size: int, kind: MemoryKind = "device", place: Place | None = None, name: str = ""
@@ -114,10 +118,13 @@ class Memory:
             mapping = mmap.mmap(-1, size + 3 * HOST_MARGIN, access=mmap.ACCESS_WRITE if is_watched else PRIVATE)
             pages = np.frombuffer(mapping, np.uint8)
             start = HOST_MARGIN + -pages.ctypes.data % GRANULE
-            allocation = self.adopt(pages[start : start + size], kind, place, name)
-            allocation.owns_its_pages = True
-            allocation.twin = host_pages.second_mapping(pages)[start : start + size] if is_watched else None
-            return allocation
+            twin, at = (
+                host_pages.second_mapping(pages)[start : start + size] if is_watched else None,
+                pages.ctypes.data + start,
+            )
+            return self._add(
+                Allocation(at, pages[start : start + size], at, kind, place, name, owns_its_pages=True, twin=twin)
+            )
         data = np.zeros(size + WIDEST_ACCESS, np.uint8)[:size]  # A wide access may reach over the end.
         return self._add(Allocation(self._unused_address(size), data, data.ctypes.data, kind, place, name))
 
@@ -128,13 +135,13 @@ class Memory:
     def free(self, allocation: Allocation) -> None:
         if self._allocations.get(allocation.address) is allocation:
             del self._allocations[allocation.address]
-            del self._addresses[bisect.bisect_left(self._addresses, allocation.address)]
+            del self._addresses[row := bisect.bisect_left(self._addresses, allocation.address)]
+            self._regions, allocation.writes = np.delete(self._regions, row, axis=0), allocation.writes + 1
             start = bisect.bisect_left(self._by_host, allocation.host, key=lambda each: each.host)
             del self._by_host[self._by_host.index(allocation, start)]
             if allocation.kind == "managed":
                 self.managed.remove(allocation)
             self._freed.append(range(allocation.address, allocation.address + max(allocation.size, 1)))
-            self._regions = None
 
     def was_freed(self, address: int) -> bool:
         """Whether one of the latest frees took this address away."""
@@ -178,21 +185,21 @@ class Memory:
 
     def regions(self) -> NDArray[np.uint64]:
         """Every allocation in address order, as rows of native/machine.h's `Region`."""
-        if self._regions is None:
-            rows = [_region(self._allocations[address]) for address in self._addresses]
-            self._regions = np.array(rows, np.uint64).reshape(-1, words(Region))
         return self._regions
 
-    def take_touched(self) -> list[Allocation]:
-        """The allocations that kernels have used since the last call."""
-        regions = self.regions()
-        addresses = regions[regions[:, -1] != 0, 0].tolist()
-        regions[:, -1] = False
-        return [self._allocations[address] for address in addresses]
+    def take_touched(self, regions: NDArray[np.uint64]) -> dict[Allocation, int]:
+        """What has been used of a launch's `regions`, with a bit for each kind of access. Writes are counted."""
+        rows, touched = np.flatnonzero(regions[:, -1]), {}
+        for address, accesses in regions[rows][:, (0, -1)].tolist():
+            if allocation := self._allocations.get(address):
+                touched[allocation] = accesses
+                allocation.writes += accesses != ONLY_READ
+        regions[rows, -1] = 0
+        return touched
 
-    def snapshot(self) -> list[tuple[Bytes, Bytes]]:
-        """Each allocation's bytes, with a copy of them."""
-        return [(each.on_gpu, each.on_gpu.copy()) for each in self._allocations.values() if each.data.flags.writeable]
+    def snapshot(self, allocations: Iterable[Allocation]) -> list[tuple[Bytes, Bytes]]:
+        """The bytes of each, with a copy of them."""
+        return [(each.on_gpu, each.on_gpu.copy()) for each in allocations if each.data.flags.writeable]
 
     def _add(self, allocation: Allocation) -> Allocation:
         on_host = allocation.is_on_host
@@ -204,10 +211,12 @@ class Memory:
             allocation.granules = np.zeros(-(-allocation.size // GRANULE), np.uint8)
         if replaced := self._allocations.get(allocation.address):
             self.free(replaced)
-        bisect.insort(self._addresses, allocation.address)
+        self._addresses.insert(row := bisect.bisect(self._addresses, allocation.address), allocation.address)
+        self._regions = np.concatenate(
+            [self._regions[:row], np.array([_region(allocation)], np.uint64), self._regions[row:]]
+        )
         bisect.insort(self._by_host, allocation, key=lambda each: each.host)
         self._allocations[allocation.address] = allocation
-        self._regions = None
         return allocation
 
     def _unused_address(self, size: int) -> int:

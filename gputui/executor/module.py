@@ -1,16 +1,19 @@
 """A module of IR: its device variables, and the making of its kernels."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from gputui.device.spec import Device
 from gputui.executor.admission import admit_program, admit_text
+from gputui.executor.code_cache import cached
 from gputui.executor.kernel import Compilation, Kernel
 from gputui.executor.layout import ArrayLayout
 from gputui.executor.memory import FUNCTION_WINDOW, Allocation, Bytes, Memory, MemoryKind
+from gputui.folders import PACKAGE
 from gputui.ir.code import Constant, Symbol, Unsupported, Variable, integer
 from gputui.ir.optimise import optimise
 from gputui.ir.reader import Reader
@@ -22,6 +25,14 @@ from gputui.ir.verifier import verify
 from gputui.kinds import Kind
 from gputui.ownership import is_toolchain
 from gputui.problem import Place, Problem, Refusal
+
+RAW = "surrogateescape"
+
+
+@cache
+def _optimiser() -> list[bytes]:
+    """What it makes depends on our code too."""
+    return [hashlib.sha256(file.read_bytes()).digest() for file in sorted((PACKAGE / "ir").glob("*.py"))]
 
 
 @contextmanager
@@ -50,9 +61,8 @@ class Module:
         dialect = options.dialect
         keep_branches = not (options.checking or options.stepping or dialect.copies_loop_tests)  # For a profile of -G.
         admit_text(self._text, symbol, name)
-        optimised = optimise(
-            self._text.slice(symbol), symbol, options.debug_build, dialect.unrolls_at_run_time, keep_branches
-        )
+        how = self._text.slice(symbol), symbol, options.debug_build, dialect.unrolls_at_run_time, keep_branches
+        optimised = cached(lambda: optimise(*how).encode(errors=RAW), *how, _optimiser()).decode(errors=RAW)
         reader = Reader(ModuleText(optimised), is_toolchain)
         with _refusing():
             program = reader.program(symbol)
@@ -88,6 +98,7 @@ class Module:
         for name, allocation in list(self._variables.items()):
             if variable := self._unoptimised.variable(name):
                 allocation.data[:] = 0
+                allocation.writes += 1
                 self._fill(allocation, variable, self._unoptimised)
 
     @cached_property

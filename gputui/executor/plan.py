@@ -46,12 +46,17 @@ class WorkerBuffers:
     def __init__(self, kernel: Kernel, launch: Any, l1: Any, l2: Any) -> None:
         self.counts = Counts(kernel)
         self._patterns = _apart(len(kernel.sites) * abi.words(abi.AccessPatternCache))
+        self.queues = np.zeros((2, ATOMIC_QUEUES * kernel.has_atomics), np.int64)
+        self._shortcuts = np.zeros(len(kernel.sites) * abi.words(abi.Shortcut), np.int64)
+        self.deferred = np.zeros(abi.DEFERRED * abi.words(abi.Deferred) * bool(kernel.combinable_roots), np.int64)
         self._spare_masks = _apart(len(kernel.widened.blocks))
         fresh = abi.Worker(
             launch=ctypes.addressof(launch),
             visits=self.counts.visits.ctypes.data,
             traffic=self.counts.traffic.ctypes.data,
             patterns=self._patterns.ctypes.data,
+            shortcuts=self._shortcuts.ctypes.data,
+            queues=self.queues.ctypes.data,
             spare_masks=self._spare_masks.ctypes.data,
             l1=l1,
             l2=l2,
@@ -65,6 +70,7 @@ class WorkerBuffers:
     def clear(self) -> None:
         self.counts.all.fill(0)
         self._patterns.fill(0)
+        self.queues.fill(0)
         ctypes.memmove(ctypes.addressof(self.worker), self._fresh, len(self._fresh))
 
 
@@ -90,7 +96,6 @@ class Plan:
         self._own_regions = layout.regions(config.dynamic_shared, self._parameters)
         self.cycles = np.zeros(len(kernel.widened.blocks), np.int64)
         self.lengths = np.zeros((self.running * (self.running <= MEASURED_BLOCKS), 2), np.int64)
-        self.queues = np.zeros((2, ATOMIC_QUEUES * kernel.has_atomics), np.int64)
         self._handovers = np.zeros((abi.HANDOVERS * bool(kernel.roles), abi.words(abi.Handover)), np.int64)
         self.examples = np.zeros((2, len(kernel.sites), abi.words(abi.Example)), np.int64)
         self.example_masks = np.zeros((2, len(kernel.widened.blocks)), np.int64)
@@ -98,7 +103,7 @@ class Plan:
         workers = 1 if kernel.runs_in_order else min(cores, self.running)
         waves = max(1, self.running // self.resident)
         self.launch = abi.Launch(
-            sweep=kernel.sweep,
+            natives=kernel.tiers.natives.ctypes.data,
             parameters=self._parameters.ctypes.data,
             own_regions=self._own_regions.ctypes.data,
             own_region_count=len(self._own_regions),
@@ -106,7 +111,6 @@ class Plan:
             cycles=self.cycles.ctypes.data,
             lengths=self.lengths.ctypes.data,
             measured=len(self.lengths),
-            queues=self.queues.ctypes.data,
             queue_count=ATOMIC_QUEUES,
             slice_bytes=device.memory.l2_slice,
             handovers=self._handovers.ctypes.data,
@@ -163,13 +167,23 @@ class Plan:
         launch, parameters = self.launch, services.context.parameters
         self.services, self.first_cycle = services, first_cycle
         ctypes.memmove(launch.parameters, parameters, min(len(parameters), len(self._parameters)))
-        self._regions = regions
+        self.regions = regions
+        self.use_fastest_tier()
         launch.regions, launch.region_count = regions.ctypes.data, len(regions)
         launch.next_block = launch.blocks_done = launch.has_children = 0
         self.slot_clocks.fill(first_cycle)
         launch.last_turn = self.running
-        for table in (self.queues, self._handovers, self.examples, self.example_masks):
+        for table in (self._handovers, self.examples, self.example_masks):
             table.fill(0)
         for each in self.buffers:
             each.clear()
             each.worker.checker = checker
+            each.worker.deferred = each.deferred.ctypes.data if len(each.deferred) and len(self.buffers) > 1 else 0
+
+    def use_fastest_tier(self) -> None:
+        """A sampled launch needs the range of every access, which a shortcut does not note."""
+        self.launch.sweep = self.kernel.tiers.sweeps[-1 if self.running == self.blocks else 0]
+
+    @property
+    def queues(self) -> NDArray[np.int64]:
+        return sum((each.queues for each in self.buffers[1:]), self.buffers[0].queues)

@@ -13,7 +13,7 @@ from gputui.problem import Problem, Refusal
 
 STACK_BYTES = 160 << 20
 """Widened code keeps every value on the stack, and kernels may recurse. Untouched pages cost nothing."""
-TICK_SECONDS = 0.2
+FIRST_TICK_SECONDS, TICK_SECONDS = 0.02, 0.2
 
 _jobs: queue.SimpleQueue[tuple[int, threading.Lock]] = queue.SimpleQueue()
 _threads: list[threading.Thread] = []
@@ -25,8 +25,10 @@ def run(workers: list[Any], tick: Callable[[], None]) -> None:
         worker.finished = False
     unfinished = _start([ctypes.addressof(worker) for worker in workers])
     try:
+        timeout = FIRST_TICK_SECONDS
         for lock in unfinished:
-            while not lock.acquire(timeout=TICK_SECONDS):
+            while not lock.acquire(timeout=timeout):
+                timeout = min(2 * timeout, TICK_SECONDS)
                 tick()
     except BaseException:
         # The workers must let go of memory that the program may free next.

@@ -9,6 +9,8 @@ from gputui.ir.flow import Loop, flatten
 from gputui.ir.operations import ACCESSES, CLOCKS, Atomic, Modifier, Op
 
 COMBINING = {Atomic[name] for name in ("ADD", "SUB", "AND", "OR", "XOR", "MIN", "MAX", "UMIN", "UMAX")}
+Root = Parameter | Symbol
+WRITES = (Op.STORE, Op.ATOMIC, Op.MEMMOVE, Op.MEMSET)
 ADDRESS_SOURCES = {Op.INDEX: slice(1), Op.OFFSET: slice(1), Op.PHI: slice(None), Op.SELECT: slice(1, None)}
 POINTER_ARITHMETIC = ADDRESS_SOURCES | {Op.ADD: slice(None), Op.SUB: slice(1), Op.AND: slice(1)}
 
@@ -120,6 +122,48 @@ def blocks_interact(program: Program, space_of: dict[Instruction, str]) -> bool:
         (_polls(instruction) and space_of.get(instruction) == "global") or instruction.op.spec.orders_blocks
         for instruction in program.instructions()
     )
+
+
+def origins(address: Value, definitions: dict[Value, Instruction]) -> set[Root | None]:
+    """The parameters and variables that an address comes from. None stands for a pointer that was loaded."""
+    found: set[Root | None] = set()
+    for root in roots(address, definitions, POINTER_ARITHMETIC):
+        if isinstance(root, Parameter | Symbol):
+            found.add(root if isinstance(root, Parameter) else Symbol(root.type, root.name))
+        elif isinstance(root, Register) and (root not in definitions or definitions[root].op is Op.LOAD):
+            found.add(None)
+    return found
+
+
+def written_roots(program: Program) -> set[Root | None]:
+    definitions = {value: each for function in program.functions() for value, each in function.definitions().items()}
+    writes = (each for each in program.instructions() if each.op in WRITES)
+    return (
+        {None}
+        if program.callees
+        else set().union(*(origins(each.operands[0], definitions) or {None} for each in writes))
+    )
+
+
+def combinable_roots(program: Program, space_of: dict[Instruction, str]) -> set[Root]:
+    """Empty unless integer atomics, whose old values go unused, are all that ties its blocks together."""
+    instructions, definitions = list(program.instructions()), program.kernel.definitions()
+    if program.callees or not any(each.op is Op.ATOMIC for each in instructions):
+        return set()
+    used = {operand for each in instructions for operand in each.operands}
+    uses: dict[Root | None, set[object]] = defaultdict(set)
+    for each in instructions:
+        if each.op.spec.orders_blocks or each.op in (Op.MEMMOVE, Op.MEMSET):
+            return set()
+        if space_of.get(each) != "global":
+            continue
+        commutes = each.variant in COMBINING and each.results[0].type in ("i32", "i64") and each.results[0] not in used
+        if _polls(each) and not commutes:
+            return set()
+        for root in origins(each.operands[0], definitions) or {None}:
+            uses[root].add((each.variant, each.results[0].type) if commutes else None)
+    atomic = {root for root, ways in uses.items() if root and ways != {None}}
+    return atomic if None not in uses and all(len(uses[root]) == 1 for root in atomic) else set()
 
 
 def _polls(instruction: Instruction) -> bool:

@@ -30,6 +30,7 @@ def gpus_for(settings: Settings, report: Reporter, observers: list[Observer]) ->
         device = replace(device, launch_floor=device.launch_floor + device.stalls.counters)
     memory = Memory(has_peers=settings.gpus > 1)
     executor = Executor(device, memory, settings.cores, report, settings.check, settings.strict_bounds)
+    executor.repeats.is_on &= settings.reuses_launches and settings.stepping is None
     timelines = [Timeline(settings.device, number, stream_ids) for number in range(settings.gpus)]
     return [Gpu(settings, executor, timeline, observers) for timeline in timelines]
 
@@ -59,12 +60,15 @@ class Gpu:
         for observer in self._observers:
             observer.before(work)
         if not isinstance(work, Launch):
+            self._note_writes(work)
             return self._announce(self._perform(stream, work, now))
         if self.memory.managed and not self.device.has(PAGE_FAULTS):
             for allocation in self.memory.managed:
                 self._prefetch(stream, now, Prefetch(allocation, 0, allocation.size, to_device=True))
         if self._flushes_caches:
             self.executor.caches.l2.ways.fill(0)
+        if outcome := self.executor.reuse(work.kernel, work.config, work.parameters):
+            return self._announce(self._place(stream, work, now, outcome, outcome.ns))
         execution = self.executor.begin(work.kernel, work.config, work.parameters, self._sample)
         outcome = self.executor.advance(execution, self.patience)
         return self._announce(self._place(stream, work, now, outcome, outcome.ns)) if outcome else execution
@@ -77,6 +81,13 @@ class Gpu:
     @property
     def patience(self) -> Patience:
         return Patience.FOR_HOST_AND_STREAMS if self.timeline.has_other_streams else Patience.FOR_HOST
+
+    def _note_writes(self, work: Work) -> None:
+        for view in (
+            work.writes if isinstance(work, Routine) else [work.target] if isinstance(work, Copy | Memset) else ()
+        ):
+            if allocation := self.memory.holding(view.ctypes.data):
+                allocation.writes += 1
 
     def _announce(self, done: Done) -> Done:
         for observer in self._observers:

@@ -91,6 +91,7 @@ class Heap:
             if allocation.kind == "managed":
                 self._gpu.executor.migration.notice_host(allocation)
             self._memory.free(allocation)
+            self._gpu.executor.repeats.forget(allocation)
             self.frees.add(allocation, self._host.place)
             for observer in self._observers:
                 observer.released(allocation)

@@ -85,7 +85,8 @@ class Philox:
         return words[: count * width].reshape(count, width)
 
     def _scrambled(self, counters: NDArray[np.uint64], sequences: NDArray[np.uint64]) -> Words:
-        (x, y, z, w), (low, high) = (counters & WORD, counters >> 32, sequences, sequences * 0), self._key
+        block: list[Any] = [counters & WORD, counters >> 32, sequences, sequences * 0]
+        (x, y, z, w), (low, high) = block, self._key
         for _ in range(10):
             one, other = x * np.uint64(0xD2511F53), z * np.uint64(0xCD9E8D57)
             x, y, z, w = other >> 32 ^ y ^ np.uint64(low), other & WORD, one >> 32 ^ w ^ np.uint64(high), one & WORD

@@ -33,6 +33,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     """If not, nothing is recorded until the program starts the profiler."""
     cores: int = 0
     """Threads to run blocks on; 0 means every core."""
+    reuses_launches: bool = True
+    """Skip a launch that would provably change nothing."""
     flush_caches: bool = False
     """Empty the L2 before each launch, and pay for reading counters, as under Nsight Compute."""
     host_time: bool = True
@@ -55,6 +57,10 @@ class Progress(Struct, frozen=True):
     """A line that is executing now."""
     launch: bool = True
     """False for a one-time step of the toolchain: `kernel` then says what it is, and `blocks` counts its parts."""
+    number: int = 1
+    """Which of the program's launches this is."""
+    program_seconds: float = 0
+    """Since the first."""
 
 
 class Listener(Protocol):

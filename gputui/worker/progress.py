@@ -4,6 +4,7 @@ from gputui.files.text import printable
 from gputui.worker.messages import Progress
 
 WORTH_SAMPLING_SECONDS = 3
+FEWEST_BLOCKS_TO_SKIP = 256
 
 
 def seconds_left(progress: Progress) -> float | None:
@@ -11,12 +12,20 @@ def seconds_left(progress: Progress) -> float | None:
 
 
 def worth_sampling(progress: Progress) -> bool:
-    """Sampling skips blocks, so it helps only where blocks do finish."""
+    """Sampling skips blocks, so it helps only where many do finish, and not with many short launches."""
     left = seconds_left(progress)
-    return progress.launch and left is not None and progress.seconds + left > WORTH_SAMPLING_SECONDS
+    is_large = progress.launch and progress.blocks > FEWEST_BLOCKS_TO_SKIP
+    return is_large and left is not None and progress.seconds + left > WORTH_SAMPLING_SECONDS
 
 
 def describe_progress(progress: Progress, bar_width: int, marks: str = "#-") -> str:
+    if progress.number > 1:
+        row = f"launch {progress.number:,} after {_duration(progress.program_seconds)}: "
+        return row + (_of_one(progress, bar_width, marks) if progress.seconds >= 1 else printable(progress.kernel))
+    return _of_one(progress, bar_width, marks)
+
+
+def _of_one(progress: Progress, bar_width: int, marks: str) -> str:
     share, left = progress.done / progress.blocks, seconds_left(progress)
     bar = (marks[0] * int(share * bar_width)).ljust(bar_width, marks[1])
     if left is not None:

@@ -19,7 +19,6 @@ from gputui.executor.formatting import format_text
 from gputui.executor.kernel import Kernel, place_of
 from gputui.executor.memory import Allocation, Bytes, Memory
 from gputui.executor.services import reader
-from gputui.ir.code import Parameter
 from gputui.problem import Place, Problem
 from gputui.profile.constants import WARP_SIZE
 
@@ -104,7 +103,7 @@ class CheckedLaunch:
         all_written: Callable[[Allocation], None],
     ) -> None:
         self._context, self._notes, self._flags, self._all_written = context, notes, flags, all_written
-        block_bits, writable = block_bits_of(context.config), self._writable()
+        block_bits, writable = block_bits_of(context.config), context.writable()
         self._marks = {each: np.zeros(each.size, np.uint8) for each in flags if exact_footprints}
         self._shadows = (abi.Shadow * len(flags))()
         for allocation, shadow in zip(flags, self._shadows, strict=True):
@@ -140,19 +139,6 @@ class CheckedLaunch:
         self._marks, self._describe = {}, None  # The callback would keep all this alive until a collection.
         peeks = {self._notes.peers[peer] for peer in np.flatnonzero(self._peeks[1:]).tolist()}
         return problems(self._findings[: self._native.finding_count], self._context, self._notes, peeks), footprints
-
-    def _writable(self) -> set[Allocation | None] | None:
-        context = self._context
-        if None in self._notes.written:
-            return None
-        addresses = (
-            int.from_bytes(context.parameters[root.offset : root.offset + 8], "little")
-            if isinstance(root, Parameter)
-            else context.kernel.addresses[root.name]
-            for root in self._notes.written
-            if root
-        )
-        return set(map(context.memory.find, addresses))
 
     def _keep_text(self, warp: int, lane: int, template: int, arguments: int) -> int:
         self._context.texts.append(format_text(reader(warp, lane), template, arguments)[0].decode(errors="replace"))

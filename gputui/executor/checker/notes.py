@@ -6,10 +6,10 @@ from math import prod
 
 import numpy as np
 
-from gputui.executor import abi, traits
+from gputui.executor import abi
 from gputui.executor.checker.flow import AccessFlow
 from gputui.executor.kernel import Kernel, LaunchConfig
-from gputui.ir.code import Constant, Instruction, Parameter, Register, Symbol, Value
+from gputui.ir.code import Constant, Instruction, Register, Value
 from gputui.ir.operations import Atomic, Modifier, Op
 
 MOST_PEERS = 1024
@@ -45,10 +45,6 @@ class Notes:
         self.table = np.array(
             [(peers.get(key, len(kept)), each) for key, each in zip(keys, bits, strict=True)], np.uint64
         )
-
-        changes = [site for site in kernel.widened.sites if site.width and site.access != abi.Access.LOAD]
-        self.written = {root for site in changes for root in self._sources(site.instruction.operands[0])}
-        """The parameters and variables through which it writes. None stands for a pointer that it loaded."""
 
     def _traits(self, instruction: Instruction) -> Iterator[int]:
         op, volatile = instruction.op, instruction.is_volatile
@@ -95,12 +91,3 @@ class Notes:
         if not depth or not made_by or made_by.op.spec.varies_by != "operands":
             return False
         return all(self._is_same_for_all(operand, depth - 1) for operand in made_by.operands)
-
-    def _sources(self, address: Value) -> Iterator[Parameter | Symbol | None]:
-        for root in traits.roots(address, self._definitions, traits.POINTER_ARITHMETIC):
-            if isinstance(root, Parameter | Symbol):
-                yield root
-            elif isinstance(root, Register) and (
-                root not in self._definitions or self._definitions[root].op is Op.LOAD
-            ):
-                yield None

@@ -1,6 +1,7 @@
 """Widens loads, stores and atomics into calls of the native code that checks and counts them."""
 
 from gputui.executor import abi
+from gputui.executor.codegen import inline_accesses
 from gputui.executor.codegen.arithmetic import Widener
 from gputui.executor.codegen.emitter import WARP, Code, Emitter, vector, word
 from gputui.executor.layout import STACK
@@ -16,9 +17,15 @@ def _lanes(e: Emitter, access: Instruction) -> Code:
 
 
 def _load(e: Emitter, instruction: Instruction) -> list[Code]:
-    results, width = instruction.results, bytes_of(instruction.results[0].type)
+    results, width, [address] = instruction.results, bytes_of(instruction.results[0].type), e.values(instruction)
     site, values = e.site(instruction, abi.Access.LOAD, width, len(results)), e.spill(1)
-    e.native(f"load_{width}", WARP, site, e.spill(0, *e.values(instruction)), _lanes(e, instruction), values)
+
+    def call() -> None:
+        e.native(f"load_{width}", WARP, site, e.spill(0, address), _lanes(e, instruction), values)
+
+    if inline_accesses.is_inlined(e, instruction):
+        return inline_accesses.load(e, instruction, site, call)
+    call()
     return [e.load(vector(result.type), e.at(values, part * WARP_SIZE * width)) for part, result in enumerate(results)]
 
 
@@ -26,7 +33,14 @@ def _store(e: Emitter, instruction: Instruction) -> list[Code]:
     address, *values = e.values(instruction)
     width = bytes_of(values[0].element)
     site = e.site(instruction, abi.Access.STORE, width, len(values))
-    e.native(f"store_{width}", WARP, site, e.spill(0, address), _lanes(e, instruction), e.spill(1, *values))
+
+    def call() -> None:
+        e.native(f"store_{width}", WARP, site, e.spill(0, address), _lanes(e, instruction), e.spill(1, *values))
+
+    if inline_accesses.is_inlined(e, instruction):
+        inline_accesses.store(e, instruction, site, values, call)
+    else:
+        call()
     return []
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from gputui.executor.codegen.emitter import Code, Emitter, splat, vector, word
-from gputui.executor.jit import libdevice_address
 from gputui.ir.code import Instruction, as_integer, bits_of
 from gputui.ir.operations import DIVISIONS, Modifier, Op, Routine
 from gputui.profile.constants import WARP_SIZE
@@ -159,9 +158,9 @@ def _scalar_routine(e: Emitter, instruction: Instruction, name: str) -> list[Cod
     values = [e.cast("fpext", each, "float") if each.element == "half" else each for each in e.values(instruction)]
     type_ = instruction.results[0].type
     returns = "float" if type_ == "half" else type_
-    loop, function = _lane_loop(e, returns, [value.element for value in values]), libdevice_address(name)
+    loop, function = _lane_loop(e, returns, [value.element for value in values]), e.address_of(f"__nv_{name}")
     slots = [e.spill(len(values)), *(e.spill(slot, value) for slot, value in enumerate(values))]
-    e.do(f"call void {loop}(ptr inttoptr (i64 {function} to ptr), {e.mask}, {', '.join(map(str, slots))})")
+    e.do(f"call void {loop}({function}, {e.mask}, {', '.join(map(str, slots))})")
     return [e.cast("fptrunc", _with_gpu_nan(e, e.load(vector(returns), slots[0])), type_)]
 
 

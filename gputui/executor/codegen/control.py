@@ -6,7 +6,7 @@ join. Lanes that must wait, at a barrier or in a spin lock, simply stay pending 
 """
 
 import ctypes
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gputui.device.spec import Device
 from gputui.executor import abi
@@ -21,6 +21,7 @@ from gputui.ir.operations import CLOCKS, Op
 ENTRY = "function0"
 WIDENERS = arithmetic.WIDENERS | accesses.WIDENERS | intrinsics.WIDENERS
 SPIN_PRECISION = 9
+WIDE_VECTORS = '"prefer-vector-width"="512"'
 POINTERS = (
     ("worker", abi.Warp),
     ("block", abi.Warp),
@@ -29,7 +30,9 @@ POINTERS = (
     ("visits", abi.Worker),
     ("parameters", abi.Launch),
     ("cycles", abi.Launch),
+    ("natives", abi.Launch),
 )
+INLINE_POINTERS = (("shortcuts", abi.Worker), ("shared", abi.Block), ("examples", abi.Block))
 
 
 @dataclass
@@ -39,6 +42,7 @@ class Widened:
     """The basic blocks, in the order of their `Visits`."""
     sites: list[Site]
     frame: FrameLayout
+    unit: Unit
 
 
 def widen(program: Program, addresses: dict[str, int], device: Device, stepping: bool, checking: bool) -> Widened:
@@ -54,12 +58,21 @@ def widen(program: Program, addresses: dict[str, int], device: Device, stepping:
         checking,
     )
     unit.may_wrap = index_arithmetic(program) if checking else set()
-    blocks = [block for function in functions.values() for block in function.blocks]
+    return _written(unit)
+
+
+def with_inline_accesses(first: Widened, spaces: dict[Instruction, str]) -> Widened:
+    """The second tier. It has the same frame, blocks and sites, so a launch can change to it at any time."""
+    natives = list(first.unit.natives)
+    return _written(replace(first.unit, inline_spaces=spaces, natives=natives, sites=[], definitions={}))
+
+
+def _written(unit: Unit) -> Widened:
+    kernel, *_ = functions = list(unit.functions.values())
+    blocks = [block for function in functions for block in function.blocks]
     numbers = {block: number for number, block in enumerate(blocks)}
-    texts = [Sweep(unit, function, function is program.kernel, numbers).text() for function in functions.values()]
-    return Widened(
-        "\n".join([*texts, *unit.definitions.values()]), blocks, unit.sites, unit.frames[program.kernel.name]
-    )
+    texts = [Sweep(unit, function, function is kernel, numbers).text() for function in functions]
+    return Widened("\n".join([*texts, *unit.definitions.values()]), blocks, unit.sites, unit.frames[kernel.name], unit)
 
 
 def _waits(instruction: Instruction) -> bool:
@@ -79,12 +92,26 @@ class Sweep:
         e = self._e
         for name, struct in POINTERS:
             e.do(f"%{name} = load ptr, {e.field(struct, name)}")
+        if e.unit.inline_spaces is not None:
+            self._prepare_shortcuts()
         if not self._is_kernel:
             lanes, site = e.load("i32", e.in_frame(0)), e.site(self._function.blocks[0].instructions[0])
             self._go_on_if(e.native("enter", WARP, site, lanes, returns="i32"), "done")
         self._visit_all(e.frame.nodes)
-        header = f"define void {e.unit.symbol(self._function.name)}({WARP}, ptr noalias %frame) nounwind {{"
+        frame = f"ptr noalias writable dereferenceable({e.frame.size})"
+        header = f"define void {e.unit.symbol(self._function.name)}({WARP}, {frame} %frame) nounwind {WIDE_VECTORS} {{"
         return "\n".join([header, *e.prologue, *e.lines, "br label %done", "done: ret void", "}"])
+
+    def _prepare_shortcuts(self) -> None:
+        """A block that leaves examples, or is on the SM whose L1 is simulated, is `observed`: it takes no shortcut."""
+        e = self._e
+        for name, struct in INLINE_POINTERS:
+            e.do(f"%{name} = load ptr, {e.field(struct, name)}")
+        marks = e.binary(
+            "or", e.cast("ptrtoint", Code("ptr", "%examples"), "i64"), e.load("i64", e.field(abi.Block, "watched"))
+        )
+        e.do(f"%observed = select {e.binary('icmp ne', marks, 0)}, i64 {1 << 32}, i64 0")
+        e.do(f"%sampled_below = load i32, {e.field(abi.Launch, 'sampled_below')}")
 
     def _go_on_if(self, nonzero: Code, otherwise: str) -> None:
         e, onward = self._e, self._e.name()
@@ -121,6 +148,7 @@ class Sweep:
 
     def _visit(self, block: Block, after: str) -> None:
         e, first = self._e, block.instructions[0]
+        e.block = block
         e.mask = pending = e.load("i32", self._pending(block.label))
         self._go_on_if(pending, after)
         if _waits(first):

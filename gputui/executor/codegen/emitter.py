@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 from gputui.device.spec import Device
 from gputui.executor import abi
 from gputui.executor.codegen.frame import FrameLayout
-from gputui.executor.jit import support
-from gputui.ir.code import Constant, Function, Instruction, Parameter, Register, Symbol, Value, bits_of, bytes_of
+from gputui.ir.code import Block, Constant, Function, Instruction, Parameter, Register, Symbol, Value, bits_of, bytes_of
 from gputui.profile.constants import WARP_SIZE
 
 SCRATCH_SLOTS = 5
@@ -63,6 +62,10 @@ class Unit:
     frames: dict[str, FrameLayout]
     stepping: bool
     checking: bool
+    natives: list[str] = field(default_factory=list)
+    """The functions that it calls, by their place in the launch's table."""
+    inline_spaces: dict[Instruction, str] | None = None
+    """For the second tier: the memory that each access goes to."""
     may_wrap: set[Instruction] = field(default_factory=set)
     sites: list[Site] = field(default_factory=list)
     definitions: dict[str, str] = field(default_factory=dict)
@@ -82,6 +85,9 @@ class Emitter:
         self.stack_size = 0
         self._names = itertools.count()
         self._known: dict[Value, Code] = {}
+        self.block = Block("")
+        self.shapes: dict[tuple[Value, int], Code] = {}
+        """The number of each index's shape, in the current block."""
 
     def name(self) -> str:
         return f"n{next(self._names)}"
@@ -97,7 +103,7 @@ class Emitter:
     def label(self, name: str) -> None:
         """Starts an LLVM block that the values computed so far may not reach."""
         self.lines.append(f"{name}:")
-        self._known = {}
+        self._known, self.shapes = {}, {}
 
     # Arithmetic, on scalars or on lanes
 
@@ -164,9 +170,13 @@ class Emitter:
             self.store(value, self.at(scratch, index * WARP_SIZE * bytes_of(value.element)))
         return scratch
 
+    def address_of(self, function: str) -> Code:
+        if function not in self.unit.natives:
+            self.unit.natives.append(function)
+        return self.load("ptr", self.at(Code("ptr", "%natives"), 8 * self.unit.natives.index(function)))
+
     def native(self, function: str, *arguments: Code, returns: str = "void") -> Code:
-        address = support().address(f"gputui_{function}")
-        text = f"call {returns} inttoptr (i64 {address} to ptr)({', '.join(map(str, arguments))})"
+        text = f"call {returns} {self.address_of(f'gputui_{function}').name}({', '.join(map(str, arguments))}) nounwind"
         if returns != "void":
             return self.let(returns, text)
         self.do(text)

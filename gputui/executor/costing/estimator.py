@@ -1,7 +1,9 @@
 """Says what a finished launch did, and how long the device would have taken."""
 
 from collections import Counter
-from functools import cache, lru_cache
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,6 +44,16 @@ class Observed(NamedTuple):
     migration_ns: float
 
 
+@dataclass(eq=False)
+class Footage:
+    """What is needed to time a launch again, against an L2 that may hold something else."""
+
+    observed: Observed
+    replay_l2: Callable[[], Table]
+    steady_ways: Table | None = None
+    """What the L2 held both before and after the last replay."""
+
+
 class TimeEstimate(NamedTuple):
     ns: float
     analysis: Analysis
@@ -57,14 +69,26 @@ class TimeEstimator:
         self._l1 = lru_cache(maxsize=256)(self._replay_l1)
         self._verdict = lru_cache(maxsize=256)(self._judge)
 
-    def estimate(self, plan: Plan, migration_ns: float) -> TimeEstimate:
+    def estimate(self, plan: Plan, footage: Footage) -> TimeEstimate:
+        return self._verdict(plan, footage.observed, plan.cycles.tobytes())
+
+    def replay(self, footage: Footage) -> None:
+        """For a launch that has not been run again."""
+        ways = self._caches.l2.ways
+        if footage.steady_ways is None or not np.array_equal(ways, footage.steady_ways):
+            before = ways.copy()
+            footage.observed = footage.observed._replace(l2=footage.replay_l2().tobytes(), migration_ns=0)
+            footage.steady_ways = before if np.array_equal(ways, before) else None
+
+    def observe(self, plan: Plan, migration_ns: float) -> Footage:
         workers, counts = plan.workers, plan.counts().tobytes()
+        replay_l2 = self._l2_replayer(plan, counts)
         memory = self._device.memory
         slices, floats = plan.queues.max(axis=1).tolist() if plan.queues.size else (0, 0)
         observed = Observed(
             counts,
             self._l1(plan, counts),
-            self._replay_l2(plan, counts).tobytes(),
+            replay_l2().tobytes(),
             plan.lengths.tobytes(),
             sum(each.block_cycles for each in workers),
             sum(each.warp_cycles for each in workers),
@@ -74,7 +98,7 @@ class TimeEstimator:
             self._chain(plan),
             migration_ns,
         )
-        return self._verdict(plan, observed, plan.cycles.tobytes())
+        return Footage(observed, replay_l2)
 
     def _replay_l1(self, plan: Plan, counts: bytes) -> bytes:
         """A launch that repeats its counts is taken to repeat its hits."""
@@ -87,10 +111,10 @@ class TimeEstimator:
         ]
         return self._caches.l1_misses(kernel.sites, plan.workers, blocks * plan.shared_size, read_only).tobytes()
 
-    def _replay_l2(self, plan: Plan, counts: bytes) -> Table:
+    def _l2_replayer(self, plan: Plan, counts: bytes) -> Callable[[], Table]:
         if plan.running < plan.blocks:
-            return extrapolated_l2(plan, _whole_launch(plan, counts), self._caches)
-        return self._caches.l2_misses(plan.kernel.sites, plan.workers)
+            return partial(extrapolated_l2, plan, _whole_launch(plan, counts), self._caches)
+        return partial(self._caches.l2.replay, plan.kernel.sites, self._caches.l2_accesses(plan.workers))
 
     def _chain(self, plan: Plan) -> Chain | None:
         worker, kernel, scale = plan.workers[0], plan.kernel, plan.blocks / plan.running

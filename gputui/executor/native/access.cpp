@@ -54,6 +54,15 @@ template <class T> INLINE void store(Warp* warp, u32 site, const u64* addresses,
     }                                                                                              \
     EXPORT void gputui_store_##bytes(Warp* warp, u32 site, const u64* at, Mask mask, T* values) {  \
         store(warp, site, at, mask, values);                                                       \
+    }                                                                                              \
+    EXPORT void gputui_gather_##bytes(Warp* warp, u32 site, u8* start, u32 parts, T* values) {     \
+        for (u32 part = 0; part < parts; part++)                                                   \
+            write(values + part * WARP, gather<T>(start + part * bytes, warp->worker->patterns[site])); \
+    }                                                                                              \
+    EXPORT void gputui_scatter_##bytes(Warp* warp, u32 site, u8* start, u32 parts, T* values) {    \
+        const AccessPatternCache& pattern = warp->worker->patterns[site];                          \
+        for (u32 part = 0; part < parts; part++, start += bytes)                                   \
+            EACH_LANE(lane, pattern.mask) write(start + pattern.host_offsets[lane], values[part * WARP + lane]); \
     }
 ACCESSORS(u8, 1)
 ACCESSORS(u16, 2)

@@ -1,4 +1,4 @@
-// Lanes take their turns in order. No other host thread shares the memory: such kernels run on one.
+// Lanes take their turns in order, on one host thread. Where the order cannot show, each thread combines its own first.
 #include "route.h"
 
 template <class Real> INLINE u64 combine_reals(u32 operation, u64 old_bits, u64 bits) {
@@ -44,8 +44,26 @@ template <class T> INLINE u64 apply(Worker* worker, u8* cell, u32 operation, u64
     return old;
 }
 
+template <class T> INLINE void apply_at_once(const Deferred& update) {
+    T old = __atomic_load_n((T*)update.cell, __ATOMIC_RELAXED);
+    while (!__atomic_compare_exchange_n((T*)update.cell, &old, combine(update.operation, sizeof(T), old, update.value, 0), true,
+                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {}
+}
+
+OUT_OF_LINE void settle(Deferred& update) {
+    if (update.cell) update.width == 4 ? apply_at_once<u32>(update) : apply_at_once<u64>(update);
+    update.cell = nullptr;
+}
+
+INLINE void defer(Worker* worker, Deferred update) {
+    Deferred& held = worker->deferred[(u64)update.cell / 4 % DEFERRED];
+    if (held.cell != update.cell) return settle(held), void(held = update);
+    held.value = combine(update.operation == SUB ? ADD : update.operation, update.width, held.value, update.value, 0);
+}
+
 // A slice of the L2 takes one turn for each lane that wants the same word, and serves a sector's words together.
-OUT_OF_LINE void queue(const Launch* launch, const Site& site, const AccessPatternCache& pattern, const u64* lane_addresses, bool real) {
+OUT_OF_LINE void queue(Worker* worker, const Site& site, const AccessPatternCache& pattern, const u64* lane_addresses, bool real) {
+    const Launch* launch = worker->launch;
     Lanes<u64> addresses = read<Lanes<u64>>(lane_addresses) + (pattern.region.physical - pattern.region.address);
     auto place = [&](u64 key) { return (key * 0x9E3779B97F4A7C15ull >> 32) & (launch->queue_count - 1); };
     Lanes<u32> low = convert<u32>(addresses);
@@ -54,8 +72,8 @@ OUT_OF_LINE void queue(const Launch* launch, const Site& site, const AccessPatte
         Mask members = where((low ^ u32(address)) < SECTOR) & left;
         left &= ~members;
         u32 turns = site.combines || count(members) == 1 ? 1 : longest_queue(convert<i32>(low >> 2), members);
-        launch->queues[place(address / launch->slice_bytes)] += turns;
-        if (real) launch->queues[launch->queue_count + place(address >> SECTOR_BITS)] += turns;
+        worker->queues[place(address / launch->slice_bytes)] += turns;
+        if (real) worker->queues[launch->queue_count + place(address >> SECTOR_BITS)] += turns;
     }
 }
 
@@ -67,7 +85,11 @@ EXPORT void gputui_atomic(Warp* warp, u32 site, const u64* addresses, Mask mask,
     if (worker->checker) mask = inspect(warp, site, addresses, mask, nullptr);
     EACH_ROUTE(start, pattern, warp, site, addresses, mask) {
         if (pattern.region.space <= MAPPED)
-            queue(worker->launch, worker->launch->sites[site], pattern, addresses, operation >= FADD && operation <= FMIN);
+            queue(worker, worker->launch->sites[site], pattern, addresses, operation >= FADD && operation <= FMIN);
+        if (worker->deferred && pattern.region.space <= MAPPED) {
+            EACH_LANE(lane, pattern.mask) defer(worker, {start + pattern.host_offsets[lane], values[lane], operation, u32(width)});
+            continue;
+        }
         EACH_LANE(lane, pattern.mask) {
             u8* cell = start + pattern.host_offsets[lane];
             u64 value = values[lane], replacement = replacements[lane], changes = worker->changes;

@@ -35,7 +35,7 @@ enum Service { PRINT, ASSERT_FAILED, MALLOC, FREE, FIND_MARGIN, OUT_OF_STEP, DEV
 enum Stall { NOT_STALLED, BUSY, QUIET, STUCK };  // Spinning blocks change memory, only their registers, or nothing.
 enum Scope { IN_BLOCK, ON_DEVICE, UNFENCED, SCOPES };
 enum Role { NO_ROLE, UPDATES_BY_RETRY, KEEPS_EXTREME, LOCKS, WAITS, SIGNALS };  // In a chain of threads that wait in turn.
-enum Sizes { WAYS = 16, HANDOVERS = 8192, GRANULE_BITS = 16 };
+enum Sizes { WAYS = 16, HANDOVERS = 8192, GRANULE_BITS = 16, DEFERRED = 4096 };
 
 // A range of addresses that a kernel may touch.
 struct Region {
@@ -45,7 +45,7 @@ struct Region {
     u64 space;
     u64 physical;  // What the caches know it by: unlike a host address, the same in every run.
     u8* granules;  // Managed memory only: a flag for each 64 KB that has been touched.
-    u64 touched;
+    u64 touched;  // A bit for each kind of access.
 };
 
 // An instruction that can touch memory or fault.
@@ -134,6 +134,31 @@ struct AccessPatternCache {
     u64 lowest_inverted;  // The physical range that it has touched.
     u64 highest;
     Mask mask;
+    u64 has_hits;
+};
+
+// What lets the second tier's code make a site's access by itself. codegen/inline_accesses.py says how it is used.
+struct Shortcut {
+    u64 armed;  // The number of the shape that its pattern has, or 0.
+    u64 earliest;  // The range of lane 0's address for which every lane is safe.
+    u64 leeway;
+    u64 to_host;
+    u32 probes[8];  // From lane 0's address to the physical ones at the ends of each eight lanes.
+    u64 eights[4];  // The host offset of each eight lanes.
+    u64 lanes;  // A LanePattern.
+    u64 candidate;
+    u64 shape;  // A number that changes whenever the next two do. Sites with one index share those of the first.
+    u64 shape_mask;
+    u64 shape_offsets[32];
+    u64 hits[128];  // Not yet counted, by where lane 0's address lay in a cache line.
+};
+
+// An atomic that has yet to reach memory.
+struct Deferred {
+    u8* cell;
+    u64 value;
+    u32 operation;
+    u32 width;
 };
 
 // The costliest request that a site made in one block.
@@ -211,6 +236,7 @@ struct Checker {
 struct Launch {
     void* sweep;  // The widened kernel: runs every basic block that has lanes waiting, once through.
     void* serve;
+    void** natives;  // What it calls. Its code holds no address, so that it can be kept for the next run.
     u8* parameters;
     Region* regions;  // Sorted, as is the next.
     u64 region_count;
@@ -220,8 +246,7 @@ struct Launch {
     u64* cycles;  // What a visit to each basic block adds to a warp's clock.
     u64* lengths;  // For each of the first `measured` blocks: its longest warp's cycles, and those of all its warps.
     u64 measured;
-    u64* queues;  // Turns taken by atomics at each place where they queue: L2 slices, then single sectors of floats.
-    u64 queue_count;  // Of each kind.
+    u64 queue_count;  // Of each kind that a worker has.
     u64 slice_bytes;
     Handover* handovers;
     u64 handover_cycles;
@@ -260,6 +285,9 @@ struct Worker {
     Visits* visits;
     Traffic* traffic;  // By site, then by space.
     AccessPatternCache* patterns;
+    Shortcut* shortcuts;
+    Deferred* deferred;  // Null unless other workers may update the same words.
+    u64* queues;  // Turns taken by atomics at each place where they queue: L2 slices, then single sectors of floats.
     u64* spare_masks;  // Written by the blocks that leave no examples.
     u64 halted;
     u64 finished;

@@ -20,6 +20,31 @@ INLINE Region* margin_at(Warp* warp, u32 site, const u64* addresses, u32 lane, u
     return found ? &(margin = *found) : nullptr;
 }
 
+// Adds `requests` of the cached pattern to the site's counts. Returns where their cost is kept.
+INLINE u64 count_requests(Worker* worker, u32 site, u64 lowest, u64 requests) {
+    AccessPatternCache& pattern = worker->patterns[site];
+    // Only Kepler's banks care where in a pair of lines a pattern lies.
+    u64 space = pattern.region.space, generation = worker->launch->generation;
+    u64 wide = space == SHARED && generation - 30 < 10, phase = lowest & ((space <= MAPPED || wide ? LINE << wide : 4) - 1);
+    u64 kept = phase >> wide;
+    if (!pattern.passes[kept]) {
+        Cost cost = cost_of(generation, worker->launch->sites[site], pattern, phase);
+        pattern.sectors[kept] = cost.sectors, pattern.lines[kept] = cost.lines, pattern.passes[kept] = cost.passes;
+    }
+    Traffic& traffic = worker->traffic[site * SPACES + space];
+    traffic.requests += requests, traffic.lanes += requests * count(pattern.mask), traffic.passes += requests * pattern.passes[kept];
+    if (space <= LOCAL) traffic.sectors += requests * pattern.sectors[kept], traffic.lines += requests * pattern.lines[kept];
+    return kept;
+}
+
+// Counts what went by the site's shortcut, and closes that.
+OUT_OF_LINE void count_hits(Worker* worker, u32 site) {
+    Shortcut& shortcut = worker->shortcuts[site];
+    for (u64 phase = 0; phase < LINE; phase += worker->launch->sites[site].align)
+        if (u64& hits = shortcut.hits[phase]) count_requests(worker, site, phase, hits), hits = 0;
+    shortcut.armed = worker->patterns[site].has_hits = 0;
+}
+
 // Caches the pattern of the lowest lane of `mask` and all that share its region. Returns false after a fault.
 OUT_OF_LINE bool learn(Warp* warp, u32 site, const u64* lane_addresses, Mask mask) {
     const Launch* launch = warp->worker->launch;
@@ -28,6 +53,7 @@ OUT_OF_LINE bool learn(Warp* warp, u32 site, const u64* lane_addresses, Mask mas
     Region& region = pattern.region;
     u32 lane = first(mask);
     u64 lowest = lane_addresses[lane], bytes = what.width * what.parts;
+    if (pattern.has_hits) count_hits(warp->worker, site);
     pattern.mask = 0;
     auto fits = [&](const Region* in) { return in && lowest - in->address < in->size && lowest - in->address + bytes <= in->size; };
     if (!fits(&region)) {
@@ -35,7 +61,7 @@ OUT_OF_LINE bool learn(Warp* warp, u32 site, const u64* lane_addresses, Mask mas
         if (!fits(other)) other = margin_at(warp, site, lane_addresses, lane, bytes);
         if (!other) return fault(warp, WILD_ADDRESS, site, lane, lowest), false;
         if (other->space == CONSTANT && what.access != LOAD) return fault(warp, READ_ONLY, site, lane, lowest), false;
-        if (!other->touched) other->touched = true;
+        if (!(other->touched >> what.access & 1)) __atomic_fetch_or(&other->touched, 1 << what.access, __ATOMIC_RELAXED);
         region = *other;
     }
 
@@ -80,19 +106,9 @@ OUT_OF_LINE u8* route(Warp* warp, u32 site, const u64* addresses, Mask mask) {
                      !(where(read<Lanes<u64>>(addresses) - lowest != read<Lanes<u64>>(pattern.offsets)) & mask);
     if (!as_before && !learn(warp, site, addresses, mask)) return nullptr;
 
-    // Only Kepler's banks care where in a pair of lines a pattern lies.
-    u64 space = pattern.region.space, generation = worker->launch->generation;
-    u64 wide = space == SHARED && generation - 30 < 10, phase = lowest % (space <= MAPPED || wide ? LINE << wide : 4);
-    u64 kept = phase >> wide;
-    if (!pattern.passes[kept]) {
-        Cost cost = cost_of(generation, what, pattern, phase);
-        pattern.sectors[kept] = cost.sectors, pattern.lines[kept] = cost.lines, pattern.passes[kept] = cost.passes;
-    }
-    Traffic& traffic = worker->traffic[site * SPACES + space];
-    traffic.requests += 1, traffic.lanes += count(pattern.mask), traffic.passes += pattern.passes[kept];
+    u64 kept = count_requests(worker, site, lowest, 1);
     if (Example* examples = warp->block->examples) keep_example(examples[site], pattern, addresses, pattern.sectors[kept], pattern.passes[kept]);
-    if (space <= LOCAL) {
-        traffic.sectors += pattern.sectors[kept], traffic.lines += pattern.lines[kept];
+    if (pattern.region.space <= LOCAL) {
         trace(warp, site, addresses, pattern);
         if (what.role && what.access != ATOMIC) note_flag(warp, what, pattern, addresses);
         if (pattern.region.granules) mark_granules(pattern, addresses);

@@ -98,7 +98,7 @@ static void open_barrier(Block* block, u64 cycles) {
 
 // Until every lane has left or is at a barrier, or some are spinning.
 INLINE void run_warp(Warp* warp) {
-    auto sweep = (void (*)(Warp*, u8*))warp->worker->launch->sweep;
+    auto sweep = (void (*)(Warp*, u8*))__atomic_load_n(&warp->worker->launch->sweep, __ATOMIC_ACQUIRE);
     warp->spinning = 0;
     while (warp->alive & ~warp->held && !warp->spinning && !halted(warp->worker)) {
         u64 before = warp->cycles;
@@ -214,5 +214,8 @@ EXPORT void gputui_run(Worker* worker) {
     if (worker->halted && worker->fault.kind) __atomic_store_n(&launch->next_block, launch->blocks, __ATOMIC_RELAXED);
     if (make_room(worker, 1) && worker->checker) forget_accesses(worker);
     destroy_block(block);
+    for (u32 site = 0; site < launch->site_count; site++)
+        if (worker->patterns[site].has_hits) count_hits(worker, site);
+    for (u32 slot = 0; worker->deferred && slot < DEFERRED; slot++) settle(worker->deferred[slot]);
     __atomic_store_n(&worker->finished, true, __ATOMIC_RELEASE);
 }

@@ -110,7 +110,8 @@ def _bind(session: Session, reference: int, read_mode: int, image: Image, offset
 
 
 def _point(session: Session, reference: int, handle: int) -> None:
-    held = session.symbols.variable(reference).data.view("u8")
+    variable = session.symbols.variable(reference)
+    held, variable.writes = variable.data.view("u8"), variable.writes + 1
     cudaDestroyTextureObject(session, int(held[0]))
     held[0] = handle
 

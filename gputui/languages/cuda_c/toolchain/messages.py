@@ -22,6 +22,7 @@ ADVICE = {
     r"__host__ function.* (from|in) __(global|device)__": (
         "Device code can call only __device__ functions. Mark yours __device__, or __host__ __device__."
     ),
+    r"call to 'cudaMalloc\w*'(?s:.*)to 'void \*\*'": "Pass the pointer's address: cudaMalloc(&pointer, bytes).",
     r"__device__ function.* (from|in) __host__": "Call it from a kernel, or mark it __host__ __device__.",
     r"__host__ variable": "Pass the value as an argument, or declare it __device__ or __constant__.",
     r"call to global function .* not configured": "Launch it: kernel<<<blocks, threads>>>(arguments)",
@@ -33,7 +34,6 @@ ADVICE = {
         "CUDA's keywords are written with double underscores: __global__, __shared__, __syncthreads()."
     ),
     r"cannot jump from this goto": "Declare the variables that it skips before the goto.",
-    r"call to 'cudaMalloc\w*'(?s:.*)to 'void \*\*'": "Pass the pointer's address: cudaMalloc(&pointer, bytes).",
     r"invalid operands to binary expression \('void \(": (
         "A launch has three brackets each side: kernel<<<blocks, threads>>>(arguments)"
     ),
