@@ -67,6 +67,8 @@ def _finish(loads: Sequence[float], takers: int, dealt: int) -> float:
 
     The hardware gives each SM a block before any gets another, but in no plain order.
     """
+    if len(loads) <= min(takers, dealt):
+        return max(loads, default=0)
     totals, shuffle = [0.0] * takers, random.Random(0).shuffle
     for start in range(0, min(dealt, len(loads)), takers):
         shuffle(totals)

@@ -32,8 +32,9 @@ class Cache:
         """Returns a row of `Misses` for each site."""
         misses = np.zeros((len(sites), abi.words(abi.Misses)), np.uint64)
         if len(accesses):
+            spare = np.empty_like(accesses[::2])
             pointers = (each.ctypes.data for each in (sites, accesses))
-            _replay()(ctypes.addressof(self._native), *pointers, len(accesses), misses.ctypes.data)
+            _replay()(ctypes.addressof(self._native), *pointers, len(accesses), spare.ctypes.data, misses.ctypes.data)
         return misses
 
 
@@ -104,6 +105,6 @@ class Caches:
 @cache
 def _replay() -> Callable[..., None]:
     pointer = ctypes.c_void_p
-    return ctypes.CFUNCTYPE(None, pointer, pointer, pointer, ctypes.c_uint64, pointer)(
+    return ctypes.CFUNCTYPE(None, pointer, pointer, pointer, ctypes.c_uint64, pointer, pointer)(
         support().address("gputui_replay")
     )

@@ -298,6 +298,7 @@ class Executor:
                     plan.services = None
                     plan.kernel.tiers.note_running(perf_counter() - last - THREAD_HANDOVER_SECONDS)
                     return True
+                plan.keep_regions()
                 if plan.launch.has_children:
                     with self.caches.traces_kept(plan.workers[0]):
                         self._run_waiting_children(execution)

@@ -107,7 +107,7 @@ class Memory:
         self._next = DEVICE_WINDOW.start
         self._freed: deque[range] = deque(maxlen=4096)
         self.managed: list[Allocation] = []
-        self._regions = np.zeros((0, words(Region)), np.uint64)
+        self._regions = np.zeros((64, words(Region)), np.uint64)
 
     def allocate(
         self, size: int, kind: MemoryKind = "device", place: Place | None = None, name: str = ""
@@ -136,7 +136,8 @@ class Memory:
         if self._allocations.get(allocation.address) is allocation:
             del self._allocations[allocation.address]
             del self._addresses[row := bisect.bisect_left(self._addresses, allocation.address)]
-            self._regions, allocation.writes = np.delete(self._regions, row, axis=0), allocation.writes + 1
+            self._move_rows(row + 1, row, len(self._addresses) - row)
+            allocation.writes += 1
             start = bisect.bisect_left(self._by_host, allocation.host, key=lambda each: each.host)
             del self._by_host[self._by_host.index(allocation, start)]
             if allocation.kind == "managed":
@@ -185,7 +186,7 @@ class Memory:
 
     def regions(self) -> NDArray[np.uint64]:
         """Every allocation in address order, as rows of native/machine.h's `Region`."""
-        return self._regions
+        return self._regions[: len(self._addresses)]
 
     def take_touched(self, regions: NDArray[np.uint64]) -> dict[Allocation, int]:
         """What has been used of a launch's `regions`, with a bit for each kind of access. Writes are counted."""
@@ -212,12 +213,17 @@ class Memory:
         if replaced := self._allocations.get(allocation.address):
             self.free(replaced)
         self._addresses.insert(row := bisect.bisect(self._addresses, allocation.address), allocation.address)
-        self._regions = np.concatenate(
-            [self._regions[:row], np.array([_region(allocation)], np.uint64), self._regions[row:]]
-        )
+        if len(self._addresses) > len(self._regions):
+            self._regions = np.tile(self._regions, (2, 1))
+        self._move_rows(row, row + 1, len(self._addresses) - 1 - row)
+        self._regions[row] = _region(allocation)
         bisect.insort(self._by_host, allocation, key=lambda each: each.host)
         self._allocations[allocation.address] = allocation
         return allocation
+
+    def _move_rows(self, first: int, to: int, count: int) -> None:
+        start, size = self._regions.ctypes.data, ctypes.sizeof(Region)
+        ctypes.memmove(start + to * size, start + first * size, count * size)
 
     def _unused_address(self, size: int) -> int:
         """Addresses are not reused until the window runs out, so a stale pointer stays invalid."""

@@ -16,7 +16,7 @@ from gputui.executor.margins import shared_reach
 from gputui.executor.services import SERVER, Services
 from gputui.profile.constants import warps_in
 
-THREADS_PER_BATCH = 4096
+THREADS_PER_BATCH = 32768
 """A worker takes about this many at a time: few enough to share the work evenly and to report progress."""
 SAMPLED_THREADS, FEWEST_SAMPLED_BLOCKS = 1 << 16, 64
 MEASURED_BLOCKS = 16384
@@ -25,8 +25,9 @@ ATOMIC_QUEUES = 2048
 
 
 def _apart(words: int) -> NDArray[np.int64]:
-    """Zeros that share no cache line with another worker's."""
-    return np.zeros(words + 32, np.int64)[16 : 16 + words]
+    """Zeros that begin a cache line, and share none with another worker's."""
+    zeros = np.zeros(words + 40, np.int64)
+    return zeros[16 + -zeros.ctypes.data // 8 % 8 :][:words]
 
 
 class Counts:
@@ -47,7 +48,7 @@ class WorkerBuffers:
         self.counts = Counts(kernel)
         self._patterns = _apart(len(kernel.sites) * abi.words(abi.AccessPatternCache))
         self.queues = np.zeros((2, ATOMIC_QUEUES * kernel.has_atomics), np.int64)
-        self._shortcuts = np.zeros(len(kernel.sites) * abi.words(abi.Shortcut), np.int64)
+        self._shortcuts = _apart(len(kernel.sites) * abi.words(abi.Shortcut))
         self.deferred = np.zeros(abi.DEFERRED * abi.words(abi.Deferred) * bool(kernel.combinable_roots), np.int64)
         self._spare_masks = _apart(len(kernel.widened.blocks))
         fresh = abi.Worker(
@@ -179,6 +180,11 @@ class Plan:
             each.clear()
             each.worker.checker = checker
             each.worker.deferred = each.deferred.ctypes.data if len(each.deferred) and len(self.buffers) > 1 else 0
+
+    def keep_regions(self) -> None:
+        """For a pause, in which the table may change."""
+        self.regions = self.regions.copy()
+        self.launch.regions = self.regions.ctypes.data
 
     def use_fastest_tier(self) -> None:
         """A sampled launch needs the range of every access, which a shortcut does not note."""

@@ -33,8 +33,8 @@ class Tiers:
         if self._seconds_to_earn < seconds_to_come:
             self.promote()
 
-    def promote(self) -> None:
-        if self.has_more:
+    def promote(self, at_any_size: bool = False) -> None:
+        if self.has_more or at_any_size:
             self.has_more = False
             self._use(with_inline_accesses(self._widened, self._spaces), speed=2, optimise=True)
 

@@ -77,6 +77,37 @@ int main(int, char** words) {
 }
 """
 NUMPY_PRODUCT = "import numpy, sys; a, b = numpy.ones((2, 4096, 4096), 'f4'); [a @ b for _ in range(int(sys.argv[1]))]"
+PEER = Path(__file__).with_name("peer")
+PEER_WORKLOADS = {
+    "add": (4096, 60),
+    "stencil": (4096, 60),
+    "naive_matmul": (1024, 2),
+    "tiled_matmul": (1024, 2),
+    "mandelbrot": (2048, 10),
+}
+CLIFFS = {
+    "300 equal launches against 3": ("equal_launches.cu 3", "equal_launches.cu 300", 1, 2),
+    "a kernel that reads the clock, beside 1 GiB": (
+        "clock_copies_memory.cu",
+        "-D CLOCK clock_copies_memory.cu",
+        1,
+        1.5,
+    ),
+    "512 MB of managed memory against 1 MB": (
+        "managed_size_slows_launches.cu 1",
+        "managed_size_slows_launches.cu 512",
+        1,
+        1.5,
+    ),
+    "each of 30,000 allocations against 3,000": (
+        "many_live_allocations.cu 3000",
+        "many_live_allocations.cu 30000",
+        10,
+        1.5,
+    ),
+    "launches that all differ against equal ones": ("varying_launches.cu 4000 0", "varying_launches.cu 4000 1", 1, 1.5),
+}
+"""The base, the cliff, how many times the work it has, and the target."""
 SETTLE_SECONDS = 3
 """Long enough for the workbench to have a worker warm."""
 
@@ -130,16 +161,54 @@ def simulator(tries):
 
 
 def cores(tries):
-    def matmul(count, repeats):
-        job = Job(read_source(WORKLOADS), Settings(device=load_device(), cores=count), ("matmul", "gpu", str(repeats)))
+    def seconds(name, count, repeats):
+        job = Job(read_source(WORKLOADS), Settings(device=load_device(), cores=count), (name, "gpu", str(repeats)))
         start = time.perf_counter()
         *events, finished = Run(Worker(PYTHON, captured=True), job)
         if finished.status:
-            raise SystemExit(f"matmul failed: {events}")
+            raise SystemExit(f"{name} failed: {events}")
         return Cost(time.perf_counter() - start, 0, "")
 
-    one, two = (per_repeat(tries, 20, lambda n, count=count: matmul(count, n)).wall for count in (1, 2))
-    yield Row("matmul on two cores against one", one / two, f"{two * 1e3:.0f} against {one * 1e3:.0f} ms", at_least=1.6)
+    for name, repeats in (("matmul", 30), ("histogram", 60)):
+        one, two = (per_repeat(tries, repeats, partial(seconds, name, count)).wall for count in (1, 2))
+        yield Row(
+            f"{name} on two cores against one", one / two, f"{two * 1e3:.0f} against {one * 1e3:.0f} ms", at_least=1.7
+        )
+
+
+def pocl(tries):
+    theirs = [*PLAIN, PEER / "on_opencl.py"]
+    if subprocess.run([*theirs, "add", "16", "1"], capture_output=True).returncode:
+        print("against PoCL: skipped, since it needs pyopencl and Debian's pocl-opencl-icd")
+        return
+    ratios = []
+    for name, (side, launches) in PEER_WORKLOADS.items():
+        ours, peer = (
+            per_repeat(
+                tries, launches, lambda n, each=each, name=name, side=side: cost_of([*each, name, str(side), str(n)])
+            )
+            for each in ([*PROF, PEER / "on_cuda.cu"], theirs)
+        )
+        if not math.isclose(float(ours.printed), float(peer.printed), rel_tol=2e-3):
+            raise SystemExit(f"{name} gave {ours.printed}, and PoCL {peer.printed}")
+        ratios.append(ours.cpu / peer.cpu)
+        yield Row(
+            f"{name} against PoCL",
+            ratios[-1],
+            f"{ours.cpu * 1e3:.0f} against {peer.cpu * 1e3:.0f} ms of CPU",
+            at_most=3,
+        )
+    yield Row("their geometric mean", statistics.geometric_mean(ratios), "", at_most=0.5)
+
+
+def cliffs(tries):
+    for what, (base, cliff, work, target) in CLIFFS.items():
+        commands = (
+            [*PROF, *(Path(__file__).with_name("cliffs") / word if ".cu" in word else word for word in each.split())]
+            for each in (base, cliff)
+        )
+        low, high = (best_of(1 + tries, partial(cost_of, command)).cpu for command in commands)
+        yield Row(what, high / low / work, f"{high:.2f} against {low:.2f} s of CPU", at_most=target)
 
 
 def startup(tries):
@@ -353,7 +422,7 @@ BENCHMARKS = {
     each.__name__: each
     for each in (
         *(serial, simulator, cores, startup, launches, memory, check_time, check_memory, twins, builds, lessons),
-        *(toolkit, libraries, first_frame, rerun, typing, scrolling),
+        *(pocl, cliffs, toolkit, libraries, first_frame, rerun, typing, scrolling),
     )
 }
 

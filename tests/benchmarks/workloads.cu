@@ -5,13 +5,13 @@
 
 #define TILE 16
 
-__global__ void add(const float *a, const float *b, float *c, int n)
+__global__ void add(const float *a, const float *b, float *c, int n, int turn)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n) c[i] = a[i] + b[i];
 }
 
-__global__ void matmul(const float *a, const float *b, float *c, int n)
+__global__ void matmul(const float *a, const float *b, float *c, int n, int turn)
 {
     __shared__ float tile_a[TILE][TILE], tile_b[TILE][TILE];
     int tx = threadIdx.x, ty = threadIdx.y, x = blockIdx.x * TILE + tx, y = blockIdx.y * TILE + ty;
@@ -38,7 +38,7 @@ __device__ int escape(float real, float imag)
     return 256;
 }
 
-__global__ void mandelbrot(const float *real, const float *imag, float *steps, int n)
+__global__ void mandelbrot(const float *real, const float *imag, float *steps, int n, int turn)
 {
     int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
     steps[y * n + x] = escape(real[x], imag[y]);
@@ -57,9 +57,9 @@ int main(int argc, char **argv)
         cudaMemcpy(arrays[k], host, bytes, cudaMemcpyHostToDevice);
     }
     for (int repeat = atoi(argv[3]); repeat; repeat--) {
-        if (adding) add<<<(n + 255) / 256, 256>>>(arrays[0], arrays[1], arrays[2], n);
-        else if (multiplying) matmul<<<dim3(32, 32), dim3(TILE, TILE)>>>(arrays[0], arrays[1], arrays[2], n);
-        else mandelbrot<<<dim3(32, 128), dim3(32, 8)>>>(arrays[0], arrays[1], arrays[2], n);
+        if (adding) add<<<(n + 255) / 256, 256>>>(arrays[0], arrays[1], arrays[2], n, repeat);
+        else if (multiplying) matmul<<<dim3(32, 32), dim3(TILE, TILE)>>>(arrays[0], arrays[1], arrays[2], n, repeat);
+        else mandelbrot<<<dim3(32, 128), dim3(32, 8)>>>(arrays[0], arrays[1], arrays[2], n, repeat);
     }
     cudaMemcpy(host, arrays[2], bytes, cudaMemcpyDeviceToHost);
     double total = 0;

@@ -1,4 +1,4 @@
-"""Three workloads, each as a kernel and as the serial loop it is timed against.
+"""Workloads, as kernels and as the serial loops that they are timed against. `turn` keeps a launch from being reused.
 
 workloads.py NAME gpu|cpu REPEATS [ELEMENTS]
 """
@@ -12,20 +12,20 @@ TILE = 16
 
 
 @cuda.jit
-def add_gpu(a, b, c):
+def add_gpu(a, b, c, turn):
     i = cuda.grid(1)
     if i < c.size:
         c[i] = a[i] + b[i]
 
 
 @njit
-def add_cpu(a, b, c):
+def add_cpu(a, b, c, turn):
     for i in range(c.size):
         c[i] = a[i] + b[i]
 
 
 @cuda.jit
-def matmul_gpu(a, b, c):
+def matmul_gpu(a, b, c, turn):
     tile_a = cuda.shared.array((TILE, TILE), float32)
     tile_b = cuda.shared.array((TILE, TILE), float32)
     x, y = cuda.grid(2)
@@ -42,7 +42,7 @@ def matmul_gpu(a, b, c):
 
 
 @njit
-def matmul_cpu(a, b, c):
+def matmul_cpu(a, b, c, turn):
     for y in range(c.shape[0]):
         for x in range(c.shape[1]):
             total = float32(0)
@@ -62,16 +62,21 @@ def escape(real, imag):
 
 
 @cuda.jit
-def mandelbrot_gpu(real, imag, steps):
+def mandelbrot_gpu(real, imag, steps, turn):
     x, y = cuda.grid(2)
     steps[y, x] = escape(real[x], imag[y])
 
 
 @njit
-def mandelbrot_cpu(real, imag, steps):
+def mandelbrot_cpu(real, imag, steps, turn):
     for y in range(imag.size):
         for x in range(real.size):
             steps[y, x] = escape(real[x], imag[y])
+
+
+@cuda.jit
+def histogram_gpu(values, unused, counts, turn):
+    cuda.atomic.add(counts, values[cuda.grid(1)], 1)
 
 
 name, side, repeats = sys.argv[1], sys.argv[2], int(sys.argv[3])
@@ -79,6 +84,8 @@ random = np.random.default_rng(0).random
 if name == "add":
     n = int(sys.argv[4])
     arrays, shape = [random(n, np.float32), random(n, np.float32), np.zeros(n, np.float32)], (-(-n // 256), 256)
+elif name == "histogram":
+    arrays, shape = [(random(1 << 22) * 256).astype(np.uint8), np.zeros(1), np.zeros(256, np.int32)], (1 << 14, 256)
 elif name == "matmul":
     arrays, shape = [random((512, 512), np.float32) for _ in range(3)], ((32, 32), (TILE, TILE))
 else:
@@ -88,7 +95,7 @@ else:
 work = globals()[f"{name}_{side}"]
 if side == "gpu":
     result, arrays, work = arrays[2], [cuda.to_device(array) for array in arrays], work[shape]
-for _ in range(repeats):
-    work(*arrays)
+for turn in range(repeats):
+    work(*arrays, turn)
 result = arrays[2].copy_to_host(result) if side == "gpu" else arrays[2]
 print(f"{result.mean(dtype=np.float64):.4g}")

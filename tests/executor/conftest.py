@@ -17,7 +17,8 @@ from gputui.runtime.work import Launch
 
 
 class Gpu:
-    def __init__(self, device="h100", **settings):
+    def __init__(self, device="h100", tier=1, **settings):
+        self._tier = tier
         self.runtime = Runtime(Settings(device=load_device(device), **settings), self)
         self.printed, self.problems = [], []
         self.runtime.serve_compiled_code(self.printed.append, lambda: None, np.copyto)
@@ -47,6 +48,10 @@ class Gpu:
                 ]
             )
         self._last = Launch(runtime.load(ir, NUMBA).kernel(symbol, "k", "k()"), shape, parameters)
+        tiers = self._last.kernel.tiers
+        if self._tier == 2:
+            tiers.promote(at_any_size=True)
+        tiers.has_more = False
         launch = self.again()
         for allocation, array in zip(allocations, arrays, strict=True):
             array.reshape(-1).view(np.uint8)[:] = allocation.data

@@ -74,7 +74,7 @@ class Writer:
 
 
 @pytest.mark.parametrize("seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 24))])
-def test_both_builds_agree_with_njit(seed, make_gpu):
+def test_every_build_and_tier_agrees_with_njit(seed, make_gpu):
     source = Writer(seed).source()
     scope = {name: getattr(numba, name) for name in TYPES} | NAMES
     exec(source, scope)
@@ -83,7 +83,9 @@ def test_both_builds_agree_with_njit(seed, make_gpu):
     expected, thread = np.ones((THREADS, 5), np.int64), numba.njit(scope["thread"])
     for t in range(THREADS):
         thread(t, data, expected)
-    for debug_build in (False, True):
+    launches = []
+    for settings in ({}, {"tier": 2}, {"debug_build": True}):
         out = np.ones_like(expected)
-        make_gpu(debug_build=debug_build).run(scope["kernel"], 1, THREADS, data, out)
+        launches.append(make_gpu(**settings).run(scope["kernel"], 1, THREADS, data, out))
         np.testing.assert_array_equal(out, expected, err_msg=source)
+    assert launches[0].analysis == launches[1].analysis

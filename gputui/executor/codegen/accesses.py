@@ -17,15 +17,15 @@ def _lanes(e: Emitter, access: Instruction) -> Code:
 
 
 def _load(e: Emitter, instruction: Instruction) -> list[Code]:
-    results, width, [address] = instruction.results, bytes_of(instruction.results[0].type), e.values(instruction)
+    results, width = instruction.results, bytes_of(instruction.results[0].type)
     site, values = e.site(instruction, abi.Access.LOAD, width, len(results)), e.spill(1)
 
-    def call() -> None:
+    def call(address: Code) -> None:
         e.native(f"load_{width}", WARP, site, e.spill(0, address), _lanes(e, instruction), values)
 
     if inline_accesses.is_inlined(e, instruction):
         return inline_accesses.load(e, instruction, site, call)
-    call()
+    call(*e.values(instruction))
     return [e.load(vector(result.type), e.at(values, part * WARP_SIZE * width)) for part, result in enumerate(results)]
 
 
@@ -34,13 +34,13 @@ def _store(e: Emitter, instruction: Instruction) -> list[Code]:
     width = bytes_of(values[0].element)
     site = e.site(instruction, abi.Access.STORE, width, len(values))
 
-    def call() -> None:
+    def call(address: Code) -> None:
         e.native(f"store_{width}", WARP, site, e.spill(0, address), _lanes(e, instruction), e.spill(1, *values))
 
     if inline_accesses.is_inlined(e, instruction):
         inline_accesses.store(e, instruction, site, values, call)
     else:
-        call()
+        call(address)
     return []
 
 

@@ -24,14 +24,16 @@ USUALLY = ', !prof !{!"branch_weights", i32 1000, i32 1}'
 FAR_INDEX = -1 << 30
 """Without these bits, no difference between two indices overflows, whatever their sign."""
 GOLDEN_RATIO = 0x9E3779B1 - 2**32
+PREFETCH_BYTES = 256
 EIGHTS = range(WARP_SIZE // 8)
 
 
-class Address(NamedTuple):
-    lowest: Code
-    """Lane 0's."""
-    varying: list[tuple[Value, int]]
-    """Each index that may differ between lanes, with its scale."""
+class Term(NamedTuple):
+    """An address is a sum of these."""
+
+    value: Value
+    scale: int
+    is_signed: bool
 
 
 def is_inlined(e: Emitter, access: Instruction) -> bool:
@@ -40,7 +42,7 @@ def is_inlined(e: Emitter, access: Instruction) -> bool:
     return space in SPACES and not (access.is_volatile or has_wide_banks or access.modifiers in MATRIX_LANES)
 
 
-def load(e: Emitter, access: Instruction, site: Code, as_usual: Callable[[], None]) -> list[Code]:
+def load(e: Emitter, access: Instruction, site: Code, as_usual: Callable[[Code], None]) -> list[Code]:
     """`as_usual` leaves the values in scratch slot 1."""
     types, width = [each.type for each in access.results], bytes_of(access.results[0].type)
     runs, alike, scattered, spilt, after = (e.name() for _ in range(5))
@@ -63,7 +65,7 @@ def load(e: Emitter, access: Instruction, site: Code, as_usual: Callable[[], Non
     return [_phi(e, {label: values[part] for label, values in sources.items()}) for part in range(len(types))]
 
 
-def store(e: Emitter, access: Instruction, site: Code, values: list[Code], as_usual: Callable[[], None]) -> None:
+def store(e: Emitter, access: Instruction, site: Code, values: list[Code], as_usual: Callable[[Code], None]) -> None:
     runs, scattered, after = (e.name() for _ in range(3))
     width = bytes_of(values[0].element)
     if e.frame.polling:
@@ -80,11 +82,16 @@ def store(e: Emitter, access: Instruction, site: Code, values: list[Code], as_us
     e.do(f"br label %{after}\n{after}:")
 
 
-def _enter(e: Emitter, access: Instruction, site: Code, as_usual: Callable[[], None], otherwise: str) -> Code:
+def _enter(e: Emitter, access: Instruction, site: Code, as_usual: Callable[[Code], None], otherwise: str) -> Code:
     """Goes on, with where lane 0's bytes lie, if the shortcut is open. If not, goes the usual way to `otherwise`."""
     assert e.unit.inline_spaces
     space, usual, direct = SPACES[e.unit.inline_spaces[access]], e.name(), e.name()
-    lowest, varying = _taken_apart(e, access.operands[0])
+    terms = _terms(e, access.operands[0])
+    lanes, varying = (
+        [e.value(each.value) for each in terms],
+        [each[:2] for each in terms if isinstance(each.value, Register)],
+    )
+    lowest = _sum(e, terms, [e.let(each.element, f"extractelement {each}, i32 0") for each in lanes])
     shape = _shape(e, site, *(varying[0] if len(varying) == 1 else (_without_offset(e, access.operands[0]), 1)))
     tests = [
         e.binary("icmp eq", shape, _field(e, site, "armed")),
@@ -96,31 +103,53 @@ def _enter(e: Emitter, access: Instruction, site: Code, as_usual: Callable[[], N
         f"br {reduce(lambda one, other: e.binary('and', one, other), tests)}, label %{direct}, label %{usual}{USUALLY}"
     )
     e.do(f"{usual}:")
-    as_usual()
+    as_usual(
+        _sum(
+            e,
+            terms,
+            [
+                _hidden(e, each) if isinstance(term.value, Register) else each
+                for term, each in zip(terms, lanes, strict=True)
+            ],
+        )
+    )
     e.native("arm", WARP, site, lowest, e.mask, shape, word(space))
     e.do(f"br label %{otherwise}\n{direct}:")
     phase = e.binary("and", lowest, LINE_BYTES - 1 if space == abi.Space.GLOBAL else 3)
     e.increase(e.let("ptr", f"getelementptr i64, {_place(e, site, 'hits')}, {phase}"), 1)
-    base = "%shared" if space == abi.Space.SHARED else "null"
     offset = e.binary("add", lowest, _field(e, site, "to_host"))
-    return (
-        e.cast("inttoptr", offset, "ptr") if base == "null" else e.let("ptr", f"getelementptr i8, ptr {base}, {offset}")
-    )
+    if space == abi.Space.SHARED:
+        return e.let("ptr", f"getelementptr i8, ptr %shared, {offset}")
+    start = e.cast("inttoptr", offset, "ptr")
+    if space == abi.Space.GLOBAL and e.block in e.frame.nodes:
+        for each in _eights(e, site, start)[::2]:  # The next blocks follow more rows than a CPU's own prefetcher can.
+            e.do(f"call void @llvm.prefetch({e.at(each, PREFETCH_BYTES)}, i32 0, i32 2, i32 1)")
+    return start
 
 
-def _taken_apart(e: Emitter, value: Value) -> Address:
+def _terms(e: Emitter, value: Value, scale: int = 1) -> list[Term]:
     made_by = _definition(e, value)
     if made_by and made_by.op in (Op.INDEX, Op.OFFSET, Op.ADD) and value.type == "i64":
-        scale = as_integer(made_by.operands[2]) if made_by.op is Op.INDEX else 1
-        if scale is not None:
-            base, index = (_taken_apart(e, each) for each in made_by.operands[:2])
-            lowest = e.binary("add", base.lowest, e.binary("mul", index.lowest, scale))
-            return Address(lowest, base.varying + [(each, factor * scale) for each, factor in index.varying])
-    is_widened = made_by and made_by.op in (Op.SEXT, Op.ZEXT) and made_by.operands[0].type == "i32"
-    narrow = made_by.operands[0] if made_by and is_widened else value
-    first = e.let(narrow.type, f"extractelement {e.value(narrow)}, i32 0")
-    lowest = e.resize(first, "i64", signed=not (made_by and is_widened and made_by.op is Op.ZEXT))
-    return Address(lowest, [(narrow, 1)] if isinstance(narrow, Register) else [])
+        factor = as_integer(made_by.operands[2]) if made_by.op is Op.INDEX else 1
+        if factor is not None:
+            return _terms(e, made_by.operands[0], scale) + _terms(e, made_by.operands[1], scale * factor)
+    if made_by and made_by.op in (Op.SEXT, Op.ZEXT) and (made_by.operands[0].type, value.type) == ("i32", "i64"):
+        return [Term(made_by.operands[0], scale, made_by.op is Op.SEXT)]
+    return [Term(value, scale, True)]
+
+
+def _sum(e: Emitter, terms: list[Term], values: list[Code]) -> Code:
+    parts = (
+        e.binary("mul", e.resize(value, "i64", term.is_signed), term.scale)
+        for term, value in zip(terms, values, strict=True)
+    )
+    return reduce(lambda one, other: e.binary("add", one, other), parts)
+
+
+def _hidden(e: Emitter, value: Code) -> Code:
+    """From the optimiser, which would otherwise work out all 32 addresses before it knows that they are needed."""
+    e.do(f"store volatile {value}, {e.spill(2)}")
+    return e.let(value.type, f"load volatile {value.type}, {e.spill(2)}")
 
 
 def _definition(e: Emitter, value: Value) -> Instruction | None:

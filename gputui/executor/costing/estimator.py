@@ -24,6 +24,7 @@ from gputui.profile.analysis import Analysis, Bottleneck, Counters, Line
 from gputui.profile.bottlenecks import SERIAL, parts_of_time
 from gputui.profile.constants import warps_in
 
+COUNTERS = frozenset(Counters.__struct_fields__)
 UNEVEN = 1.1
 """Blocks are placed one by one only if the longest is this much above the mean."""
 
@@ -179,12 +180,16 @@ class TimeEstimator:
                 device, whole, alone, resident_cycles, warps / plan.occupancy.max_warps_per_sm, limits
             ),
         )
-        pace = max(1, running_ns / max(1, model.latency_ns(device, blocks)))
+        pace = max(1, running_ns / max(1, model.latency_ns(device, blocks))) if kernel.reads_clock else 1
         return TimeEstimate(ns, analysis, np.ceil(totals.cycles * pace))
 
 
 def _whole_launch(plan: Plan, counts: bytes) -> Counts:
-    return Counts(plan.kernel, np.rint(np.frombuffer(counts, np.int64) * (plan.blocks / plan.running)).astype(np.int64))
+    counted = np.frombuffer(counts, np.int64)
+    is_whole = plan.running == plan.blocks
+    return Counts(
+        plan.kernel, counted if is_whole else np.rint(counted * (plan.blocks / plan.running)).astype(np.int64)
+    )
 
 
 def _blocks(plan: Plan, observed: Observed, correction: float) -> model.Blocks:
@@ -222,4 +227,4 @@ def _lines(plan: Plan, totals: Totals, whole: Counter[str], parts: Demand) -> tu
 
 
 def _counters(amounts: Amounts | Counter[str]) -> Counters:
-    return Counters(**{name: round(amounts[name]) for name in Counters.__struct_fields__ if name in amounts})
+    return Counters(**{name: round(amounts[name]) for name in COUNTERS.intersection(amounts)})

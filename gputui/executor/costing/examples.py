@@ -1,6 +1,7 @@
 """One warp's requests and active lanes for each line, so that they can be drawn."""
 
 from collections import defaultdict
+from functools import lru_cache
 from typing import Any
 
 from gputui.executor import abi
@@ -29,13 +30,22 @@ def lanes_by_line(plan: Plan) -> dict[Location | None, int]:
 def requests_by_line(plan: Plan) -> dict[Location | None, tuple[Request, ...]]:
     """An unrolled loop repeats its requests at other addresses, so only those of different costs are kept."""
     found: defaultdict[Location | None, dict[object, Request]] = defaultdict(dict)
-    for site, middle, first in zip(plan.kernel.widened.sites, *plan.examples.tolist(), strict=True):
-        space, sectors, passes, mask, *offsets = middle if middle[3] else first
-        if not mask or site.instruction in plan.kernel.free_operands:
+    for number, site in enumerate(plan.kernel.widened.sites):
+        middle, first = plan.examples[:, number]
+        if site.instruction in plan.kernel.free_operands:
             continue
-        start = min(offset for lane, offset in enumerate(offsets) if mask >> lane & 1) // ROUND * ROUND
-        lanes = tuple(offset - start if mask >> lane & 1 else None for lane, offset in enumerate(offsets))
-        names: Any = abi.Space(space).name.lower().replace("mapped", "global"), abi.Access(site.access).name.lower()
-        request = Request(names[0], names[1], site.width * site.parts, lanes, sectors, passes)
-        found[site.instruction.location].setdefault((names, request.size, sectors, passes), request)
+        if request := _request((middle if middle[3] else first).tobytes(), site.access, site.width * site.parts):
+            key = request.space, request.access, request.size, request.sectors, request.passes
+            found[site.instruction.location].setdefault(key, request)
     return {line: tuple(requests.values())[:MOST_ON_A_LINE] for line, requests in found.items()}
+
+
+@lru_cache(maxsize=4096)
+def _request(example: bytes, access: int, size: int) -> Request | None:
+    space, sectors, passes, mask, *offsets = memoryview(example).cast("q")
+    if not mask:
+        return None
+    start = min(offset for lane, offset in enumerate(offsets) if mask >> lane & 1) // ROUND * ROUND
+    lanes = tuple(offset - start if mask >> lane & 1 else None for lane, offset in enumerate(offsets))
+    names: Any = abi.Space(space).name.lower().replace("mapped", "global"), abi.Access(access).name.lower()
+    return Request(names[0], names[1], size, lanes, sectors, passes)

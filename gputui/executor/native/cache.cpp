@@ -1,13 +1,19 @@
 // Replays traced accesses, in the order of the warps' clocks, through a set-associative cache of sectored lines.
 #include "coalesce.h"
 
-EXPORT void qsort(void*, u64, u64, int (*)(const void*, const void*));
+INLINE bool is_earlier(const CacheAccess& a, const CacheAccess& b) {
+    return a.moment != b.moment ? a.moment < b.moment : a.who != b.who ? a.who < b.who : a.line != b.line ? a.line < b.line : a.words < b.words;
+}
 
-static int earlier(const void* left, const void* right) {
-    auto a = (const u64*)left, b = (const u64*)right;
-    for (u32 field = 0; field < sizeof(CacheAccess) / 8; field++)
-        if (a[field] != b[field]) return a[field] < b[field] ? -1 : 1;
-    return 0;
+// A merge sort. Traces come in long runs that are in order already.
+static void sort(CacheAccess* accesses, u64 size, CacheAccess* spare) {
+    if (size < 2) return;
+    u64 half = size / 2;
+    sort(accesses, half, spare), sort(accesses + half, size - half, spare);
+    if (!is_earlier(accesses[half], accesses[half - 1])) return;
+    __builtin_memcpy(spare, accesses, half * sizeof *spare);
+    CacheAccess *left = spare, *right = accesses + half, *out = accesses;
+    while (left < spare + half) *out++ = right < accesses + size && is_earlier(*right, *left) ? *right++ : *left++;
 }
 
 // Widens a mask of words to whole pieces of so many bytes.
@@ -34,9 +40,9 @@ INLINE Way bring(Cache* cache, u64 line, Way*& front) {
     return found.line == line ? Way{} : found;
 }
 
-// `results` has a row for each site.
-EXPORT void gputui_replay(Cache* cache, const Site* sites, CacheAccess* accesses, u64 size, Misses* results) {
-    qsort(accesses, size, sizeof(CacheAccess), earlier);
+// `results` has a row for each site, and `spare` room for half the accesses.
+EXPORT void gputui_replay(Cache* cache, const Site* sites, CacheAccess* accesses, u64 size, CacheAccess* spare, Misses* results) {
+    sort(accesses, size, spare);
     bool waiting = false;
     for (CacheAccess* access = accesses; access < accesses + size; access++) {
         u32 site = access->who, words = access->words, sectors = whole(words, SECTOR);
