@@ -153,6 +153,13 @@ class AdviceKind(StrEnum):
     TOO_FEW_BLOCKS = "too-few-blocks"
     SMALL_BLOCKS = "small-blocks"
     LOW_OCCUPANCY = "low-occupancy"
+    GLOBAL_ACCUMULATOR = "global-accumulator"
+    ALIASED_RELOADS = "aliased-reloads"
+    REPEATED_LOADS = "repeated-loads"
+    ONE_OUTPUT_A_THREAD = "one-output-a-thread"
+    NARROW_LOADS = "narrow-loads"
+    SHARED_REDUCTION = "shared-reduction"
+    LIBRARY_PRODUCT = "library-product"
 
     # Verdicts on a kernel that no rule can improve
     NEAR_PEAK = "near-peak"
@@ -166,3 +173,5 @@ class AdviceKind(StrEnum):
     COPIES_IN_A_LOOP = "copies-in-a-loop"
     PAGEABLE_COPIES = "pageable-copies"
     LAUNCH_OVERHEAD = "launch-overhead"
+    REPEATED_LAUNCHES = "repeated-launches"
+    DEFAULT_STREAM = "default-stream"

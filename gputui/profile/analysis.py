@@ -90,6 +90,11 @@ class Counters(Struct, frozen=True, kw_only=True):
     """Fetches, barriers and shuffles are counted by the warp."""
     device_prints: int = 0
     """Prints are counted by the thread."""
+    repeated_stores: int = 0
+    repeated_loads: int = 0
+    """Requests for a global address that the thread used a moment ago. A loaded array is one that it never writes."""
+    loaded_products: int = 0
+    """Multiply-adds, by the warp, whose factors both come straight from memory."""
     l2_read_sectors: int = 0
     """What loads missed in the L1. This and the rest are estimated from a sample of the accesses."""
     l2_write_sectors: int = 0

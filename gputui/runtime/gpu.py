@@ -13,11 +13,12 @@ from gputui.executor.executor import Execution, Executor, Outcome, Patience
 from gputui.executor.memory import Allocation, Memory
 from gputui.executor.migration import Home, granules_of
 from gputui.executor.progress import Reporter
+from gputui.profile.constants import DEFAULT_STREAM_ID
 from gputui.profile.profile import Direction
 from gputui.runtime.checks.peers import peer_fault
 from gputui.runtime.observer import Observer
 from gputui.runtime.settings import Settings
-from gputui.runtime.timeline import DEFAULT_STREAM_ID, Stream, Timeline
+from gputui.runtime.timeline import Stream, Timeline
 from gputui.runtime.work import Copy, Done, Launch, Memset, Prefetch, Record, Routine, View, Wait, Work
 
 CACHED_VIEWS = 3

@@ -7,9 +7,6 @@ from dataclasses import dataclass
 from gputui.device.spec import Device
 from gputui.profile.profile import Direction
 
-DEFAULT_STREAM_ID = 7
-"""The number that nvprof shows for it."""
-
 
 @dataclass(eq=False, slots=True, weakref_slot=True)
 class Stream:

@@ -102,7 +102,9 @@ def profile():
 
 
 def test_only_the_slow_kernels_get_remedies(profile):
-    assert {(each.kernel.partition("(")[0], each.kind, each.place.line) for each in advise(profile) if each.remedy} == {
+    assert {
+        (each.kernel.partition("(")[0], each.kind, each.place.line) for each in advise(profile) if not each.is_verdict
+    } == {
         ("columns", "uncoalesced", 5),
         ("void banks<32>", "bank-conflicts", 10),
         ("one_counter", "contended-atomics", 13),

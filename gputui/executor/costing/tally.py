@@ -16,6 +16,7 @@ from gputui.executor.codegen.emitter import Site
 from gputui.executor.costing.instruction_costs import COLD_INSTRUCTIONS, InstructionCosts, cost_of
 from gputui.executor.costing.latency import TURNS_IN_FLIGHT, Schedule, only_streams_in
 from gputui.executor.costing.narrowing import half_used
+from gputui.executor.costing.redundancy import counters_of
 from gputui.executor.kernel import Kernel
 from gputui.executor.plan import Counts
 from gputui.ir.code import Block, Instruction, Location, as_integer
@@ -68,6 +69,7 @@ class Tally:
         self._overlapped |= _copies_in_flight(kernel)
         """Loads, with how many of each are under way at once."""
         self._spills = [max(0, kernel.registers_in(block) - registers) for block in blocks]
+        self._noted = counters_of(kernel)
         self._per_visit = [self._visit_costs(block) for block in blocks]
         self._used = {operand for each in kernel.program.instructions() for operand in each.operands}
         self._cycles = lru_cache(maxsize=4096)(self._block_cycles)
@@ -125,8 +127,8 @@ class Tally:
             per_warp.update({"integer_divisions": each.op in DIVISIONS and mix.special > 0})
             if isinstance(each.variant, Product):
                 per_warp["flops_tensor"] += 2 * each.variant.multiply_adds
-            if each.op.spec.counter:
-                per_warp[each.op.spec.counter] += 1
+            if counter := each.op.spec.counter or self._noted.get(each):
+                per_warp[counter] += 1
             if each.op.spec.uses_banks:
                 per_warp.update({Bottleneck.L1: self._device.memory.pass_cycles, "memory_instructions": 1})
             per_lane.update({"thread_instructions": mix.instructions, "device_prints": each.op is Op.PRINT})

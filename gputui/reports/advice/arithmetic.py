@@ -20,7 +20,7 @@ def divergence(case: LaunchCase) -> Finding | None:
     line = case.worst(lambda c: c.divergent_branches)
     lanes = case.threads / case.warps  # Lanes that a block never had are another rule's business.
     active = whole.thread_instructions / max(1, whole.warp_instructions)
-    if not line or active > DIVERGENT_LANES * lanes:
+    if not line or case.has_one_worker or active > DIVERGENT_LANES * lanes:
         return None
     split = min(1, line.counters.divergent_branches / max(1, line.counters.branches))
     return Finding(

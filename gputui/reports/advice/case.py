@@ -42,6 +42,11 @@ class LaunchCase(NamedTuple):
         return warps_in(self.threads)
 
     @property
+    def has_one_worker(self) -> bool:
+        whole = self.analysis.counters
+        return self.blocks == 1 and whole.thread_instructions < 1.1 * whole.warp_instructions
+
+    @property
     def is_python(self) -> bool:
         return any(in_python(line.place) for line in self.analysis.lines)
 

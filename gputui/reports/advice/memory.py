@@ -2,6 +2,7 @@
 
 from gputui.profile.analysis import Bottleneck, Counters
 from gputui.profile.bottlenecks import PIPES
+from gputui.profile.constants import WARP_SIZE
 from gputui.reports.advice.case import Finding, LaunchCase, left
 from gputui.reports.traffic import Traffic, loads, shared, stores
 
@@ -19,6 +20,7 @@ def uncoalesced(case: LaunchCase) -> Finding | None:
     wanted, moved = whole.global_load_bytes + whole.global_store_bytes, whole.dram_read_bytes + whole.dram_write_bytes
     share = case.share(waste)
     index = "first index of a Fortran-ordered array" if "[::1, " in case.launch.signature else "last index"
+    index = index if case.is_python else "term that is not multiplied, as in a[row * width + x]"
     remedy = f"Let neighbouring threads touch neighbouring elements: the thread's x belongs in the {index}."
     if case.launch.block[0] < 8 and case.threads > case.launch.block[0]:
         remedy += f" The block is only {case.launch.block[0]} wide in x, so a warp spans many rows: make it 32 wide."
@@ -66,7 +68,8 @@ def contended_atomics(case: LaunchCase) -> Finding | None:
         f"Warps make {whole.global_atomic_requests:,} atomic requests to global memory, "
         "and those that meet at one address run one after another.",
         "Combine within each block first, in shared memory or with shuffles, and add the block's result once.",
-        dict.fromkeys((Bottleneck.L1, Bottleneck.L2, Bottleneck.LATENCY), 0.25) | {Bottleneck.ATOMICS: 0},
+        dict.fromkeys((Bottleneck.L1, Bottleneck.L2, Bottleneck.LATENCY), 0.25)
+        | {Bottleneck.ATOMICS: case.blocks / whole.global_atomic_requests / WARP_SIZE},
         line,
     )
 

@@ -7,8 +7,9 @@ from gputui.files.text import printable
 from gputui.kinds import AdviceKind
 from gputui.profile.bottlenecks import EXPLANATIONS, LABELS
 from gputui.profile.profile import Profile
-from gputui.reports.advice.host import host_advice
+from gputui.reports.advice.copies import copy_advice
 from gputui.reports.advice.kernels import kernel_advice
+from gputui.reports.advice.launches import launch_advice
 from gputui.reports.advice.stopwatch import stopwatch_advice
 from gputui.reports.advice.value import Advice
 from gputui.reports.labels import NO_KERNELS, origin, why_not_analysed
@@ -19,7 +20,7 @@ WIDTH = 100
 
 def advise(profile: Profile) -> list[Advice]:
     """Wrong timings come first, since they mislead about all the rest. Then remedies by gain, then verdicts."""
-    others = [*kernel_advice(profile), *host_advice(profile)]
+    others = [*kernel_advice(profile), *copy_advice(profile), *launch_advice(profile)]
     others.sort(key=lambda advice: (-advice.gain, advice.kind != AdviceKind.NEAR_PEAK, -advice.now))
     return [*stopwatch_advice(profile), *others]
 
@@ -27,7 +28,7 @@ def advise(profile: Profile) -> list[Advice]:
 def advice_lines(profile: Profile, most: int | None = 3) -> list[str]:
     """With `most`, only what is worth a reader's time unasked."""
     everything = advise(profile)
-    worthwhile = [each for each in everything if each.remedy or each.kind == AdviceKind.NEAR_PEAK]
+    worthwhile = [each for each in everything if not each.is_verdict or each.kind == AdviceKind.NEAR_PEAK]
     shown = everything if most is None else worthwhile[:most]
     lines = [line for number, advice in enumerate(shown, 1) for line in _entry(number, advice)]
     if most is not None and len(worthwhile) > most:
@@ -47,7 +48,7 @@ def gain_of(advice: Advice) -> str:
     if not advice.kernel:
         return f"At most {format_time(advice.gain)} of the {format_time(advice.now)} that this takes."
     change = f"from {format_time(advice.now)} a launch to {format_time(advice.best)}"
-    return f"At best about {advice.now / advice.best:,.1f} times as fast, {change}."
+    return f"About {advice.now / advice.best:,.1f} times as fast, {change}."
 
 
 def _entry(number: int, advice: Advice) -> list[str]:
@@ -58,6 +59,7 @@ def _entry(number: int, advice: Advice) -> list[str]:
         "Limit": f"{LABELS[advice.limit]}. {EXPLANATIONS[advice.limit]}" if advice.limit else "",
         "Try": advice.remedy,
         "Gain": gain_of(advice),
+        "Learn": f"gputui learn {advice.lesson}",
     }
     lines = ["", printable(f"{number:>2}. {advice.title}{f': {where}' if where else ''}")]
     for label, text in parts.items():

@@ -28,12 +28,18 @@ def too_few_blocks(case: LaunchCase) -> Finding | None:
     else:
         evidence = f"Its {case.blocks:,} blocks bring {filled:.0%} of the warps that the GPU can hold, "
         evidence += "too few to hide the waits for memory."
+    remedy = f"Split the work among more threads, each doing less: aim for {4 * sms:,} or more blocks of {GOOD_BLOCK}."
+    if case.has_one_worker:
+        evidence = "One thread does nearly all the work, and the rest of the GPU is idle."
+        remedy += (
+            " A generalised ufunc gives each thread one whole core array, so pass it many short rows." * case.is_python
+        )
     # More threads shorten each one's work, but never below a single trip to memory and back.
     instructions = case.analysis.counters.warp_instructions / warps
     return Finding(
         "Too few blocks",
         evidence,
-        f"Split the work among more threads, each doing less: aim for {4 * sms:,} or more blocks of {GOOD_BLOCK}.",
+        remedy,
         dict.fromkeys(ON_THE_SM, min(1, case.blocks / sms))
         | {Bottleneck.LATENCY: min(1, max(filled, 100 / max(1, instructions)))},
     )

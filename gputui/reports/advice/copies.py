@@ -1,21 +1,21 @@
-"""Rules about how the host's code copies and launches."""
+"""Rules about how the host's code copies."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from gputui.kinds import AdviceKind
 from gputui.problem import Place
-from gputui.profile.profile import Activity, Copy, Gpu, Launch, Profile
+from gputui.profile.profile import Activity, Copy, Gpu, Profile
 from gputui.reports.advice.case import in_python
 from gputui.reports.advice.value import Advice
 from gputui.reports.units import counted, format_time
 
-WORTH_PINNING, A_LOOP, MANY_LAUNCHES = 4, 8, 100
+WORTH_PINNING, A_LOOP = 4, 8
 LARGE_COPY = 1 << 20
 SMALL_COPY = 1 << 16
 
 
-def host_advice(profile: Profile) -> Iterator[Advice]:
+def copy_advice(profile: Profile) -> Iterator[Advice]:
     """A copy is blamed once, by the first rule that fits it."""
     lines: dict[Place | None, list[Copy]] = defaultdict(list)
     for copy in profile.copies:
@@ -35,7 +35,6 @@ def host_advice(profile: Profile) -> Iterator[Advice]:
         found.append(_implicit_copies(implicit))
     yield from (advice for advice in found if advice.gain > kernels_ns / 10)
     yield from _pageable_copies(others, kernels_ns, profile.gpu)
-    yield from _tiny_kernels(profile.launches)
 
 
 def _cost(works: Sequence[Activity]) -> int:
@@ -100,9 +99,10 @@ def _pageable_copies(copies: list[Copy], kernels_ns: int, gpu: Gpu) -> Iterator[
     place = max(large, key=lambda copy: copy.ns).place
     yield Advice(
         kind=AdviceKind.PAGEABLE_COPIES,
-        title="Copies outweigh the kernels",
-        evidence=f"Moving {_size(large)} of pageable memory takes {format_time(now)}, and all the kernels "
-        f"{format_time(kernels_ns)}. The driver must first copy such memory into a buffer of its own.",
+        title="Copy calls outweigh the kernels",
+        evidence=f"The calls that copy {_size(large)} of pageable memory hold the host for {format_time(now)}, and all "
+        f"the kernels take {format_time(kernels_ns)}. The GPU copies for {format_time(sum(each.ns for each in large))} "
+        "of that. The rest is overhead, as the driver passes such memory through a buffer of its own.",
         remedy="Do more on the GPU for each byte that you move. A buffer that is copied many times is worth pinning, "
         f"with {'cuda.pinned_array' if in_python(place) else 'cudaMallocHost'}.",
         place=place,
@@ -110,24 +110,3 @@ def _pageable_copies(copies: list[Copy], kernels_ns: int, gpu: Gpu) -> Iterator[
         best=best,
         gain=now - best,
     )
-
-
-def _tiny_kernels(launches: list[Launch]) -> Iterator[Advice]:
-    lines: dict[Place | None, list[Launch]] = defaultdict(list)
-    for launch in launches:
-        if launch.ns < (launch.timers.returns or 0):
-            lines[launch.place].append(launch)
-    tiny = [launch for group in lines.values() for launch in group]
-    calling, working = sum(launch.timers.returns or 0 for launch in tiny), sum(launch.ns for launch in tiny)
-    if len(tiny) >= MANY_LAUNCHES and calling - working > sum(launch.ns for launch in launches) / 2:
-        yield Advice(
-            kind=AdviceKind.LAUNCH_OVERHEAD,
-            title="Many tiny kernels",
-            evidence=f"{len(tiny):,} launches cost the host {format_time(calling / len(tiny))} each, and keep the GPU "
-            f"busy for only {format_time(working / len(tiny))}.",
-            remedy="Do more in each launch: move the loop into the kernel, join kernels, or give one launch more data.",
-            place=max(lines.values(), key=len)[0].place,
-            now=calling,
-            best=working,
-            gain=calling - working,
-        )
