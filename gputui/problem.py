@@ -1,5 +1,6 @@
 """Something wrong with a program or a file, told in words that a student can act on."""
 
+from os.path import abspath
 from typing import Literal
 
 from msgspec import Struct
@@ -15,6 +16,19 @@ class Place(Struct, frozen=True, order=True):
     file: str
     line: int
 
+    def absolute(self) -> "Place":
+        return Place(abspath(self.file), self.line)
+
+
+class Moment(Struct, frozen=True):
+    """Where the stepper can show a kernel's problem happen."""
+
+    place: Place
+    block: int
+    thread: int
+    is_stray: bool
+    """An access outside its array, which tells its launch and its turn of a loop from the others."""
+
 
 class Problem(Struct, frozen=True):
     kind: Kind
@@ -25,6 +39,7 @@ class Problem(Struct, frozen=True):
     places: tuple[Place, ...] = ()
     severity: Severity = "error"
     count: int = 1
+    moment: Moment | None = None
 
 
 class Refusal(Exception):

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import cuda
 
-N = 1_000_000
+N = 4_000_000  # Too much for the caches.
 THREADS = 256
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from gputui.device.features import Feature
+from gputui.profile.constants import LINE_BYTES
 from gputui.profile.profile import Gpu
 
 Count = Annotated[int, Meta(gt=0, lt=2**48)]
@@ -252,5 +253,7 @@ class Device(Section, frozen=True):
             gflops_double=fused * self.pipes.fp64,
             dram_rate=self.memory.dram_rate,
             bus_rate=self.to_device.rate,
+            l1_rate=round(self.sms * LINE_BYTES / self.memory.pass_cycles * self.mhz / 1000),
+            l2_rate=self.memory.l2_read_rate if self.memory.l2_size else 0,
             checked=self.checked,
         )

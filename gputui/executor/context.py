@@ -7,11 +7,12 @@ from math import prod
 from typing import Any
 
 from gputui.device.spec import Device
-from gputui.executor import traits
-from gputui.executor.kernel import Kernel, LaunchConfig
+from gputui.executor import abi, traits
+from gputui.executor.kernel import Kernel, LaunchConfig, place_of
 from gputui.executor.layout import PlacedArray
 from gputui.executor.memory import Allocation, Memory
 from gputui.ir.code import Instruction, Parameter
+from gputui.problem import Moment
 from gputui.profile.profile import Dim3
 
 
@@ -57,6 +58,10 @@ class LaunchContext:
             f"{coordinates(fault.block, self.config.grid)}"
         )
 
+    def moment(self, fault: Any, instruction: Instruction) -> Moment | None:
+        place = place_of(instruction.location)
+        return Moment(place, fault.block, fault.thread, fault.kind == abi.FaultKind.WILD_ADDRESS) if place else None
+
     def holder(self, address: int) -> PlacedArray | Allocation | None:
         inside = (array for array in self.arrays if 0 <= address - array.address < array.size)
         return next(inside, None) or self.memory.find(address)
@@ -79,6 +84,11 @@ class LaunchContext:
         for axis in sorted(range(len(strides)), key=lambda axis: -abs(strides[axis])):
             indices[axis], rest = divmod(rest, strides[axis]) if strides[axis] else (0, rest)
         return f"{name}[{self.kernel.dialect.between_indices.join(map(str, indices))}]"
+
+    def name_of(self, access: Instruction, allocation: Allocation) -> str:
+        """Empty if the kernel has none for it."""
+        offset = self._parameter_behind(access, allocation)
+        return allocation.name if offset is None else self.kernel.program.pointer_names[offset]
 
     def _parameter_behind(self, access: Instruction, allocation: Allocation) -> int | None:
         program = self.kernel.program

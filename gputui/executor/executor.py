@@ -212,10 +212,11 @@ class Executor:
 
     def replay(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, seek: Seek, launch: int) -> Steps:
         """Runs as much of a launch as one warp's steps need, and undoes it."""
-        plan, tracer = self._make_plan(kernel, config, False, self._cores), WarpTracer(kernel, config, seek)
+        context = LaunchContext(kernel, config, parameters, self.memory, self._device)
+        plan, tracer = self._make_plan(kernel, config, False, self._cores), WarpTracer(context, seek)
         plan.launch.step, plan.launch.stepped_block = cast(tracer.callback, c_void_p).value, seek.block_number
         needed = None if kernel.runs_in_order else range(seek.block_number, seek.block_number + 1)
-        self._try_out(plan, LaunchContext(kernel, config, parameters, self.memory, self._device), needed)
+        self._try_out(plan, context, needed)
         return tracer.result(launch)
 
     def _make_plan(self, kernel: Kernel, config: LaunchConfig, sample: bool, cores: int) -> Plan:

@@ -81,7 +81,9 @@ def explain(worker: Any, context: LaunchContext) -> Fault:
         f"In {context.kernel.name}, {context.who(fault)} {wording.description}.",
         place_of(instruction.location),
     )
-    problem = Problem(wording.kind, message, wording.advice, (place,) if place else ())
+    problem = Problem(
+        wording.kind, message, wording.advice, (place,) if place else (), moment=context.moment(fault, instruction)
+    )
     thread, block = coordinates(fault.thread, config.block), coordinates(fault.block, config.grid)
     return Fault(wording.error, problem, thread, block, fault.values[0] if fault.kind == abi.FaultKind.TRAP else None)
 

@@ -190,7 +190,9 @@ class Services:
         )
         if (kind, place) not in self._problems or rank < self._problems[kind, place][0]:
             message = f"In {self.context.kernel.name}, {self.context.who(fault)} {description}."
-            self._problems[kind, place] = rank, Problem(kind, message, advice, (place,) if place else (), severity)
+            moment = self.context.moment(fault, self.context.kernel.widened.sites[fault.site].instruction)
+            problem = Problem(kind, message, advice, (place,) if place else (), severity, moment=moment)
+            self._problems[kind, place] = rank, problem
 
 
 SERVICES: dict[int, Callable[[Services, ServiceCall], int | None]] = {

@@ -62,4 +62,5 @@ class _Analyses:
 
 
 def _finding(problem: Problem) -> dict[str, Any]:
-    return asdict(problem) | {"lines": sorted({place.line for place in problem.places})}
+    fields = {name: value for name, value in asdict(problem).items() if name != "moment"}
+    return fields | {"lines": sorted({place.line for place in problem.places})}

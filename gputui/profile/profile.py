@@ -130,6 +130,9 @@ class Gpu(Struct, frozen=True, kw_only=True):
     """The peak, in GB/s."""
     bus_rate: float = 0
     """The rate of a copy from pinned memory, in GB/s; 0 if not known."""
+    l1_rate: float = 0
+    l2_rate: float = 0
+    """The peaks of all SMs' L1s and of the L2, in GB/s; 0 if not known, or there is none."""
     checked: bool
     """Whether the model's times for this device were compared with the hardware."""
 

@@ -7,10 +7,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gputui.problem import Place
+from gputui.problem import Moment, Place
+from gputui.profile.constants import WARP_SIZE
 from gputui.profile.profile import Dim3
 
 Number = int | float | bool
+ROW = 8
 
 
 class WarpState(Struct, frozen=True):
@@ -30,12 +32,33 @@ class Step(Struct, frozen=True):
     """Each lane's value, or None where it has none yet."""
     shared: dict[str, "SharedArray"]
     warps: tuple[WarpState, ...]
+    accesses: list["Access"] = []
+    """What the line goes on to read and write, in that order."""
+
+
+class Access(Struct, frozen=True):
+    verb: Literal["load", "store", "atomic"]
+    array: str
+    is_shared: bool
+    length: int
+    elements: tuple[int | None, ...]
+    """Each lane's, counted from the array's start, or None if it is idle."""
+    values: dict[int, Number] = {}
+    """What a global array holds in the rows of `ROW` elements that are touched, just before."""
+
+    @property
+    def strays(self) -> list[int]:
+        """The lanes that miss the array."""
+        return [lane for lane, at in enumerate(self.elements) if at is not None and not 0 <= at < self.length]
 
 
 class SharedArray(Struct, frozen=True):
     code: str
     """The type of an element, as `struct` spells it."""
     data: bytes
+    written: bytes | None = None
+    """For each byte, whether the block has stored to it."""
+    shape: tuple[int, ...] = ()
 
 
 class Steps(Struct, frozen=True, kw_only=True):
@@ -65,10 +88,20 @@ class Seek(Struct, frozen=True):
     block_number: int = 0
     warp: int = 0
     step: int = 0
-    lines: frozenset[int] = frozenset()
+    lines: frozenset[Place] = frozenset()
+    """With absolute paths."""
+    to_stray: bool = False
+    """Only a step that misses an array will do."""
 
 
 class Resume(Struct, frozen=True):
     """Runs on, to the next launch of a kernel that has one of these lines; with None, to the very next launch."""
 
-    lines: frozenset[int] | None
+    lines: frozenset[Place] | None
+    seek: Seek | None = None
+    """If given, the launch is the next in which this finds its step."""
+
+
+def resume_at(moment: Moment) -> Resume:
+    lines = frozenset({moment.place.absolute()})
+    return Resume(lines, Seek(moment.block, moment.thread // WARP_SIZE, 0, lines, moment.is_stray))

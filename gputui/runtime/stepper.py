@@ -1,8 +1,10 @@
 """Holds the program at a launch while the stepper looks at it."""
 
 from collections.abc import Callable
+from math import prod
 
 from gputui.executor.executor import Executor
+from gputui.problem import Place
 from gputui.profile.stepping import Resume, Seek, Steps
 from gputui.runtime.observer import Observer
 from gputui.runtime.work import Launch, Work
@@ -19,12 +21,16 @@ class Stepper(Observer):
         if not isinstance(work, Launch):
             return
         self._launches += 1
-        own = {each.location.line for each in work.kernel.program.instructions() if each.location}
-        if not own or (self._until.lines is not None and own.isdisjoint(self._until.lines)):
+        locations = {each.location for each in work.kernel.program.instructions() if each.location}
+        own, lines, sought = {Place(*each).absolute() for each in locations}, self._until.lines, self._until.seek
+        if not own or (lines is not None and own.isdisjoint(lines)):
             return
-        request: Seek | Resume = Seek(lines=self._until.lines or frozenset())
+        if sought and sought.block_number >= prod(work.config.grid):
+            return
+        request: Seek | Resume = sought or Seek(lines=lines or frozenset())
         while isinstance(request, Seek):
-            request = self._show(
-                self._executor.replay(work.kernel, work.config, work.parameters, request, self._launches)
-            )
+            steps = self._executor.replay(work.kernel, work.config, work.parameters, request, self._launches)
+            if request is sought and not steps.found:
+                return
+            request = self._show(steps)
         self._until = request

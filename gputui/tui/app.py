@@ -17,6 +17,7 @@ from gputui.tui.dialogs import HelpDialog
 from gputui.tui.keys import APP_ACTIONS, FOOTER_ORDER, LAST_TO_FIT, bindings, commands
 from gputui.tui.preferences import remember_theme, remembered_theme
 from gputui.worker.messages import Settings
+from gputui.worker.project import Project
 
 if TYPE_CHECKING:
     from gputui.tui.learn.view import LessonView
@@ -58,13 +59,17 @@ class Workbench(App[None], inherit_bindings=False):
         Binding("alt+x", "command_palette()", show=False, priority=True),
     ]
 
-    def __init__(self, source: Source, settings: Settings, arguments: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, source: Source, settings: Settings, arguments: tuple[str, ...] = (), project: Project | None = None
+    ) -> None:
         super().__init__()
         wishes = (os.environ.get("TEXTUAL_THEME"), remembered_theme())
         self.theme = next((wish for wish in wishes if wish and wish in self.available_themes), DARK)
         self.stylesheet.set_variables(self.get_css_variables())
         self._styled_for = self.theme
-        self._program = source, settings, arguments
+        self._program, self._project = (source, settings, arguments), project
+        self.wants_course = False
+        """The user left for the lessons, which the caller opens."""
         self.failure: BaseException | None = None
         """The bug that ended the app, if one did. It is for the caller to report."""
         self.error_console.quiet = True  # Textual would print pages of traceback, with every local variable.
@@ -87,7 +92,7 @@ class Workbench(App[None], inherit_bindings=False):
         super().panic(*renderables)
 
     def make_view(self) -> "WorkbenchView | LessonView":
-        return WorkbenchView(*self._program, Mode())
+        return WorkbenchView(*self._program, Mode(), self._project)
 
     def get_default_screen(self) -> Screen[None]:
         return WorkbenchScreen(id="_default")
@@ -117,8 +122,18 @@ class Workbench(App[None], inherit_bindings=False):
     def action_switch_theme(self) -> None:
         self.theme = LIGHT if self.current_theme.dark else DARK
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "open_course" or self.view is self.bench
+
+    def action_open_course(self) -> None:
+        def leave() -> None:
+            self.wants_course = True
+            self.exit()
+
+        self.bench.files.once_saved(leave)
+
     async def action_quit(self) -> None:
-        if self.bench.editor.asking:  # A second ctrl+q means it.
+        if any(editor.asking for editor in self.bench.files.editors):  # A second ctrl+q means it.
             self.exit()
         else:
-            self.bench.editor.once_saved(self.exit)
+            self.bench.files.once_saved(self.exit)

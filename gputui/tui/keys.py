@@ -12,7 +12,7 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-SPELLINGS = {"backslash": "\\", "right_square_bracket": "]"}
+SPELLINGS = {"comma": ",", "full_stop": ".", "backslash": "\\", "right_square_bracket": "]"}
 
 
 class Action(NamedTuple):
@@ -42,15 +42,23 @@ LAYOUT_ACTIONS = (
     Action("switch_focus", ("f6", "ctrl+j"), "Switch focus", "Move between the editor and the panes", "Focus"),
     Action("next_pane", ("f8", "ctrl+right_square_bracket"), "Next pane", "Show the next tab", "Pane"),
     Action("full_screen", ("ctrl+e", "f11"), "Full screen", "Enlarge what is in focus, or shrink it again", "Full"),
+    Action("move_split(1)", ("alt+full_stop",), "Wider editor", "Move the line between the editor and the panes"),
+    Action("move_split(-1)", ("alt+comma",), "Wider panes", "Move that line the other way"),
 )
 SETUP_ACTIONS = (
     Action("choose_device", ("alt+d",), "Choose device", "Run on another GPU"),
-    Action("edit_arguments", ("alt+a",), "Program arguments", "Set what the program gets on its command line"),
+    Action("edit_arguments", ("alt+a",), "Arguments and input", "Set the program's command line, and a file to read"),
+    Action("edit_build", ("alt+u",), "Build options", "Set the compiler's flags and further files, or make's target"),
 )
-BENCH_ACTIONS = (*RUN_ACTIONS, *LAYOUT_ACTIONS, *SETUP_ACTIONS)
+FILE_ACTIONS = (
+    Action("next_file", ("ctrl+w",), "Next file", "Go to the tab of the program's next file", "File"),
+    Action("history", ("alt+y",), "History", "Compare the text of an earlier run, or bring it back"),
+)
+BENCH_ACTIONS = (*RUN_ACTIONS, *LAYOUT_ACTIONS, *SETUP_ACTIONS, *FILE_ACTIONS)
 APP_ACTIONS = (
     Action("help", ("f1", "ctrl+l"), "Help", "Explain what is in focus, and list the keys", "Help"),
     Action("switch_theme", ("alt+t",), "Light or dark", "Switch between the two themes"),
+    Action("open_course", ("alt+c",), "Open the course", "Leave the workbench for the lessons"),
     Action("quit", ("ctrl+q", "ctrl+d"), "Quit", "Leave, after asking about unsaved changes", "Quit"),
 )
 
@@ -73,7 +81,7 @@ class Tab(Enum):
 
 FOOTER_ORDER = ("help", "quit", *(action.name for action in BENCH_ACTIONS))
 """What else has a place in the footer follows these."""
-LAST_TO_FIT = ("check", "step", "full_screen")
+LAST_TO_FIT = ("check", "step", "full_screen", "next_file")
 """In a narrow footer these give way to the keys of whatever has the focus."""
 
 
@@ -118,5 +126,5 @@ KEYS_HELP = f"""\
 
 {keys_table((*BENCH_ACTIONS, *APP_ACTIONS))}
 | `alt+letter` | Show a pane | The letter underlined in its tab. |
-| `ctrl+p` | Commands | Search them all. |
+| `ctrl+p` | Commands | Search them all. Use this where alt keys do not arrive, as on a Mac. |
 """

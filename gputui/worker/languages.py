@@ -16,6 +16,8 @@ class Language(NamedTuple):
     """Finds a launch, or a kernel being handed on. `{kernel}` stands for any kernel's name."""
     comment_pattern: str
     launch_example: str
+    input_pattern: str
+    """Finds a read of the standard input."""
 
 
 PYTHON = Language(
@@ -25,6 +27,7 @@ PYTHON = Language(
     launch_pattern=r"\b(?:{kernel})\s*(?:\[|\.forall|\.configure|\.specialize|[,)\]}}:])|[=(,]\s*(?:{kernel})\b(?!\s*\()",
     comment_pattern=r"#.*",
     launch_example="{kernel}[blocks, threads](arguments)",
+    input_pattern=r"(?<![\w.])input\(|\bstdin\b|\bfileinput\b",
 )
 CUDA_C = Language(
     front_end="gputui.languages.cuda_c.program",
@@ -33,15 +36,20 @@ CUDA_C = Language(
     launch_pattern=r"<<<|cudaLaunch",
     comment_pattern=r"//.*|/\*(?s:.*?)\*/",
     launch_example="{kernel}<<<blocks, threads>>>(arguments);",
+    input_pattern=r"\b(?:scanf|scanf_s|getchar|gets)\s*\(|\b(?:cin|stdin|STDIN_FILENO)\b",
 )
 LANGUAGES = {
     **dict.fromkeys((".py", ".pyw", ""), PYTHON),
     **dict.fromkeys((".cu", ".c", ".cpp", ".cc", ".cxx"), CUDA_C),
 }
 
+HEADERS = (".h", ".hpp", ".cuh")
+BUILD_FILES = {"cmakelists.txt": "cmake", "makefile": "make", "gnumakefile": "make"}
+"""With the name of each one's tool, which is also that of its lexer."""
+
 OTHER_FILES = {
     ".ipynb": ("a notebook", "Export it as a script first: jupyter nbconvert --to script NOTEBOOK"),
-    **dict.fromkeys((".h", ".hpp", ".cuh"), ("a header", "Give the .cu file that includes it.")),
+    **dict.fromkeys(HEADERS, ("a header", "Give the .cu file that includes it.")),
 }
 UNKNOWN_FILE = (
     "not a kind of file that gputui runs",
@@ -51,6 +59,11 @@ UNKNOWN_FILE = (
 
 def language_named(path: str) -> Language | None:
     return CUDA_C if is_executable(path) else LANGUAGES.get(suffix_of(path))
+
+
+def lexer_for(path: str) -> str:
+    """Any other file that a program includes is taken for C."""
+    return BUILD_FILES.get(os.path.basename(path).lower()) or (language_named(path) or CUDA_C).lexer
 
 
 def suffix_of(path: str) -> str:

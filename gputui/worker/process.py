@@ -28,10 +28,11 @@ else:
 class Worker:
     """A child process that loads a front end, then waits for its one job.
 
-    It shares this process's terminal and streams, unless `captured`: then it reads nothing, and writes to `output`.
+    It shares this process's terminal and streams, unless `captured`: then it writes to `output`, and reads nothing
+    unless it is `fed` through `process.stdin`.
     """
 
-    def __init__(self, language: Language, captured: bool = False, on_gpu: bool = False) -> None:
+    def __init__(self, language: Language, captured: bool = False, on_gpu: bool = False, fed: bool = False) -> None:
         child_requests, requests = os.pipe()
         self.events, child_events = os.pipe()
         self.tracebacks, child_tracebacks = os.pipe()
@@ -43,21 +44,15 @@ class Worker:
             self.output, child_output = os.pipe()
             child_ends = [*child_ends, child_output]
             environment = os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8:replace"}
-            options |= DETACHED | {"stdin": subprocess.DEVNULL, "stdout": child_output, "stderr": child_output}
-            options |= {"env": environment}
+            options |= DETACHED | {"stdout": child_output, "stderr": child_output, "env": environment}
+            options |= {"stdin": subprocess.PIPE if fed else subprocess.DEVNULL}
         self.requests = open(requests, "wb")  # noqa: SIM115 (closed by `close`)
         front_end = "gpu" if on_gpu else language.front_end
         with _interrupts_held():
             self.process = subprocess.Popen([*PYTHON, "-m", "gputui.worker", front_end, *map(str, numbers)], **options)
         for descriptor in child_ends:
             os.close(descriptor)
-        self._guard = subprocess.Popen(
-            [*PYTHON, "-m", "gputui.worker.guard", str(self.process.pid)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            **DETACHED,
-        )
+        self._guard = guard_of(self.process.pid)
 
     def __enter__(self) -> Self:
         return self
@@ -88,8 +83,15 @@ class Worker:
         self.process.wait()
         self._guard.kill()
         self._guard.communicate()
-        with suppress(OSError):
-            self.requests.close()
+        for pipe in filter(None, (self.requests, self.process.stdin)):
+            with suppress(OSError):
+                pipe.close()
+
+
+def guard_of(pid: int) -> "subprocess.Popen[bytes]":
+    """It ends that process and its descendants if this one dies."""
+    command, silent = [*PYTHON, "-m", "gputui.worker.guard", str(pid)], subprocess.DEVNULL
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=silent, stderr=silent, **DETACHED)
 
 
 @contextmanager

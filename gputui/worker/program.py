@@ -2,13 +2,18 @@
 
 import os
 import re
+from contextlib import suppress
+from itertools import chain
 
 from gputui.builds.footer import is_executable
+from gputui.builds.gathering import Gathered
+from gputui.builds.options import BuildOptions
+from gputui.builds.stored import read_executable
 from gputui.files.source import Source, read_source
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 from gputui.profile.profile import Profile
-from gputui.worker.languages import OTHER_FILES, UNKNOWN_FILE, Language, language_named, suffix_of
+from gputui.worker.languages import CUDA_C, OTHER_FILES, UNKNOWN_FILE, Language, language_named, suffix_of
 
 
 def open_program(path: str) -> Source:
@@ -26,6 +31,22 @@ def language_of(path: str) -> Language:
     if language := language_named(path):
         return language
     raise _not_a_program(path, *OTHER_FILES.get(suffix_of(path), UNKNOWN_FILE))
+
+
+def texts_of(source: Source, options: BuildOptions) -> dict[str, str]:
+    """A program's files that can be read, headers included, by absolute path."""
+    texts = {os.path.abspath(source.path): source.text}
+    with suppress(Refusal):
+        if is_executable(source.path):
+            return texts_in(source.path)
+        if language_of(source.path) is CUDA_C:
+            for each in chain([source], map(read_source, options.further_files)):
+                texts = Gathered(each, options).unit.files | texts
+    return texts
+
+
+def texts_in(executable: str) -> dict[str, str]:
+    return {path: text for unit in read_executable(executable) for path, text in unit.files.items()}
 
 
 def never_launched(source: Source, profile: Profile) -> Problem | None:

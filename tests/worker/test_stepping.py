@@ -7,6 +7,7 @@ import pytest
 
 from gputui.device.catalog import load_device
 from gputui.files.source import Source
+from gputui.problem import Place
 from gputui.profile.stepping import Resume, Seek, Steps
 from gputui.worker.messages import Finished, Job, Output, Settings
 from gputui.worker.process import Worker
@@ -51,10 +52,14 @@ PROGRAMS = {
 }
 
 
+def line(path, number):
+    return frozenset({Place(str(path), number)})
+
+
 def converse(path, answers):
     """Answers each pause in turn; None stops the run. Returns the pauses, the output and the ending."""
     source = Source(str(path), textwrap.dedent(PROGRAMS[path.name]))
-    job = Job(source, Settings(device=load_device(), stepping=Resume(frozenset({7}))))
+    job = Job(source, Settings(device=load_device(), stepping=Resume(line(path, 7))))
     run, events, answers = Run(Worker(language_of(source.path), captured=True), job), [], iter(answers)
     for event in run:
         events.append(event)
@@ -67,8 +72,9 @@ def converse(path, answers):
 
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_a_warp_is_followed_and_the_replays_leave_no_trace(tmp_path, name):
-    answers = Seek(block_number=1, warp=1, lines=frozenset({9})), Resume(None), Resume(frozenset({99}))
-    (first, other, second), printed, finished = converse(tmp_path / name, answers)
+    path = tmp_path / name
+    answers = Seek(block_number=1, warp=1, lines=line(path, 9)), Resume(None), Resume(line(path, 99))
+    (first, other, second), printed, finished = converse(path, answers)
 
     assert [step.place.line for step in first.steps if step.place.line > 3][:7] == [4, 5, 6, 7, 8, 9, 10]
     in_the_branch, after_it = first.steps[first.at], first.steps[first.at + 1]
@@ -81,6 +87,12 @@ def test_a_warp_is_followed_and_the_replays_leave_no_trace(tmp_path, name):
     assert [warp.state for warp in at_the_barrier.warps] == ["waiting", "ready"]
     tile = at_the_barrier.shared["tile"]
     assert struct.unpack_from(f"2{tile.code}", tile.data) == (64, -65)
+
+    assert tile.written == bytes([1]) * 256
+    assert after_it.shared["tile"].written == bytes(256)
+    read, written = first.steps[first.at + 3].accesses
+    assert (read.verb, read.array, read.elements) == ("load", "tile", tuple(range(63, 31, -1)))
+    assert (written.verb, written.array, written.length, written.values[5]) == ("store", "a", 128, 5)
 
     assert (second.launch, finished.status) == (2, 0)
     assert "result -5" in printed

@@ -4,7 +4,7 @@ import os
 from argparse import Namespace
 from collections.abc import Sequence
 
-from gputui.cli.commands import COMMANDS, commands_under
+from gputui.cli.commands import COMMANDS, commands_under, read_command
 from gputui.cli.options import add_machine_options
 from gputui.cli.parser import Parser
 
@@ -12,6 +12,7 @@ EXAMPLES = {
     "gputui": "Open a sample, ready to run with F5",
     "gputui learn": "Take the course",
     "gputui --device t4 add.cu -- 1000": "Edit a program; 1000 goes to it at each run",
+    "gputui lab3/": "Edit a Make or CMake project, which F5 builds",
     "gputui prof add.cu": "Profile it with no screen",
 }
 
@@ -19,7 +20,9 @@ EXAMPLES = {
 def parse(parser: Parser, words: Sequence[str]) -> Namespace:
     parser.description = _overview()
     add_machine_options(parser)
-    parser.add_argument("file", nargs="?", metavar="FILE", help="the program to open (default: a sample)")
+    parser.add_argument(
+        "file", nargs="?", metavar="FILE", help="a program, or a Make or CMake folder (default: a sample)"
+    )
     end = words.index("--") if "--" in words else len(words)
     options, unknown = parser.read_known(words[:end])
     options.arguments = tuple(words[end + 1 :])
@@ -40,16 +43,26 @@ def execute(options: Namespace) -> int:
     from gputui.cli.terminal import prepare_screen
     from gputui.tui.editor.samples import open_sample
     from gputui.worker.program import open_program
+    from gputui.worker.project import enter_project
 
-    source = open_sample() if options.file is None else open_program(options.file)
+    project, start = None, os.getcwd()
+    if options.file and os.path.isdir(options.file):
+        options.device = os.path.abspath(options.device) if os.path.isfile(options.device) else options.device
+        project, source = enter_project(options.file)
+    else:
+        source = open_sample() if options.file is None else open_program(options.file)
     settings = settings_for(source.path, options)
     prepare_screen("The workbench", "gputui prof FILE for plain output. gputui --help has more")
     from gputui.tui.app import Workbench
 
-    app = Workbench(source, settings, options.arguments)
+    app = Workbench(source, settings, options.arguments, project)
     app.run()
     if app.failure:
         raise app.failure
+    if app.wants_course:
+        os.chdir(start)
+        learn, its_options = read_command(["learn"])
+        return learn(its_options)
     return app.return_code or 0
 
 

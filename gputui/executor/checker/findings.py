@@ -17,7 +17,7 @@ from gputui.executor.overruns import BadIndex, cause
 from gputui.ir.code import Instruction, Location
 from gputui.ir.operations import Op
 from gputui.kinds import Kind
-from gputui.problem import Place, Problem, Severity
+from gputui.problem import Moment, Place, Problem, Severity
 
 FaultKind, Mode, Circumstance = abi.FaultKind, abi.Mode, abi.Circumstance
 EARLY_READS = {Kind.RACE_SHARED: Kind.UNINITIALIZED_SHARED, Kind.RACE_GLOBAL: Kind.UNINITIALIZED_GLOBAL}
@@ -42,6 +42,7 @@ class Group:
     places: set[Place]
     advice: dict[str, None]
     count: int
+    moment: Moment | None
 
     def takes(self, message: Message, places: set[Place]) -> bool:
         """Races that share a line are usually one missing barrier."""
@@ -53,7 +54,13 @@ class Group:
     def problem(self) -> Problem:
         advice = " ".join(list(self.advice)[: MOST_REMEDIES if self.message.kind in EARLY_READS else 1])
         return Problem(
-            self.message.kind, self.text, advice, tuple(sorted(self.places)), self.message.severity, self.count
+            self.message.kind,
+            self.text,
+            advice,
+            tuple(sorted(self.places)),
+            self.message.severity,
+            self.count,
+            self.moment,
         )
 
 
@@ -96,7 +103,8 @@ def problems(
             continue
         if not (group := next((each for each in groups if each.takes(message, places)), None)):
             text = f"In {context.kernel.name}, {context.who(finding.fault)} {message.description}."
-            groups.append(group := Group(message, text, set(), {}, 0))
+            moment = context.moment(finding.fault, sites[finding.fault.site].instruction)
+            groups.append(group := Group(message, text, set(), {}, 0, moment))
         group.places |= places
         group.advice |= dict.fromkeys(message.advice)
         group.count += finding.count

@@ -16,7 +16,7 @@ from gputui.executor.codegen.frame import FrameLayout
 from gputui.executor.traits import index_arithmetic
 from gputui.ir.code import Block, Function, Instruction, Location, Program, Symbol
 from gputui.ir.flow import Loop, split_before
-from gputui.ir.operations import CLOCKS, Op
+from gputui.ir.operations import ACCESSES, CLOCKS, Op
 
 ENTRY = "function0"
 WIDENERS = arithmetic.WIDENERS | accesses.WIDENERS | intrinsics.WIDENERS
@@ -162,6 +162,8 @@ class Sweep:
         self._line = None
         for instruction in body:
             self._mark_line(instruction)
+            if e.unit.stepping and instruction.op in ACCESSES:
+                e.native("step", WARP, e.site(instruction), e.mask, e.spill(0, e.value(instruction.operands[0])))
             values = readings if instruction.op in CLOCKS else self._widen(instruction)
             for register, value in zip(instruction.results, values, strict=True):
                 e.define(register, value)

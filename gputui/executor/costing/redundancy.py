@@ -48,7 +48,9 @@ def _repeated(kernel: Kernel) -> Iterator[Instruction]:
 
     for loop in traits.loops_in(schedule(function)):
         blocks = list(flatten(loop.body))
-        inside = {result: each for block in blocks for each in block.instructions for result in each.results}
+        inside: Definitions = {
+            result: each for block in blocks for each in block.instructions for result in each.results
+        }
         for access in accesses(blocks):
             if not any(
                 each.op in CHANGES_BY_TURN or each.has_effect for each in traits.inputs_of(access.operands[:1], inside)

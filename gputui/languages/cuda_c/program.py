@@ -2,7 +2,10 @@
 
 import atexit
 import os
+import stat
+import sys
 import threading
+import time
 from pathlib import Path
 
 from gputui.kinds import Kind
@@ -57,6 +60,15 @@ def _start(session: Session, server: dispatch.Server, argv: list[str]) -> None:
     usual = threading.stack_size(STACK_BYTES)
     threading.Thread(target=native.run, args=(argv, server.ask), daemon=True).start()
     threading.stack_size(usual)
+    if os.environ.get("PYTHONUNBUFFERED") and sys.stdin and stat.S_ISFIFO(os.fstat(sys.stdin.fileno()).st_mode):
+        threading.Thread(target=_keep_flushing, args=(native,), daemon=True).start()
+
+
+def _keep_flushing(native: Native) -> None:
+    """C shows a prompt before it reads from a terminal, but not before it reads from the workbench's pipe."""
+    while True:
+        time.sleep(FLUSH_SECONDS)
+        native.flush()
 
 
 def _run(session: Session, argv: list[str]) -> int:

@@ -1,22 +1,29 @@
-"""What a run is set up with: the device, and the program's arguments."""
+"""What a run is set up with: the device, the program's arguments and input, and the build's options."""
 
 import os
 import shlex
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import Input, Label, OptionList
 
+from gputui.builds.flags import NVCC, Request, read_flags
+from gputui.builds.options import BuildOptions
 from gputui.device.catalog import built_in_devices
 from gputui.device.features import generation_of
 from gputui.device.spec import Device
 from gputui.files.text import one_line
+from gputui.kinds import Kind
+from gputui.problem import Problem, Refusal
 from gputui.tui.bench.toolbar import REAL_GPU
-from gputui.tui.dialogs import Dialog, titled
+from gputui.tui.dialogs import Answer, Dialog, titled
+from gputui.tui.notices import explain
 
 DEVICE_ROW = "{:2}{:<29.28}{:<10}{:>4}{:>8}  {}"
+EXAMPLE_OPTIONS = {"nvcc": "-DTILE=32 -I include other.cu", "make": "a_target TILE=32", "cmake": "-DTILE=32"}
 RealGpu = Literal["real", "real, timed alone"]
 REAL_TIMES: dict[RealGpu, str] = {"real": "measured", "real, timed alone": "each call alone"}
 
@@ -59,22 +66,77 @@ class DevicePicker(Dialog[Device | RealGpu]):
         )
 
 
-class ArgumentsDialog(Dialog[tuple[str, ...]]):
-    def __init__(self, arguments: tuple[str, ...]) -> None:
-        super().__init__()
-        self._arguments = arguments
+class Invocation(NamedTuple):
+    arguments: tuple[str, ...] = ()
+    input_file: str = ""
 
-    def compose(self) -> ComposeResult:
-        with titled(Vertical(), "Program arguments", "enter runs with them · esc closes"):
-            yield Input(shlex.join(self._arguments), placeholder='1024 "two words"')
-            yield Label("Quotes group words, as in a shell. Nothing is expanded.", markup=False)
 
-    def on_input_submitted(self, submitted: Input.Submitted) -> None:
-        words = shlex.shlex(submitted.value, posix=True)
+class WordsDialog(Dialog[Answer]):
+    """Its first field holds words, as a shell would split them."""
+
+    def answer_from(self, words: tuple[str, ...]) -> Answer:
+        raise NotImplementedError
+
+    def on_input_submitted(self) -> None:
+        words = shlex.shlex(self.query(Input).first().value, posix=True)
         words.whitespace_split, words.commenters = True, ""
         if os.name == "nt":
             words.escape = ""  # A backslash is part of a path there.
         try:
-            self.answer(tuple(words))
+            self.answer(self.answer_from(tuple(words)))
         except ValueError as error:
-            self.query_one(Label).update(f"{error}. Close the quote, or remove it or the last backslash.")
+            self.query(Label).last().update(f"{error}. Close the quote, or remove it or the last backslash.")
+        except Refusal as refusal:
+            self.query(Label).last().update(explain(refusal.problem))
+
+
+class ArgumentsDialog(WordsDialog[Invocation]):
+    def __init__(self, current: Invocation) -> None:
+        super().__init__()
+        self._current = current
+
+    def compose(self) -> ComposeResult:
+        with titled(Vertical(), "Program arguments and input", "enter runs with them · tab moves · esc closes"):
+            yield Input(shlex.join(self._current.arguments), placeholder='1024 "two words"')
+            yield Input(self._current.input_file, placeholder="A file for it to read in place of the keyboard")
+            yield Label("Quotes group words, as in a shell. Nothing is expanded.", markup=False)
+
+    def answer_from(self, words: tuple[str, ...]) -> Invocation:
+        if path := os.path.expanduser(self.query(Input).last().value.strip()):
+            check_input(path)
+        return Invocation(words, path)
+
+
+def check_input(path: str) -> None:
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        raise Refusal(
+            Problem(Kind.MISSING_FILE, f"The input, {path}, is not a file that can be read.", "Name another.")
+        )
+
+
+class BuildDialog(WordsDialog[tuple[str, ...]]):
+    def __init__(self, words: tuple[str, ...], tool: str) -> None:
+        super().__init__()
+        self._words, self._tool = words, tool
+
+    def compose(self) -> ComposeResult:
+        with titled(Vertical(), f"Options for {self._tool}", "enter runs with them · esc closes"):
+            yield Input(shlex.join(self._words), placeholder=EXAMPLE_OPTIONS[self._tool])
+            yield Label("Quotes group words, as in a shell. Nothing is expanded.", markup=False)
+
+    def answer_from(self, words: tuple[str, ...]) -> tuple[str, ...]:
+        if self._tool == "nvcc":
+            with_words(BuildOptions(), words)
+        return words
+
+
+def words_of(options: BuildOptions) -> tuple[str, ...]:
+    """Those that the command line can set."""
+    flags = (*(f"-D{each}" for each in options.defines), *(f"-I{each}" for each in options.include_folders))
+    return (*flags, *options.further_files)
+
+
+def with_words(first: BuildOptions, words: tuple[str, ...]) -> BuildOptions:
+    """The words take the place of `words_of(first)`."""
+    request = read_flags(words, NVCC, Request(options=replace(first, defines=(), include_folders=())))
+    return replace(request.options, further_files=tuple(path for path, _ in request.inputs))

@@ -8,9 +8,10 @@ from textual import on
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
-from textual.events import DescendantFocus, Resize
+from textual.events import DescendantFocus, MouseDown, MouseMove, Resize
 from textual.widget import Widget
 
+from gputui.tui.bench.files import Files
 from gputui.tui.bench.tabs import PaneTabs
 from gputui.tui.bench.toolbar import Toolbar
 from gputui.tui.editor import EditorPane
@@ -24,6 +25,9 @@ SIDEBAR_BESIDE = 135
 """With fewer columns, the sidebar and the program take turns."""
 OUTPUT_BELOW = 40
 """With fewer rows beside a sidebar, the output is one more tab."""
+EDITOR_KEYS = {"ctrl+s": "save", "ctrl+o": "open", "ctrl+n": "samples", "ctrl+g": "go_to_line", "ctrl+f": "find"}
+"""These also work while a pane has the focus."""
+NARROWEST_HALF, SPLIT_STEP = 40, 8
 
 
 class Sidebar(NamedTuple):
@@ -37,13 +41,20 @@ class SplitView(Vertical):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         *bindings(LAYOUT_ACTIONS),
-        Binding("ctrl+s", "save", show=False),
+        *(Binding(key, f"edit({action!r})", show=False) for key, action in EDITOR_KEYS.items()),
         *(Binding(f"alt+{tab.letter}", f"reveal({tab.name!r})", show=False, priority=True) for tab in Tab),
     ]
 
-    def __init__(self, editor: EditorPane, sidebar: Sidebar | None) -> None:
+    def __init__(self, files: Files, sidebar: Sidebar | None) -> None:
         super().__init__()
-        self.toolbar, self.editor, self.panes, self._sidebar = Toolbar(), editor, PaneTabs(), sidebar
+        self.toolbar, self.panes, self._files, self._sidebar = Toolbar(), PaneTabs(), files, sidebar
+        self._panes_width: int | None = None
+        """What the user chose, for when the halves stand side by side."""
+
+    @property
+    def editor(self) -> EditorPane:
+        """The one in view."""
+        return self._files.current
 
     def compose(self) -> ComposeResult:
         yield self.toolbar
@@ -62,6 +73,7 @@ class SplitView(Vertical):
         self.set_class(stacked := width - (SIDEBAR_WIDTH if beside else 0) < SIDE_BY_SIDE, "stacked")
         self.set_class(tall := beside and stacked and not narrow and height >= OUTPUT_BELOW, "tall")
         self.call_after_refresh(self.panes.set_compact, stacked and not tall)
+        self.call_after_refresh(self._size_panes)
 
     def on_descendant_focus(self, focus: DescendantFocus) -> None:
         """Kept in classes, because `:focus-within` lapses whenever the terminal's window loses the focus."""
@@ -86,8 +98,39 @@ class SplitView(Vertical):
         )
         return (tab.label, pane.HELP) if pane and self.has_class("in-panes") else None
 
-    def action_save(self) -> None:
-        self.editor.save()
+    async def action_edit(self, action: str) -> None:
+        if action in ("go_to_line", "find"):
+            self.leave_full_screen()
+        await self.editor.run_action(action)
+
+    def action_move_split(self, steps: int) -> None:
+        self._move_split_to(self.panes.region.x + steps * SPLIT_STEP)
+
+    def on_mouse_down(self, press: MouseDown) -> None:
+        if press.screen_x - self.panes.region.x in (-1, 0) and self._is_side_by_side:
+            self.capture_mouse()
+
+    def on_mouse_move(self, move: MouseMove) -> None:
+        if self.app.mouse_captured is self:
+            self._move_split_to(move.screen_x)
+
+    def on_mouse_up(self) -> None:
+        if self.app.mouse_captured is self:
+            self.release_mouse()
+
+    @property
+    def _is_side_by_side(self) -> bool:
+        return not (self.has_class("stacked") or self.has_class("full"))
+
+    def _move_split_to(self, column: int) -> None:
+        if self._is_side_by_side:
+            self._panes_width = max(NARROWEST_HALF, self.region.right - column)
+            self._size_panes()
+
+    def _size_panes(self) -> None:
+        chosen = self._panes_width if self._is_side_by_side else None
+        width = chosen and min(chosen, self.query_one("#halves").size.width - NARROWEST_HALF)
+        self.panes.styles.width = self.panes.styles.min_width = width
 
     async def action_reveal(self, name: str) -> None:
         await self.panes.reveal(Tab[name], focus=True)
@@ -107,8 +150,13 @@ class SplitView(Vertical):
 
     def action_full_screen(self) -> None:
         self.toggle_class("full")
+        self._size_panes()
+
+    def leave_full_screen(self) -> None:
+        self.remove_class("full")
+        self._size_panes()
 
     @on(PaneTabs.Left)
     def _back_to_editor(self) -> None:
-        self.remove_class("full")
+        self.leave_full_screen()
         self.editor.focus()

@@ -23,5 +23,5 @@ def ending(finished: Finished, settings: Settings, problems: Sequence[Problem]) 
     if finished.status:
         return f"Failed (status {finished.status})"
     if settings.stepping is not None:
-        return "Stepped; alt+r profiles"
+        return "Stepped; run past breakpoints to profile"
     return f"Checked: {tally(problems)}" if settings.check else "Finished"

@@ -34,6 +34,9 @@ class PaneTabs(Vertical):
     class Left(Message):
         """The user wants the editor back."""
 
+    class Turned(Message):
+        """Another pane may be in view."""
+
     def __init__(self) -> None:
         super().__init__()
         self.frame, self.output, self.problems = PaneFrame(), OutputPane(), ProblemsPane()
@@ -77,6 +80,7 @@ class PaneTabs(Vertical):
                 self.set_class(tab is Tab.OUTPUT, "output-in-view")
                 self._draw()
                 self.draw_tabs()
+                self.post_message(self.Turned())
             if focus:
                 self.focus_on(tab)
 

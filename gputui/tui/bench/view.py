@@ -10,31 +10,39 @@ from textual import on
 from textual.app import SystemCommand
 from textual.binding import BindingType
 from textual.containers import Vertical
+from textual.events import MouseDown
 from textual.message import Message
 
-from gputui.device.spec import Device
 from gputui.files.source import Source
 from gputui.files.text import one_line
-from gputui.problem import Problem
+from gputui.problem import Place, Problem, Refusal
 from gputui.profile.profile import Profile
-from gputui.profile.stepping import Resume, Steps
-from gputui.reports.diagnostic import location
-from gputui.tui.bench.dialogs import ArgumentsDialog, DevicePicker, RealGpu
+from gputui.profile.stepping import Resume, Steps, resume_at
+from gputui.tui.bench.files import Files
 from gputui.tui.bench.results import OF_THE_LATEST_RUN, RunResults
 from gputui.tui.bench.runner import Runner
+from gputui.tui.bench.setup import Setup
 from gputui.tui.bench.split import Sidebar, SplitView
 from gputui.tui.bench.status import ending, progress_status
+from gputui.tui.bench.tabs import PaneTabs
 from gputui.tui.bench.toolbar import Control
 from gputui.tui.editor import EditorPane
-from gputui.tui.keys import RUN_ACTIONS, SETUP_ACTIONS, Tab, bindings, commands
-from gputui.tui.panes.pane import JumpTo, Report
+from gputui.tui.keys import FILE_ACTIONS, RUN_ACTIONS, SETUP_ACTIONS, Tab, bindings, commands
+from gputui.tui.notices import complain
+from gputui.tui.panes.pane import JumpTo, PastRun, Report
+from gputui.tui.panes.problems import ProblemsPane
+from gputui.worker.feeding import reads_input
+from gputui.worker.languages import CUDA_C
 from gputui.worker.messages import Event, Finished, Job, Output, Progress, Settings
+from gputui.worker.program import language_of, texts_of
+from gputui.worker.project import Project, executables, sources
 
 if TYPE_CHECKING:
     from gputui.course.checking.verdict import Verdict
     from gputui.tui.panes.stepper.pane import StepperPane
     from gputui.tui.panes.timers.pane import TimersPane
 
+ACTIONS = (*RUN_ACTIONS, *SETUP_ACTIONS, *FILE_ACTIONS)
 State = Literal["idle", "running", "paused"]
 F5: dict[State, str] = {"idle": "run", "running": "stop", "paused": "continue"}
 ONLY_WHILE: dict[str, tuple[State, ...]] = {
@@ -53,7 +61,8 @@ class Mode(NamedTuple):
     sidebar: Sidebar | None = None
     greeting: str = ""
     """The status until a program has run."""
-    offers_real_gpu: bool = True
+    is_the_users_own: bool = True
+    """If not, neither the real GPU nor other build options are offered."""
     opens_at_costliest_line: bool = False
     """The panes look there until the cursor moves."""
     runs_on_reload: bool = True
@@ -61,26 +70,28 @@ class Mode(NamedTuple):
 
 
 class WorkbenchView(Vertical):
-    BINDINGS: ClassVar[list[BindingType]] = bindings((*RUN_ACTIONS, *SETUP_ACTIONS))
+    BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
 
     class RunEnded(Message):
         """Its results are in the panes."""
 
-    def __init__(self, source: Source, settings: Settings, arguments: tuple[str, ...], mode: Mode) -> None:
+    def __init__(
+        self, source: Source, settings: Settings, arguments: tuple[str, ...], mode: Mode, project: Project | None = None
+    ) -> None:
         self.editor = EditorPane(source)
-        self.split = SplitView(self.editor, mode.sidebar)
+        """That of the program's main file."""
+        self.files = Files(self.editor)
+        self.split = SplitView(self.files, mode.sidebar)
         super().__init__(self.split)
         self.panes, self._toolbar, self._mode = self.split.panes, self.split.toolbar, mode
-        self.settings, self.arguments = settings, arguments
-        self.on_gpu: RealGpu | None = None
-        """The user chose the real GPU. Checking and stepping still use `settings.device`."""
+        self.setup = Setup(settings, arguments, project, self.rerun)
         self.state: State = "idle"
         self.home = Tab.PROFILE
         """The pane to come back to after a run."""
-        self.results = RunResults(self.editor, self.panes)
+        self.results = RunResults(self.files, self.panes)
         self.runner = Runner(self.app, self._hear)
-        self._first_device = settings.device
         self._last_whole: Profile | None = None
+        self._history: tuple[PastRun, ...] = ()
         self._stepper: StepperPane | None = None
         self._afterwards: Literal["show", "forget", "rerun"] = "show"
         """What becomes of the run in progress when it ends."""
@@ -92,12 +103,20 @@ class WorkbenchView(Vertical):
         self.runner.kill()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "next_file":
+            return len(self.files.paths) > 1
+        if action == "edit_build":
+            return self._mode.is_the_users_own and language_of(self.editor.path) is CUDA_C
         return action not in ONLY_WHILE or self.state in ONLY_WHILE[action]
 
     def commands(self, other_files: bool = True) -> Iterator[SystemCommand]:
-        yield from commands((*RUN_ACTIONS, *SETUP_ACTIONS), self)
+        yield from commands(ACTIONS, self)
         yield from self.split.commands()
-        yield from self.editor.commands(other_files)
+        yield from self.files.current.commands(other_files)
+        yield from self.files.commands(self._turn_to)
+        for path in executables() if self.setup.project else ():
+            name = one_line(path).replace("[", "(")  # The palette reads markup.
+            yield SystemCommand(f"Target {name}", "Run this one from now on", partial(self.setup.choose_target, path))
 
     def help(self) -> tuple[str, str]:
         return self.split.help() or ("Editor", self.editor.HELP)
@@ -109,16 +128,16 @@ class WorkbenchView(Vertical):
     # Starting and stopping
 
     def action_run(self) -> None:
-        if self.editor.breakpoints:
+        if self._breakpoints_now():
             self.action_step()
         else:
             self.action_profile()
 
     def action_profile(self) -> None:
-        self._start(self.settings, "Running…")
+        self._start(self.setup.settings, "Running…")
 
     def action_check(self) -> None:
-        self._start(replace(self.settings, check=True, debug_build=True), "Checking…")
+        self._start(replace(self.setup.settings, check=True, debug_build=True), "Checking…")
 
     def action_stop(self) -> None:
         self.runner.stop()
@@ -139,42 +158,33 @@ class WorkbenchView(Vertical):
             self.action_stop()
 
     def action_choose_device(self) -> None:
-        def chosen(device: Device | RealGpu | None) -> None:
-            if device:
-                self.on_gpu = device if isinstance(device, str) else None
-                if not isinstance(device, str):
-                    self.settings = replace(self.settings, device=device)
-                self.rerun()
-
-        current: Device | RealGpu = self.on_gpu or self.settings.device
-        self.app.push_screen(DevicePicker(current, self._first_device, self._mode.offers_real_gpu), chosen)
+        self.setup.choose_device(self.app, self._mode.is_the_users_own)
 
     def action_edit_arguments(self) -> None:
-        def given(arguments: tuple[str, ...] | None) -> None:
-            if arguments is not None:
-                self.arguments = arguments
-                self.rerun()
+        self.setup.edit_arguments(self.app)
 
-        self.app.push_screen(ArgumentsDialog(self.arguments), given)
+    def action_edit_build(self) -> None:
+        self.setup.edit_build(self.app)
 
     def on_timers_pane_sync_chosen(self, chosen: "TimersPane.SyncChosen") -> None:
-        self.settings = replace(self.settings, sync=chosen.sync)
+        self.setup.settings = replace(self.setup.settings, sync=chosen.sync)
         self.rerun()
 
     @on(EditorPane.Saved)
     def _confirm_save(self) -> None:
         """In the top line, since a notice would cover a small terminal's panes at every save."""
         if self.state == "idle":
-            self._enter("idle", f"Saved {one_line(os.path.basename(self.editor.source.path))}")
+            self._enter("idle", f"Saved {one_line(os.path.basename(self.files.current.path))}")
 
     @on(EditorPane.Opened)
-    def _forget_runs(self) -> None:
+    async def _forget_runs(self) -> None:
         if self.state != "idle":
             self._afterwards = "forget"
             self.runner.stop()
-        self._last_whole = None
+        self._last_whole, self._history, self.setup.project = None, (), None
+        await self.files.keep_only_unsaved()
         self.results.begin(self.editor.source)
-        self.panes.show(None)
+        self.results.forget()
         self._enter("idle" if self.state == "idle" else "running", self._mode.greeting)
         self.warm_up()
 
@@ -182,28 +192,96 @@ class WorkbenchView(Vertical):
         self._mode.before_run(partial(self._start_now, settings, status))
 
     def _start_now(self, settings: Settings, status: str) -> None:
-        on_gpu = bool(self.on_gpu) and not settings.check and settings.stepping is None
-        if self.on_gpu and not on_gpu:
+        setup = self.setup
+        from_disk = self.files.editors[0 if setup.project else 1 :]
+        if not all(editor.save() for editor in from_disk if editor.modified):
+            return
+        on_gpu = bool(setup.on_gpu) and not settings.check and settings.stepping is None
+        if setup.on_gpu and not on_gpu:
             self.notify(f"Checking and stepping run on the modelled {settings.device.name}.", markup=False)
         source, self._afterwards = self.editor.source, "show"
-        self.runner.start(
-            Job(source, settings, self.arguments, on_gpu=on_gpu, time_alone=self.on_gpu == "real, timed alone")
-        )
+        alone = setup.on_gpu == "real, timed alone"
+        job = Job(source, settings, setup.invocation.arguments, on_gpu=on_gpu, time_alone=alone)
         self.results.begin(source)
-        self._enter("running", status)
+        if setup.project:
+            self.runner.build(setup.project, job, partial(self._launch, "Running {}…"))
+            self._enter("running", f"Building with {setup.project.tool}…")
+        else:
+            self._launch(status, job)
+
+    def _launch(self, status: str, job: Job) -> None:
+        feed, texts = self.runner.start(job), texts_of(job.source, job.settings.build)
+        self.files.offer(texts)
+        self._enter("running", status.format(one_line(job.source.path)))
+        if not (path := self.setup.invocation.input_file) and reads_input(texts.values(), language_of(job.source.path)):
+            self.panes.output.offer_input(feed)
+            self.call_after_refresh(self.panes.reveal, Tab.OUTPUT, focus=True)
+            return
+        if path:
+            feed.copy(path)
+        feed.end()
 
     def _enter(self, state: State, status: str) -> None:
         if state != self.state:
             self.state = state
             self.refresh_bindings()
         self._toolbar.show(status, F5[state])
-        measured = self.on_gpu and (state == "idle" or self.runner.on_gpu)
-        self._toolbar.show_setup(None if measured else self.settings.device, self.arguments)
+        measured = self.setup.on_gpu and (state == "idle" or self.runner.on_gpu)
+        self._toolbar.show_setup(None if measured else self.setup.settings.device, self.setup.invocation.arguments)
 
     def warm_up(self) -> None:
         """For whoever holds the view to call after the first frame, which a loading worker would delay."""
         if not self.runner.running:  # It would take a core from the run, which warms one up when it ends.
-            self.runner.warm_up(self.editor.source.path)
+            self.runner.warm_up(self.editor.path)
+            project = self.setup.project
+            self.files.offer(
+                [*sources(), project.build_file] if project else texts_of(self.editor.source, self.setup.settings.build)
+            )
+            self.refresh_bindings()
+
+    # Files
+
+    async def _turn_to(self, path: str) -> EditorPane | None:
+        try:
+            editor = await self.results.turn_to(path)
+        except Refusal as refusal:
+            complain(self, refusal.problem)
+            return None
+        self._explain_problems()
+        return editor
+
+    async def action_next_file(self) -> None:
+        paths = self.files.paths
+        await self._turn_to(paths[(paths.index(os.path.abspath(self.files.current.path)) + 1) % len(paths)])
+
+    async def on_mouse_down(self, press: MouseDown) -> None:
+        if (number := press.style.meta.get("file")) is not None:
+            await self._turn_to(self.files.paths[number])
+
+    async def on_editor_pane_wanted(self, wanted: EditorPane.Wanted) -> None:
+        if editor := await self._turn_to(wanted.path):
+            editor.focus()
+
+    @on(PaneTabs.Turned)
+    def _explain_problems(self) -> None:
+        self.files.current.explain_problems(self.panes.current is not Tab.PROBLEMS)
+
+    def on_kernel_pane_history_wanted(self) -> None:
+        self.action_history()
+
+    def action_history(self) -> None:
+        from gputui.tui.bench.history import HistoryDialog  # The first frame does without the reports.
+
+        def bring_back(run: PastRun | None) -> None:
+            for editor in self.files.editors if run else ():
+                if run and (source := run.sources.get(os.path.abspath(editor.path))):
+                    editor.area.rewrite(source.text)
+
+        if self._history:
+            now = {os.path.abspath(editor.path): editor.source for editor in self.files.editors}
+            self.app.push_screen(HistoryDialog(self._history, now), bring_back)
+        else:
+            self.notify("No run has ended yet.")
 
     # Stepping
 
@@ -211,8 +289,15 @@ class WorkbenchView(Vertical):
         if self._stepper and self.state == "paused":
             self._stepper.action_step()
         else:
-            stepping = Resume(self.editor.breakpoints or None)
-            self._start(replace(self.settings, stepping=stepping), "Running to the first step…")
+            stepping = Resume(self._breakpoints_now() or None)
+            self._start(replace(self.setup.settings, stepping=stepping), "Running to the first step…")
+
+    def _breakpoints_now(self) -> frozenset[Place]:
+        return frozenset(Place(each.path, line).absolute() for each in self.files.editors for line in each.breakpoints)
+
+    def on_problems_pane_step_to(self, step_to: ProblemsPane.StepTo) -> None:
+        if self.state == "idle":
+            self._start(replace(self.setup.settings, stepping=resume_at(step_to.moment)), "Running to that moment…")
 
     def action_step_back(self) -> None:
         if self._stepper:
@@ -229,8 +314,11 @@ class WorkbenchView(Vertical):
             if isinstance(asks.request, Resume):
                 self._enter("running", "Running…")
 
-    def on_stepper_pane_at(self, at: "StepperPane.At") -> None:
-        self.results.show_step(at.place if self.state == "paused" else None)
+    async def on_stepper_pane_at(self, at: "StepperPane.At") -> None:
+        place = at.place if self.state == "paused" else None
+        if place and (self.files.editor_of(place.file) or os.path.isfile(place.file)):
+            await self._turn_to(place.file)
+        self.results.show_step(place)
 
     async def _pause(self, steps: Steps) -> None:
         if self.state != "paused":
@@ -261,6 +349,9 @@ class WorkbenchView(Vertical):
                 await self._pause(event)
 
     async def _finish(self, finished: Finished, job: Job) -> None:
+        if self.panes.output.is_typed_in:
+            self.files.current.focus()
+        self.panes.output.offer_input(None)
         if self._stepper:
             self._stepper.show_steps(None)
             self.results.show_step(None)
@@ -275,10 +366,10 @@ class WorkbenchView(Vertical):
         self._enter("idle", ending(finished, settings, problems))
         self.results.show_problems(problems, checked=settings.check and not finished.status)
         if profile and profiled and (has_activity or not finished.status):
-            self.results.show_report(Report(profile, job.source, self._last_whole), self._mode.opens_at_costliest_line)
-            if not finished.status:
-                self._last_whole = profile
-        if settings.check or any(problem.severity == "error" for problem in problems):
+            self._show_profile(profile, job.source, is_whole=not finished.status)
+        if self.setup.project and not profile:
+            await self.panes.reveal(Tab.OUTPUT)
+        elif settings.check or any(problem.severity == "error" for problem in problems):
             await self.panes.reveal(Tab.PROBLEMS, focus=settings.check and self.split.has_class("stacked"))
         elif not has_activity:
             await self.panes.reveal(Tab.OUTPUT)
@@ -286,6 +377,15 @@ class WorkbenchView(Vertical):
             await self.panes.reveal(self.home)
         self.call_after_refresh(self.warm_up)
         self.post_message(self.RunEnded())
+
+    def _show_profile(self, profile: Profile, source: Source, is_whole: bool) -> None:
+        from gputui.tui.bench.history import with_run
+
+        self.results.show_report(
+            Report(profile, source, self._last_whole, self._history), self._mode.opens_at_costliest_line
+        )
+        if is_whole:
+            self._last_whole, self._history = profile, with_run(self._history, profile, self.results.ran)
 
     async def show_verdict(self, verdict: "Verdict", source: Source, status: str) -> None:
         """For a run that a lesson's check made."""
@@ -300,12 +400,10 @@ class WorkbenchView(Vertical):
             await self.panes.reveal(Tab.PROBLEMS if failed else self.home)
 
     @on(JumpTo)
-    def _jump(self, jump: JumpTo) -> None:
-        if line := self.results.line_of(jump.place):
-            self.split.remove_class("full")
-            self.editor.go_to(line)
-        else:
-            self.notify(f"That is in another file: {location(jump.place)}", markup=False)
+    async def _jump(self, jump: JumpTo) -> None:
+        if editor := await self._turn_to(jump.place.file):
+            self.split.leave_full_screen()
+            editor.go_to(self.results.line_in(editor, jump.place.line))
 
     @on(EditorPane.CursorMoved)
     def _follow_cursor(self, moved: EditorPane.CursorMoved) -> None:

@@ -22,7 +22,7 @@ TROUBLESOME = "\x0b\x0c\x1b\x1c\x1d\x1e\x85\u2028\u2029"
 """`TextArea` would break lines at these or send them to the terminal, so private characters stand in for them."""
 HIDE = {character: chr(0x10FF00 + index) for index, character in enumerate(TROUBLESOME)}
 RESTORE = {stand_in: original for original, stand_in in HIDE.items()}
-COMMENT_SIGNS = {"python": "#", "cuda": "//"}
+COMMENT_SIGNS = {"python": "#", "cuda": "//", "make": "#", "cmake": "#"}
 UNDO_STEPS = 1_000
 GUTTER_ROLES = ("quiet", "current", "error", "warning", "note", "step", "cost")
 
@@ -167,8 +167,10 @@ class CodeArea(TextArea):
             self._break_line()
         elif event.character == "}" and self._comment_sign == "//":
             self._close_block()
-        elif not (active and ours and await self.app.run_action(active.binding.action, active.node)):
-            return
+        else:
+            has_acted = active and ours and await self.app.run_action(active.binding.action, active.node)
+            if not has_acted and event.key != "escape":  # At that, `TextArea` would give up the focus.
+                return
         event.prevent_default()
         event.stop()
 

@@ -16,7 +16,7 @@ from gputui.problem import Refusal
 from gputui.tui.dialogs import Dialog, titled
 from gputui.tui.editor.samples import purpose, samples
 from gputui.tui.notices import explain
-from gputui.worker.languages import LANGUAGES, suffix_of
+from gputui.worker.languages import HEADERS, LANGUAGES, suffix_of
 
 T = TypeVar("T")
 LISTED_FILES = 200
@@ -103,7 +103,9 @@ def _entries(folder: str, start: str) -> list[str]:
             found = [entry for entry in scan if entry.name.lower().startswith(start.lower())]
             found = [entry for entry in found if start or not entry.name.startswith((".", "__"))]
             folders = sorted(entry.name + os.sep for entry in found if entry.is_dir())
-            files = sorted(e.name for e in found if e.is_file() and (suffix_of(e.name) or None) in LANGUAGES)
+            files = sorted(
+                e.name for e in found if e.is_file() and (suffix_of(e.name) or None) in (*LANGUAGES, *HEADERS)
+            )
     except (OSError, ValueError):
         files, folders = [], []
     return (files + folders)[:LISTED_FILES] + ([] if start else [os.pardir + os.sep])

@@ -14,7 +14,7 @@ from gputui.tui.dialogs import Question
 from gputui.tui.editor.area import CodeArea
 from gputui.tui.editor.drafts import Drafts, digest
 from gputui.tui.notices import complain, say
-from gputui.worker.program import language_of
+from gputui.worker.languages import lexer_for
 
 TICK_SECONDS = 0.25
 TYPING_SECONDS = 1.0
@@ -72,7 +72,7 @@ class FileSync:
         self._edited_at = time.monotonic()
 
     def open(self, source: Source) -> None:
-        self._area.load(source.text, language_of(source.path).lexer)
+        self._area.load(source.text, lexer_for(source.path))
         self._adopt(source)
         self._keep_draft()
         self._tell(FileEvent.OPENED)
@@ -143,11 +143,11 @@ class FileSync:
         except Refusal as refusal:
             complain(self._area, refusal.problem, "Not saved")
             return False
-        language, before = language_of(source.path), language_of(self.path)
+        lexer, before = lexer_for(source.path), lexer_for(self.path)
         self._adopt(source)
         self._keep_draft()
-        if language != before:
-            self._area.use_lexer(language.lexer)
+        if lexer != before:
+            self._area.use_lexer(lexer)
             self._area.redraw()
             self._tell(FileEvent.OPENED)
         self._tell(FileEvent.SAVED)

@@ -12,11 +12,12 @@ from rich.text import Text
 from textual.app import ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
+from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
 from gputui.files.atomic import check_writable
-from gputui.files.source import Source
+from gputui.files.source import Source, read_source
 from gputui.files.text import one_line
 from gputui.problem import Problem, Refusal
 from gputui.tui.editor.area import CodeArea, split_lines
@@ -26,6 +27,7 @@ from gputui.tui.editor.gutter import SIGNS, RowMarks
 from gputui.tui.editor.lines import is_in
 from gputui.tui.editor.samples import open_sample, purpose, samples
 from gputui.tui.editor.search import SearchBar
+from gputui.worker.languages import lexer_for
 from gputui.worker.program import language_of, open_program
 
 T = TypeVar("T")
@@ -39,6 +41,7 @@ class EditorPane(Vertical):
 |---|---|
 | ctrl+s · F2, alt+s | Save · save as |
 | ctrl+o · ctrl+n | Open a file · a sample |
+| ctrl+w | The program's next file |
 | ctrl+f · F3 · ctrl+g | Find · find the next · go to a line |
 | tab · shift+tab · ctrl+/ | Indent · unindent · comment the selection |
 | ctrl+z · ctrl+y | Undo · redo |
@@ -82,18 +85,38 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
     class Opened(Message):
         """The buffer holds another program."""
 
-    def __init__(self, source: Source) -> None:
+    @dataclass
+    class Wanted(Message):
+        """The user chose a file to be opened beside this one."""
+
+        path: str
+
+    def __init__(self, source: Source, program: "EditorPane | None" = None) -> None:
+        """`program` is the main file's editor, if this is for another of its files."""
         super().__init__()
-        self.area = CodeArea(source.text, language_of(source.path).lexer)
+        self._program = program or self
+        self.tabs: Callable[[], Content] = lambda: Content(self.title)
+        self.opens_beside: Callable[[str], bool] = lambda path: False
+        """Whether a file that the user opens gets a tab, instead of becoming the program."""
+        self.area = CodeArea(source.text, lexer_for(source.path))
         self._sync = FileSync(self.area, source, self._pass_on)
         self._search, self._problem = SearchBar(self.area), Static(id="line-problem")
         self._line = 1
-        self._described: tuple[Text, str, Problem | None] | None = None
+        self._described: tuple[str, str, Problem | None] | None = None
+        self._explains_problems = True
 
     @property
     def source(self) -> Source:
         """The buffer, as it would be run or saved now."""
         return self._sync.source
+
+    @property
+    def path(self) -> str:
+        return self._sync.path
+
+    @property
+    def title(self) -> str:
+        return one_line(os.path.basename(self.path)) + (" •" if self.modified else "")
 
     @property
     def modified(self) -> bool:
@@ -135,6 +158,11 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
             self.area.marks.problems = self._placed(by_line, ran)
             self._redraw()
 
+    def explain_problems(self, wanted: bool) -> None:
+        """Under the text, for the cursor's line. That is needless while their list is in view."""
+        self._explains_problems = wanted
+        self.describe()
+
     def show_step(self, line: int | None, ran: Source | None = None) -> None:
         self.area.marks.step = self._placed({line: True} if line else {}, ran)
         for row in self.area.marks.step.by_row:
@@ -165,7 +193,7 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
         yield from (self.area, self._problem, self._search)
 
     def on_mount(self) -> None:
-        self._describe()
+        self.describe()
         self.call_after_refresh(self._start_syncing)
 
     def on_unmount(self) -> None:
@@ -173,12 +201,12 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
 
     def on_text_area_changed(self) -> None:
         self._sync.note_edit()
-        self._describe()
+        self.describe()
 
     def on_text_area_selection_changed(self) -> None:
         if (line := self.area.cursor_location[0] + 1) != self._line:
             self._line = line
-            self._describe()
+            self.describe()
             self.post_message(self.CursorMoved(line))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -188,12 +216,14 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
         self.save()
 
     def action_save_as(self) -> None:
-        picker = FilePicker("Save as", self._sync.path, _fit_to_save)
+        picker = FilePicker("Save as", self.path, partial(_fit_to_save, is_program=self._program is self))
         self.app.push_screen(picker, lambda path: self._sync.save_as(path) if path else None)
 
     def action_open(self) -> None:
-        picker = FilePicker("Open", "", open_program)
-        self.app.push_screen(picker, lambda source: self._switch_to(source) if source else None)
+        def accept(path: str) -> Source:
+            return (read_source if self._program.opens_beside(path) else open_program)(path)
+
+        self.app.push_screen(FilePicker("Open", "", accept), lambda source: self._switch_to(source) if source else None)
 
     def action_samples(self) -> None:
         self.app.push_screen(SamplePicker(), lambda name: self._open_sample(name) if name else None)
@@ -212,17 +242,20 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
 
     def _start_syncing(self) -> None:
         self._sync.recover()
-        if names := sorted({one_line(os.path.basename(draft.path)) for draft in self._sync.abandoned()}):
+        names = sorted({one_line(os.path.basename(draft.path)) for draft in self._sync.abandoned()})
+        if names and self._program is self:
             message = f"Unsaved changes to {', '.join(names)} were kept. Press ctrl+p and choose Recover."
             self.notify(message, timeout=10, markup=False)
         self.set_interval(TICK_SECONDS, self._sync.tick)
 
     def _open_sample(self, name: str) -> None:
-        self.once_saved(lambda: self.open(open_sample(name)))
+        self._program.once_saved(lambda: self._program.open(open_sample(name)))
 
     def _switch_to(self, source: Source) -> None:
-        # Read again afterwards: the answer may have been to save this very file.
-        self.once_saved(lambda: self.open(_latest(source)))
+        if self._program.opens_beside(source.path):
+            self.post_message(self.Wanted(source.path))
+        else:  # Read again afterwards: the answer may have been to save this very file.
+            self._program.once_saved(lambda: self._program.open(_latest(source)))
 
     def _recover(self, draft: Source) -> None:
         self._switch_to(replace(draft, text=""))
@@ -234,7 +267,7 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
         return findings
 
     def _pass_on(self, event: FileEvent) -> None:
-        self._describe()
+        self.describe()
         if message := {
             FileEvent.SAVED: self.Saved,
             FileEvent.RELOADED: self.Reloaded,
@@ -244,23 +277,24 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
 
     def _redraw(self) -> None:
         self.area.redraw()
-        self._describe()
+        self.describe()
 
-    def _describe(self) -> None:
+    def describe(self) -> None:
         """Updates only what differs, since each update costs a repaint."""
-        title = Text(one_line(os.path.basename(self._sync.path)) + (" •" if self.modified else ""))
+        title = self.tabs()
         legend = "% of modelled cost" if self.area.marks.costs.by_row else ""
         row = self.area.cursor_location[0]
-        problem = self.area.marks.problems.at(row, self.area.rows[row])
-        if (title, legend, problem) != self._described:
-            self._described = title, legend, problem
+        problem = self.area.marks.problems.at(row, self.area.rows[row]) if self._explains_problems else None
+        if (title.markup, legend, problem) != self._described:
+            self._described = title.markup, legend, problem
             self.border_title, self.border_subtitle = title, legend
             self._problem.display = problem is not None
             self._problem.update(Text(f"{SIGNS[problem.severity]} {one_line(problem.message)}") if problem else "")
 
 
-def _fit_to_save(path: str) -> str:
-    language_of(path)
+def _fit_to_save(path: str, is_program: bool) -> str:
+    if is_program:
+        language_of(path)
     check_writable(Path(path))
     return path
 

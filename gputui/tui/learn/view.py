@@ -18,6 +18,7 @@ from gputui.course.learning.workspace import Workspace
 from gputui.device.spec import Device
 from gputui.files.source import Source
 from gputui.problem import Refusal
+from gputui.tui.bench.dialogs import Invocation
 from gputui.tui.bench.split import Sidebar
 from gputui.tui.bench.view import Mode, WorkbenchView
 from gputui.tui.editor import EditorPane
@@ -41,7 +42,7 @@ class LessonView(Vertical):
         mode = Mode(
             Sidebar(self.column, self.column.checklist.brief),
             greeting="F5 runs · F2 edits",
-            offers_real_gpu=False,  # Lessons are about the model's counters.
+            is_the_users_own=False,  # Lessons are about the model's counters.
             opens_at_costliest_line=True,  # The cursor is on the TODO, which often has nothing to draw.
             runs_on_reload=False,  # A check says more.
             before_run=self._before_run,
@@ -89,7 +90,8 @@ class LessonView(Vertical):
     def _arrive(self, lesson: Lesson, source: Source, device: Device) -> None:
         self.checker.cancel()
         self.attempt = Attempt(lesson, source)
-        self.bench.settings, self.bench.arguments = replace(self.bench.settings, device=device), ()
+        setup = self.bench.setup
+        setup.settings, setup.invocation = replace(setup.settings, device=device), Invocation()
         self.editor.open(source)
         self.call_after_refresh(self._greet)
 

@@ -1,12 +1,16 @@
 """The output pane: what the program printed, as plain text."""
 
+from typing import ClassVar
+
 from rich.cells import cell_len, chop_cells
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widget import Widget
-from textual.widgets import Log
+from textual.widgets import Input, Log
 
 from gputui.files.text import printable
+from gputui.worker.feeding import Feed
 
 KEPT_LINES = 2000
 FRAME_CELLS = 5
@@ -34,19 +38,48 @@ class OutputPane(Vertical):
     HELP = f"""\
 What the program and its kernels print, as plain text. The last {KEPT_LINES:,} lines are kept; the arrow keys scroll.
 
-The program cannot read the keyboard here: `input()` and `scanf` meet the end of the input at once. Give it arguments
-(**alt+a**) instead, or run it with `gputui run`.
+A program that reads its input gets a line to type in: **Enter** sends it, and **ctrl+z** ends the input. To give it a
+file instead, choose *Arguments and input* (**alt+a**, or **ctrl+p**).
 """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+z", "end_input", "End input")]
+    DEFAULT_CSS = "OutputPane > Input { dock: bottom; display: none; background: $panel; }"
 
     def __init__(self) -> None:
         super().__init__()
         self._log = Transcript(max_lines=KEPT_LINES)
+        self._field = Input(
+            placeholder="Type the program's input. Enter sends a line, and ctrl+z ends it.", compact=True
+        )
+        self._feed: Feed | None = None
         self._column, self._line = 0, ""
         self.last_line = ""
         """The start of the last that is not blank."""
 
     def compose(self) -> ComposeResult:
-        yield self._log
+        yield from (self._field, self._log)
+
+    def offer_input(self, feed: Feed | None) -> None:
+        """None takes the line away."""
+        self._feed, self._field.display, self._field.value = feed, feed is not None, ""
+        self.refresh_bindings()
+
+    @property
+    def is_typed_in(self) -> bool:
+        return self._field.has_focus
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "end_input" or self._feed is not None
+
+    def on_input_submitted(self, submitted: Input.Submitted) -> None:
+        submitted.stop()
+        if self._feed:
+            self.write(line := f"{submitted.value}\n")
+            self._feed.type(line)
+            self._field.value = ""
+
+    def action_end_input(self) -> None:
+        if self._feed:
+            self._feed.end()
 
     def clear(self) -> None:
         self._log.clear()

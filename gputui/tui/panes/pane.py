@@ -8,7 +8,18 @@ from textual.message import Message
 
 from gputui.files.source import Source
 from gputui.problem import Place
-from gputui.profile.profile import Profile
+from gputui.profile.profile import Launch, Profile
+
+
+@dataclass(frozen=True, eq=False)
+class PastRun:
+    number: int
+    origin: str
+    kernels_ns: int
+    launches: tuple[Launch, ...]
+    """The longest of each kernel."""
+    sources: dict[str, Source]
+    """By absolute path."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,8 +28,11 @@ class Report:
 
     profile: Profile
     source: Source
+    """The file in view, as the run saw it."""
     previous: Profile | None = None
     """The run before it, of the same file."""
+    history: tuple[PastRun, ...] = ()
+    """The earlier runs that ended well."""
 
 
 class JumpTo(Message):

@@ -1,14 +1,18 @@
 """The Problems pane: compile errors and the checker's findings, each a way to its lines."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
 from textual.widgets import OptionList, Static
 
 from gputui.files.source import Source
 from gputui.files.text import one_line
-from gputui.problem import Problem
+from gputui.problem import Moment, Problem
 from gputui.reports.diagnostic import diagnostic
 from gputui.reports.units import counted
 from gputui.tui.panes.pane import JumpTo, Pane
@@ -23,10 +27,12 @@ class ProblemsPane(Pane):
 Compile errors, faults and the checker's findings, errors first. Each names its kind in brackets.
 
 **Enter** or a click goes to a problem's line. A race has two lines: choose it again for the other.
+**s** runs the program to the moment when it happens, and shows that in the stepper.
 
 **F4** runs the program under the checker. It finds races, reads of memory that was never written, accesses out of
 bounds and barriers that not every thread reaches, even where the program prints the right answer.
 """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "step_there", "Step to it")]
     DEFAULT_CSS = """
     ProblemsPane {
         padding: 0 1;
@@ -38,6 +44,10 @@ bounds and barriers that not every thread reaches, even where the program prints
         }
     }
     """
+
+    @dataclass
+    class StepTo(Message):
+        moment: Moment
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,6 +66,19 @@ bounds and barriers that not every thread reaches, even where the program prints
         entries = (_entry(problem, program) for problem in self.problems[:MOST_PROBLEMS])
         self._list.set_options([option for entry in entries for option in (entry, None)])
         self._list.highlighted = 0 if problems else None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "step_there" or self._moment() is not None
+
+    def action_step_there(self) -> None:
+        if moment := self._moment():
+            self.post_message(self.StepTo(moment))
+
+    def _moment(self) -> Moment | None:
+        return None if (index := self._list.highlighted) is None else self.problems[index].moment
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.refresh_bindings()
 
     def on_option_list_option_selected(self, selected: OptionList.OptionSelected) -> None:
         index = selected.option_index

@@ -10,11 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gputui import limits
+from gputui.builds.gathering import Gathered
 from gputui.device.catalog import load_device
 from gputui.files.source import Source, read_source
 from gputui.languages.cuda_c.toolchain import KernelInfo, build, builder, cache, compiling, failures, link, zig
 from gputui.languages.cuda_c.toolchain.repairs import repaired
-from gputui.languages.cuda_c.toolchain.sources import Gathered, write_overlay
+from gputui.languages.cuda_c.toolchain.sources import write_overlay
 from gputui.problem import Refusal
 from gputui.runtime.settings import BuildOptions, Settings
 

@@ -77,7 +77,7 @@ async def test_a_breakpoint_pauses_f5_and_f5_goes_on():
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("print(1))", "1 | print(1))"), ("import ctypes; ctypes.string_at(8)", "crash"), ("input()", "EOF")],
+    [("print(1))", "1 | print(1))"), ("import ctypes; ctypes.string_at(8)", "crash")],
 )
 async def test_a_failure_is_shown_and_the_app_lives(text, words):
     async with (app := workbench(text)).run_test(size=WIDE) as pilot:

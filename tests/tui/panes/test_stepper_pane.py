@@ -15,6 +15,10 @@ LANES = tuple(range(32))
 FLIPPED = tuple(-lane if lane % 2 else lane for lane in LANES)
 
 
+def lines(*numbers):
+    return frozenset(Place("k.py", number).absolute() for number in numbers)
+
+
 def step(line, lanes, x, written=None):
     tile = SharedArray("f", struct.pack("256f", *(2.5 * (index == written) for index in range(256))))
     warps = (WarpState("ready", line), WarpState("waiting", 9), WarpState("finished", 10))
@@ -40,7 +44,7 @@ class Host(App):
     def __init__(self, breakpoints=(), **changes):
         super().__init__()
         self.pane, self.steps, self.asked, self.line = StepperPane(), replace(STEPS, **changes), [], None
-        self.pane.breakpoints = frozenset(breakpoints)
+        self.pane.breakpoints = lines(*breakpoints)
 
     def compose(self):
         yield self.pane
@@ -94,7 +98,7 @@ async def test_continuing_tries_this_stretch_then_the_warp_then_later_launches()
         await pilot.press("c")
         app.pane.show_steps(replace(STEPS, at=3, found=False))
         await pilot.pause()
-        assert (app.line, app.asked) == (None, [Seek(0, 0, 4, frozenset({8})), Resume(frozenset({8}))])
+        assert (app.line, app.asked) == (None, [Seek(0, 0, 4, lines(8)), Resume(lines(8))])
 
 
 async def test_another_warp_opens_on_the_same_line():
@@ -105,7 +109,7 @@ async def test_another_warp_opens_on_the_same_line():
         await pilot.press("end", "4", "enter")
         assert "blocks 0 to 3" in shown(app)
         await pilot.press("end", "3", "enter")
-        assert app.asked == [Seek(0, 2, 0, frozenset({7})), Seek(3, 0, 0, frozenset({7}))]
+        assert app.asked == [Seek(0, 2, 0, lines(7)), Seek(3, 0, 0, lines(7))]
 
 
 async def test_a_warp_without_steps_can_be_left():

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gputui import folders
 from gputui.builds.flags import HOST, NVCC, Goal, read_flags
+from gputui.builds.gathering import LANGUAGES, Gathered
 from gputui.builds.stored import FORMAT, Object, SourceLanguage, object_line
 from gputui.device.catalog import default_device, load_device
 from gputui.files.atomic import write_atomically
@@ -18,7 +19,6 @@ from gputui.languages.cuda_c.compilers import banners, linking
 from gputui.languages.cuda_c.compilers.dependencies import make_rule
 from gputui.languages.cuda_c.toolchain import builder, cache, targets, zig
 from gputui.languages.cuda_c.toolchain.compiling import CompileFailure, Variant, command_for, compile_units
-from gputui.languages.cuda_c.toolchain.sources import LANGUAGES, Gathered
 from gputui.problem import Problem, Refusal
 from gputui.runtime.settings import Progress
 

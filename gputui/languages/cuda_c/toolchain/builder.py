@@ -10,6 +10,7 @@ from typing import NoReturn
 import msgspec
 
 from gputui.builds.footer import is_executable
+from gputui.builds.gathering import Gathered
 from gputui.builds.options import BuildOptions
 from gputui.builds.stored import Unit, read_executable
 from gputui.files.source import Source, read_source
@@ -27,7 +28,7 @@ from gputui.languages.cuda_c.toolchain.compiling import (
 )
 from gputui.languages.cuda_c.toolchain.kernels import KernelInfo, kernels_in
 from gputui.languages.cuda_c.toolchain.printf import printf_warnings
-from gputui.languages.cuda_c.toolchain.sources import Gathered, Sources
+from gputui.languages.cuda_c.toolchain.sources import Sources
 from gputui.problem import Problem, Refusal
 from gputui.runtime.settings import Progress, Settings
 

@@ -27,7 +27,12 @@ class AdviceCard(Static, can_focus=True):
         kernel = f"  {one_line(advice.kernel)}" if advice.kernel else ""
         link = f"  → {where(advice.place)}" if advice.place else ""
         lines = [Content.assemble((one_line(advice.title), "bold"), kernel, (link, ACCENT))]
-        parts = (("", advice.evidence, MUTED), ("Try: ", advice.remedy, ""), ("Gain: ", gain_of(advice), KERNEL))
+        parts = (
+            ("", advice.evidence, MUTED),
+            ("Try: ", advice.remedy, ""),
+            ("Gain: ", gain_of(advice), KERNEL),
+            ("Lesson: ", f"gputui learn {advice.lesson}", MUTED),
+        )
         lines += [Content.assemble((label, "bold"), (one_line(text), style)) for label, text, style in parts if text]
         super().__init__(Content("\n").join(lines))
 

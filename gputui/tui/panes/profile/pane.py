@@ -23,7 +23,7 @@ MOST_ADVICE, LONG_RUN = 12, 2_000
 WELCOME = """
 It runs on a model of a GPU, so this computer needs none.
 [b]ctrl+n[/] has more samples, and [b]F1[/] explains whatever is in focus.
-New to GPUs? Quit, and start the course: [b]gputui learn[/]"""
+New to GPUs? Press [b]ctrl+p[/] and choose [b]Open the course[/]."""
 SORTS = [*(heading for heading in COLUMNS if heading != "Time(%)"), NAME]
 
 

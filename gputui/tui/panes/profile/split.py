@@ -13,6 +13,7 @@ from gputui.reports.units import format_time
 from gputui.tui.drawing import COPY, HOST, KERNEL, MUTED, Drawing, fitted, flowed, percent
 
 LOOKS = {"kernels": ("█", KERNEL), "copies": ("▒", COPY), "overhead": ("░", HOST)}
+SPANS = ("Kernels and copies are the GPU's own time.", "Overhead is its wait while the host makes those calls.")
 MOST_KERNELS, VERDICT_WIDTH = 12, 18
 
 
@@ -48,7 +49,9 @@ class SplitBar(Drawing):
             Content.assemble(LOOKS[name], f" {name} ", (f"{percent(ns / whole)} ", "bold"), (format_time(ns), MUTED))
             for name, ns in self.parts.items()
         )
-        return [stacked, *flowed(keys, width, "  ")]
+        spans = [SPANS[0], *SPANS[1:] * ("overhead" in self.parts)]
+        words = (Content.styled(word, MUTED) for word in " ".join(spans).split())
+        return [stacked, *flowed(keys, width, "  "), *flowed(words, width, " ")]
 
 
 Change = tuple[str, float | None, float | None]

@@ -20,6 +20,8 @@ from gputui.tui.drawing import Figure
 from gputui.tui.panes.pane import Pane
 from gputui.tui.panes.parts import Sheet
 from gputui.tui.panes.stepper import drawings
+from gputui.tui.panes.stepper.accesses import accesses
+from gputui.tui.panes.stepper.watches import watches
 
 BUTTONS = {"step_back": "◀ Back", "step": "Step ▶", "continue": "Continue", "next_launch": "Next launch"}
 PAGE_BUTTONS = {"turn_page(-1)": "◀ Earlier elements", "turn_page(1)": "Later elements ▶"}
@@ -30,7 +32,8 @@ ENDED = "This is the warp's last line. Step back, choose another warp, or contin
 class StepperPane(Pane):
     HELP = """\
 One warp of a paused launch, just **before** it runs the marked line. Lanes that are ● will run it; those that are ○
-took another branch or have left. `*` marks what changed since the step before.
+took another branch or have left. `*` marks what changed since the step before, `r` and `w` the elements that the line
+reads and writes, `✖` one outside its array, and `·` shared memory that nothing has written.
 
 The order in which warps take turns is one of many that a GPU may choose.
 
@@ -41,6 +44,7 @@ The order in which warps take turns is one of many that a GPU may choose.
 | `n` | On to the next launch |
 | `w`, `W` | The next or the previous warp; or type its number and press Enter |
 | `k`, `K` | The same for blocks, which are numbered with x changing fastest |
+| `x` | Watch an expression, such as `row * n + col`. Enter it again to remove it. |
 | `,`, `.` | Earlier or later elements of shared memory |
 """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -52,6 +56,7 @@ The order in which warps take turns is one of many that a GPU may choose.
         Binding("W", "move(0, -1)", "Previous warp", show=False),
         Binding("k", "move(1, 0)", "Block"),
         Binding("K", "move(-1, 0)", "Previous block", show=False),
+        Binding("x", "add_watch", "Watch"),
         Binding("comma", "turn_page(-1)", "Earlier elements", show=False),
         Binding("full_stop", "turn_page(1)", "Later elements", show=False),
     ]
@@ -64,6 +69,7 @@ The order in which warps take turns is one of many that a GPU may choose.
         Input { background: $panel; }
         #block { width: 9; }
         #warp { width: 4; }
+        #watch { display: none; }
         Sheet Figure { margin-top: 1; }
     }
     """
@@ -82,14 +88,15 @@ The order in which warps take turns is one of many that a GPU may choose.
 
     def __init__(self) -> None:
         super().__init__()
-        self.breakpoints: frozenset[int] = frozenset()
+        self.breakpoints: frozenset[Place] = frozenset()
+        self._watches: list[str] = []
         self._steps: Steps | None = None
         self._at = self._page = 0
         self._is_waiting = self._is_continuing = False
 
     def compose(self) -> ComposeResult:
         with Sheet():
-            yield from map(Figure, ("warps", "variables", "shared"))
+            yield from map(Figure, ("watches", "accesses", "warps", "variables", "shared"))
             yield HorizontalGroup(*_buttons(PAGE_BUTTONS), id="pages")
         with VerticalGroup(id="header"):  # Last, so that the focus lands where the arrows scroll.
             with HorizontalGroup(id="controls"):
@@ -98,6 +105,7 @@ The order in which warps take turns is one of many that a GPU may choose.
                     yield Label(name.capitalize())
                     yield Input(id=name, restrict="[0-9]*", max_length=19, compact=True)
             yield Figure("moment")
+            yield Input(id="watch", placeholder="An expression to watch", max_length=200, compact=True)
 
     def on_mount(self) -> None:
         self._draw()
@@ -112,7 +120,7 @@ The order in which warps take turns is one of many that a GPU may choose.
             self._go(steps.at if steps else 0, missed if steps and not steps.found else "")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._steps is not None or action not in (*BUTTONS, "move", "turn_page")
+        return self._steps is not None or action not in (*BUTTONS, "move", "turn_page", "add_watch")
 
     def action_step(self) -> None:
         if not (steps := self._paused):
@@ -137,7 +145,7 @@ The order in which warps take turns is one of many that a GPU may choose.
     def action_continue(self) -> None:
         if not (steps := self._paused):
             return
-        stops = (at for at, step in enumerate(steps.steps, steps.first) if step.place.line in self.breakpoints)
+        stops = (at for at, step in enumerate(steps.steps, steps.first) if step.place.absolute() in self.breakpoints)
         if (stop := next((at for at in stops if at > self._at), None)) is not None:
             self._go(stop)
         elif steps.is_last or not self.breakpoints:
@@ -152,19 +160,34 @@ The order in which warps take turns is one of many that a GPU may choose.
 
     def action_move(self, blocks: int, warps: int) -> None:
         if steps := self._paused:
-            self._watch((steps.block_number + blocks) % prod(steps.grid), (steps.warp + warps) % _warps(steps))
+            self._follow((steps.block_number + blocks) % prod(steps.grid), (steps.warp + warps) % _warps(steps))
 
     def action_turn_page(self, pages: int) -> None:
         if step := self._step(self._at):
             self._page = max(0, min(self._page + pages, _last_page(step)))
             self._draw()
 
+    def action_add_watch(self) -> None:
+        (field := self.query_one("#watch", Input)).display = True
+        field.focus()
+
+    @on(Input.Submitted, "#watch")
+    def _toggle_watch(self, event: Input.Submitted) -> None:
+        event.stop()
+        if (text := event.value.strip()) in self._watches:
+            self._watches.remove(text)
+        elif text:
+            self._watches.append(text)
+        event.input.value, event.input.display = "", False
+        self.query_one(Sheet).focus()
+        self._draw()
+
     @on(Button.Pressed)
     async def _pressed(self, event: Button.Pressed) -> None:
         event.stop()
         await self.run_action(event.button.name or "")
 
-    @on(Input.Submitted)
+    @on(Input.Submitted, "#block, #warp")
     def _typed(self, event: Input.Submitted) -> None:
         event.stop()
         if not (steps := self._paused):
@@ -172,7 +195,7 @@ The order in which warps take turns is one of many that a GPU may choose.
         block, warp = (int(self.query_one(name, Input).value or 0) for name in ("#block", "#warp"))
         if block < prod(steps.grid) and warp < _warps(steps):
             self.query_one(Sheet).focus()
-            self._watch(block, warp)
+            self._follow(block, warp)
         else:
             self._draw(f"This launch has blocks 0 to {prod(steps.grid) - 1} and warps 0 to {_warps(steps) - 1}.")
 
@@ -184,17 +207,17 @@ The order in which warps take turns is one of many that a GPU may choose.
         steps = self._steps
         return steps.steps[number - steps.first] if steps and 0 <= number - steps.first < len(steps.steps) else None
 
-    def _watch(self, block: int, warp: int) -> None:
+    def _follow(self, block: int, warp: int) -> None:
         """Opens on the same line, so that two warps can be compared."""
         step = self._step(self._at)
-        self._ask(Seek(block, warp, 0, frozenset({step.place.line} if step else ())))
+        self._ask(Seek(block, warp, 0, frozenset({step.place.absolute()} if step else ())))
 
     def _ask(self, request: Seek) -> None:
         self._is_waiting = True
         self.post_message(self.Asks(request))
         self._draw("Replaying the launch…")
 
-    def _resume(self, lines: frozenset[int] | None) -> None:
+    def _resume(self, lines: frozenset[Place] | None) -> None:
         self._steps = None
         self._go(0, "Running on…")
         self.post_message(self.Asks(Resume(lines)))
@@ -202,7 +225,7 @@ The order in which warps take turns is one of many that a GPU may choose.
     def _go(self, number: int, remark: str = "") -> None:
         self._at = number
         step = self._step(number)
-        if step and (page := drawings.first_changed_page(step, self._step(number - 1))) is not None:
+        if step and (page := drawings.page_of_interest(step, self._step(number - 1))) is not None:
             self._page = page
         self.post_message(self.At(step.place if step else None))
         self.refresh_bindings()
@@ -222,6 +245,12 @@ The order in which warps take turns is one of many that a GPU may choose.
             moment.show(lambda width: [Content("This warp runs no line of the kernel." if steps else remark or IDLE)])
             return
         moment.show(partial(drawings.moment, steps, self._at, drawings.changed_names(step, before), remark))
+        for name, wanted, picture in (
+            ("#watches", self._watches, partial(watches, self._watches, steps, step)),
+            ("#accesses", step.accesses, partial(accesses, step)),
+        ):
+            (figure := self.query_one(name, Figure)).display = bool(wanted)
+            figure.show(picture)
         self.query_one("#variables", Figure).show(partial(drawings.variables, step, before))
         self.query_one("#warps", Figure).show(partial(drawings.warps, step, steps.warp))
         self.query_one("#shared", Figure).show(partial(drawings.shared, step, before, self._page))
@@ -236,4 +265,6 @@ def _warps(steps: Steps) -> int:
 
 
 def _last_page(step: Step) -> int:
-    return max((max(0, drawings.length(array) - 1) // drawings.PAGE for array in step.shared.values()), default=0)
+    return max(
+        (max(0, drawings.length(array) - 1) // drawings.page_size(array) for array in step.shared.values()), default=0
+    )
