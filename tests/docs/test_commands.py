@@ -82,7 +82,8 @@ def test_each_example_runs(gputui, tmp_path, monkeypatch, where):
             assert (done.returncode, "Goals:" in done.stdout) == (1, True), (words, done.stderr)
         else:
             assert done.returncode == 0, (words, done.stderr)
-            assert not re.search(r"(?i)\b(warning|error):", done.stderr), (words, done.stderr)
+            on_purpose = ["warning"] * (words == ("run", "kernels/timing.py"))  # It shows a stopwatch that stops early.
+            assert re.findall(r"(?i)\b(warning|error):", done.stderr) == on_purpose, (words, done.stderr)
 
 
 def supply_files(words, folder):
@@ -90,6 +91,10 @@ def supply_files(words, folder):
         return  # These make the file that they name.
     if any(word.startswith("gpu101") for word in words) and not (folder / "gpu101").exists():
         main(["course", "new", "gpu101"])
+    if "make" in words or "lab3/" in words:
+        (project := folder / ("lab3" if "lab3/" in words else "")).mkdir(exist_ok=True)
+        (project / "main.cu").write_text(STAND_INS[".cu"], encoding="utf-8")
+        (project / "Makefile").write_text("run:\n\tnvcc main.cu -o main && ./main\n", encoding="utf-8")
     for path in (folder / word for word in words if "/" not in word and not (folder / word).exists()):
         if path.suffix in STAND_INS:
             path.write_text(STAND_INS[path.suffix], encoding="utf-8")

@@ -70,7 +70,9 @@ def test_matches_the_hardware_and_compiles_for_arm64(gputui, tmp_path, tmp_path_
     profile = json.loads((tmp_path / "profile.json").read_text(encoding="utf-8"))
     (tmp_path / "profile.json").replace(profiles / program.name)
     kernels = {row["kernel"] for row in own_launches(recording)}
-    assert shapes(profile, kernels) == shapes(recording, kernels)
+    has_graph = "cudaGraphLaunch" in program.read_text(encoding="utf-8")  # Its branches may start in any order.
+    ours, real = (sorted(shapes(each, kernels), key=lambda row: row[0] * has_graph) for each in (profile, recording))
+    assert ours == real
     if times := ratios(launch_pairs(recording, profile), "ns"):
         assert program.parent.name == "modern" or 0.4 < statistics.geometric_mean(times) < 2  # Those are scored below.
 

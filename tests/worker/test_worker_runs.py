@@ -111,9 +111,10 @@ def test_a_flood_keeps_its_end():
 
 
 def test_progress_gives_the_time_left():
-    progress = Progress("matmul", 25, 100, 30.0, None)
+    progress = Progress("matmul", 250, 1000, 30.0, None)
     assert describe_progress(progress, 8) == "matmul ##------ 25%, 1 min 30 s left"
     assert worth_sampling(progress)
+    assert not worth_sampling(Progress("few", 25, 100, 30.0, None))  # A sample would hold them all.
     assert not worth_sampling(Progress("spin", 0, 1, 30.0, None))
 
 

@@ -131,6 +131,9 @@ def _is_allowed(race: Race, context: LaunchContext, peeks: set[Instruction | Non
     if conflict.distance == abi.Distance.SAME_WARP and access.is_volatile and other and other.is_volatile:
         is_lockstep = context.device.compute_capability < (7, 0)  # That orders statements, but not the lanes of one.
         return is_lockstep and access is not other and conflict.circumstance != Circumstance.TEST_THEN_SET
+    looks_back = context.kernel.library and context.kernel.polling_sites
+    if looks_back and conflict.distance == abi.Distance.OTHER_BLOCK and not conflict.other_wrote:
+        return True  # CUB's in-place scans publish what a block has read, so they need no fence after the reading.
     if access in peeks:
         return bool(conflict.other_mode == Mode.INDIVISIBLE)
     return bool(conflict.mode == Mode.INDIVISIBLE and not conflict.other_wrote and other in peeks)

@@ -5,7 +5,7 @@ from math import prod
 
 from gputui.profile.analysis import Bottleneck, Stall
 from gputui.profile.bottlenecks import PIPES
-from gputui.profile.constants import SECTOR_BYTES
+from gputui.profile.constants import SECTOR_BYTES, warps_in
 from gputui.reports.metrics.metric import Measure, Metric, Subject, by_name, over
 from gputui.reports.metrics.nvprof import METRICS
 
@@ -19,10 +19,22 @@ def _additions(flops: int, multiplies: int, fused: int) -> int:
     return flops - multiplies - 2 * fused
 
 
+PROLOGUE = 2
+"""NVIDIA's compiler opens a kernel by loading its stack pointer and a descriptor for memory. No line owns those."""
+
+
+def _executed(subject: Subject) -> int:
+    warps = prod(subject.launch.grid) * warps_in(prod(subject.launch.block))
+    return subject.counts.warp_instructions + PROLOGUE * warps
+
+
 COUNTS: dict[str, tuple[str, Measure]] = {
     "gpu__time_duration": ("ns", lambda s: s.launch.ns),
-    "smsp__inst_executed": ("inst", lambda s: s.counts.warp_instructions),
-    "smsp__thread_inst_executed": ("inst", lambda s: s.counts.thread_instructions),
+    "smsp__inst_executed": ("inst", _executed),
+    "smsp__thread_inst_executed": (
+        "inst",
+        lambda s: s.counts.thread_instructions + PROLOGUE * prod((*s.launch.grid, *s.launch.block)),
+    ),
     "smsp__warps_launched": ("warp", lambda s: s.warps),
     "smsp__inst_executed_op_branch": ("inst", lambda s: s.counts.branches),
     "smsp__sass_branch_targets": ("branches", lambda s: s.counts.branches),
@@ -117,7 +129,7 @@ OTHERS: dict[str, tuple[str, Measure]] = {
         lambda s: s.counts.warp_instructions / s.cycles / s.gpu.sms,
     ),
     "smsp__inst_executed.avg.per_cycle_active": ("inst/cycle", lambda s: METRICS["ipc"].measure(s) / SCHEDULERS),
-    "smsp__inst_executed.avg": ("inst", lambda s: s.counts.warp_instructions / s.gpu.sms / SCHEDULERS),
+    "smsp__inst_executed.avg": ("inst", lambda s: _executed(s) / s.gpu.sms / SCHEDULERS),
     "sm__warps_active.avg.per_cycle_active": ("warp", lambda s: _active_warps(s)),
     "smsp__warps_active.avg.per_cycle_active": ("warp", lambda s: _active_warps(s) / SCHEDULERS),
     "sm__maximum_warps_avg_per_active_cycle": ("warp", lambda s: s.analysis.occupancy.warps_per_sm),

@@ -29,8 +29,6 @@ class Runner:
         self._building: Building | None = None
         self._current: tuple[Worker, Run] | None = None
         self._spare: tuple[Language, Worker] | None = None
-        self.feed: Feed | None = None
-        """That of the latest program."""
 
     @property
     def running(self) -> bool:
@@ -52,8 +50,7 @@ class Runner:
         self._current = worker, (run := Run(worker, job))
         threading.Thread(target=self._follow, args=(run,), daemon=True).start()
         assert worker.process.stdin
-        self.feed = Feed(worker.process.stdin)
-        return self.feed
+        return Feed(worker.process.stdin)
 
     def build(self, project: Project, job: Job, then: Callable[[Job], None]) -> None:
         """`then` is given the job with its executable. If there is none, the job finishes."""

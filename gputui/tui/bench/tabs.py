@@ -67,6 +67,8 @@ class PaneTabs(Vertical):
     async def reveal(self, tab: Tab | None = None, focus: bool = False) -> None:
         """With no tab, whichever pane is current once the earlier changes are done."""
         async with self._changing:
+            if not self.frame.is_attached:  # The app is closing.
+                return
             tab = tab or (self.current if self.current in self.tabs else PANES[0])
             focus = focus or (self.has_focus_within and tab != self.current)
             if tab in self.tabs:

@@ -12,7 +12,7 @@ from gputui.tui.keys import APP_ACTIONS, BENCH_ACTIONS
 from gputui.worker.messages import Settings
 
 SUMS = """#include <cstdio>
-int main() { int n, sum = 0; printf("Numbers? "); while (scanf("%d", &n) == 1) sum += n; printf("sum %d\\n", sum); }
+int main() { int n, sum = 0; printf("Numbers" "? "); while (scanf("%d", &n) == 1) sum += n; printf("sum %d\\n", sum); }
 """
 TILED = """\
 __global__ void flip(float *a) {

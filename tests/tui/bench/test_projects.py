@@ -86,7 +86,7 @@ async def test_one_key_leads_from_an_overrun_in_a_header_to_its_moment(size):
             pilot, "Paused in shift", "launch 2, block (1, 0, 0)", "Lane 31: outside in, which ends at 63", "64✖"
         )
         await sees(pilot, "out[i] = in[i + 1] + STEP;")
-        assert app.bench.files.current.area.marks.step.by_row == {5: True}
+        assert app.bench.files.current.area.marks.step.by_row.keys() == {5}
 
 
 async def test_a_breakpoint_belongs_to_its_file():

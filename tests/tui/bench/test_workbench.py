@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import io
 import json
 import os
 import subprocess
@@ -21,6 +22,7 @@ from gputui.tui.bench.tabs import PANES
 from gputui.tui.editor.lines import carried
 from gputui.tui.keys import APP_ACTIONS, BENCH_ACTIONS, Tab
 from gputui.tui.preferences import remember_theme
+from gputui.worker.feeding import Feed
 from gputui.worker.messages import Settings
 from gputui.worker.program import open_program
 
@@ -34,7 +36,7 @@ def jobs(tmp_path, monkeypatch):
     started = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Runner, "warm_up", lambda self, path: None)
-    monkeypatch.setattr(Runner, "start", lambda self, job: started.append(job))
+    monkeypatch.setattr(Runner, "start", lambda self, job: started.append(job) or Feed(io.BytesIO()))
     return started
 
 

@@ -1,5 +1,7 @@
 """The Kernel pane, drawn from a profile that is built by hand."""
 
+from functools import partial
+
 import pytest
 from msgspec.structs import replace
 from test_warp_pane import ANALYSIS, PROFILE, Host, launch, report, shown
@@ -69,7 +71,7 @@ def test_the_last_wave_leaves_sms_idle():
     ],
 )
 def test_the_roofline_places_the_launch(counts, says):
-    text = drawn(roofline, launch("k", 1_000, replace(ANALYSIS, counters=Counters(**counts))))
+    text = drawn(partial(roofline, {}), launch("k", 1_000, replace(ANALYSIS, counters=Counters(**counts))))
     assert says in text and text.count("●") == 2
 
 

@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 from timed_example import EMPTY, MEASURED, PROFILE, US, OnePane, launch
 
+from gputui.kinds import AdviceKind
 from gputui.problem import Place
 from gputui.reports.advice import Advice
 from gputui.tui.panes.profile.pane import ProfilePane
@@ -13,8 +14,14 @@ SLOWER = replace(PROFILE, launches=[launch("naive", 160, 300, 11), launch("[b]sc
 @pytest.fixture
 def advice(monkeypatch):
     given = [
-        Advice(kind="a", title="Bank conflicts", evidence="32 passes.", remedy="Pad [b]it.", place=Place("add.py", 4)),
-        Advice(kind="b", title="Idle lanes", evidence="Half are idle.", place=Place("add.py", 6)),
+        Advice(
+            kind=AdviceKind.BANK_CONFLICTS,
+            title="Bank conflicts",
+            evidence="32 passes.",
+            remedy="Pad [b]it.",
+            place=Place("add.py", 4),
+        ),
+        Advice(kind=AdviceKind.BANK_CONFLICTS, title="Idle lanes", evidence="Half are idle.", place=Place("add.py", 6)),
     ]
     monkeypatch.setattr("gputui.tui.panes.profile.pane.advise", lambda profile: given)
 
