@@ -224,3 +224,36 @@ def test_c_clock_reads_are_placed_bounded_and_kept_only_while_profiling():
     assert host_mistakes(profile) == {"unsynchronised-timing": 10}
     assert (len(profile.launches), profile.clock_reads[0].place.line) == (1, 8)
     assert len(profile.clock_reads) <= 1000
+
+
+def test_a_python_product_is_led_from_one_step_to_the_next():
+    profile = profile_of(
+        Source(
+            "ladder.py",
+            """\
+import numpy as np
+from numba import cuda, float32
+@cuda.jit
+def naive(a, b, c):
+    x, y = cuda.grid(2)
+    for k in range(a.shape[1]):
+        c[y, x] += a[y, k] * b[k, x]
+@cuda.jit
+def summed(a, b, c):
+    x, y = cuda.grid(2)
+    total = float32(0)
+    for k in range(a.shape[1]):
+        total += a[y, k] * b[k, x]
+    c[y, x] = total
+a, b, c = (cuda.to_device(np.ones((512, 512), np.float32)) for _ in range(3))
+naive[(32, 32), (16, 16)](a, b, c)
+summed[(32, 32), (16, 16)](a, b, c)
+""",
+        )
+    )
+    found = {each.kernel: each for each in advise(profile) if each.kernel}
+    assert {name: each.kind for name, each in found.items()} == {
+        "naive": "global-accumulator",
+        "summed": "repeated-loads",
+    }
+    assert "cuda.shared.array" in found["summed"].remedy
