@@ -70,7 +70,8 @@ def _fill(home: Path) -> None:
         "crt/host_config.h",
     )
     files |= {f"include/{name}": ELSEWHERE for name in headers}
-    files |= {f"lib64/lib{name}.{suffix}": b"!<arch>\n" for name in (*libraries.CUDA, "rt") for suffix in ("a", "so")}
+    archives = (*libraries.CUDA, *libraries.ABSENT, "rt")
+    files |= {f"lib64/lib{name}.{suffix}": b"!<arch>\n" for name in archives for suffix in ("a", "so")}
     files |= {
         "nvvm/libdevice/README": ELSEWHERE,
         "start/.bashrc": BASH_START.encode(),
