@@ -86,6 +86,20 @@ def test_thrusts_costs_and_faults_are_laid_on_the_calling_line(profiled):
     assert "program.cu:4: error: In static_kernel" in done.stderr
 
 
+@pytest.mark.slow
+def test_thrust_runs_when_built_for_an_older_gpu(gputui, write_program):
+    text = """#include <stdio.h>
+        #include <thrust/device_vector.h>
+        #include <thrust/remove.h>
+        int main() {
+            thrust::device_vector<int> x(100, 1);
+            x[7] = 2;
+            printf("%d", int(thrust::remove(x.begin(), x.end(), 1) - x.begin()));
+        }"""
+    done = gputui("run", "-arch=sm_70", write_program(text, "a.cu"))
+    assert (done.returncode, done.stdout) == (0, "1"), done.stderr
+
+
 NESTED = """#include <stdio.h>
     __global__ void leaf(int* x) { x[threadIdx.x] += 1; }
     __global__ void top(int* x) { leaf<<<1, 32>>>(x); cudaDeviceSynchronize(); printf("%d\\n", x[31]); }

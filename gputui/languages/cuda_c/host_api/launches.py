@@ -37,7 +37,7 @@ def cudaFuncGetAttributes(session: Session, attributes: Address, stub: Address) 
         localSizeBytes=kernel.local_bytes,
         maxThreadsPerBlock=most_threads(device, kernel),
         numRegs=kernel.registers,
-        ptxVersion=10 * major + minor,
+        ptxVersion=session.symbols.architecture(stub),
         binaryVersion=10 * major + minor,
         maxDynamicSharedSizeBytes=most_dynamic_shared(device, kernel),
         preferredShmemCarveout=-1,

@@ -57,6 +57,10 @@ class Symbols:
             raise failure("cudaErrorInvalidDeviceFunction", "that is not a __global__ function", kind=Kind.BAD_SYMBOL)
         return self._kernel(self._built[unit], self._module(unit), symbol)
 
+    def architecture(self, stub: int) -> int:
+        """The one that a known kernel was compiled for, which `-arch` may set below the GPU's own."""
+        return self._built[self._stubs[stub][0]].options.architecture_for(self._runtime.device.compute_capability)
+
     def _kernel(self, built: DeviceModule, module: Module, symbol: str) -> Kernel:
         if (module, symbol) not in self._kernels:
             known = built.kernels[symbol]
