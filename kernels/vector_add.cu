@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define N 4000000  // Too much for the caches.
+#define N 4100000  // Too much for the caches.
 #define THREADS 256
 
 __global__ void add(const float *a, const float *b, float *total, int n)

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import cuda
 
-N = 4_000_000  # Too much for the caches.
+N = 4_100_000  # Too much for the caches.
 THREADS = 256
 
 

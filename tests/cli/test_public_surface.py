@@ -78,7 +78,9 @@ FINDING_KINDS = """api-error assertion bad-copy bad-device-file bad-free bad-han
     stale-global bad-capture library-error other-sequence wrong-gpu"""
 ADVICE_KINDS = """accidental-float64 bank-conflicts contended-atomics copies-in-a-loop divergence implicit-copies
     integer-division launch-overhead limit local-memory low-occupancy near-peak page-migration pageable-copies
-    scattered-constants small-blocks timed-first-call too-few-blocks too-short uncoalesced unsynchronised-timing"""
+    scattered-constants small-blocks timed-first-call too-few-blocks too-short uncoalesced unsynchronised-timing
+    global-accumulator aliased-reloads repeated-loads one-output-a-thread narrow-loads shared-reduction library-product
+    repeated-launches default-stream"""
 WORK = "start ns stream place correlation timers gpu"
 FIELDS = {
     "": "format command pid device sync gpu source sampled launches copies analyses calls setups clock_reads findings",
