@@ -13,11 +13,7 @@ from gputui.executor.layout import PlacedArray
 from gputui.executor.memory import Allocation, Memory
 from gputui.ir.code import Instruction, Parameter
 from gputui.problem import Moment
-from gputui.profile.profile import Dim3
-
-
-def coordinates(number: int, sizes: Dim3) -> Dim3:
-    return number % sizes[0], number // sizes[0] % sizes[1], number // (sizes[0] * sizes[1])
+from gputui.profile.profile import coordinates
 
 
 @dataclass

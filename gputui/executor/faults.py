@@ -3,14 +3,14 @@
 from typing import Any, NamedTuple
 
 from gputui.executor import abi
-from gputui.executor.context import LaunchContext, coordinates
+from gputui.executor.context import LaunchContext
 from gputui.executor.kernel import place_of
 from gputui.executor.memory import DEVICE_WINDOW, PAGE, SHARED_WINDOW, Memory
 from gputui.executor.overruns import GUARD, describe, find_overrun
 from gputui.ir.operations import Op
 from gputui.kinds import Kind
 from gputui.problem import Problem
-from gputui.profile.profile import Dim3
+from gputui.profile.profile import Dim3, coordinates
 
 ILLEGAL_ADDRESS = "cudaErrorIllegalAddress"
 OUTSIDE_A_SURFACE = 0x0C00_0000_0000

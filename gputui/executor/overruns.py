@@ -3,9 +3,10 @@
 from math import prod
 from typing import Any, NamedTuple
 
-from gputui.executor.context import LaunchContext, coordinates, origin_of
+from gputui.executor.context import LaunchContext, origin_of
 from gputui.executor.layout import PlacedArray
 from gputui.executor.memory import DEVICE_WINDOW, HOST_MARGIN, SPACING, Allocation
+from gputui.profile.profile import coordinates
 
 UNSIGNED = 1 << 32
 GUARD = "Check the index against the size before using it."

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from gputui.executor import abi
 from gputui.executor.children import Launcher, Request
-from gputui.executor.context import LaunchContext, coordinates
+from gputui.executor.context import LaunchContext
 from gputui.executor.device_heap import DeviceHeap
 from gputui.executor.faults import bad_access
 from gputui.executor.formatting import Reader, format_text
@@ -20,6 +20,7 @@ from gputui.executor.prints import PrintBuffer
 from gputui.kinds import Kind
 from gputui.problem import Problem, Severity
 from gputui.profile.constants import WARP_SIZE
+from gputui.profile.profile import coordinates
 
 Words = Any
 """A native array with a 64-bit word for each lane, or two."""

@@ -12,6 +12,10 @@ Direction = Literal["HtoD", "DtoH", "DtoD", "PtoP", "memset"]
 SyncMode = Literal["spin", "block"]
 
 
+def coordinates(number: int, sizes: Dim3) -> Dim3:
+    return number % sizes[0], number // sizes[0] % sizes[1], number // (sizes[0] * sizes[1])
+
+
 class Timers(Struct, frozen=True):
     """One launch or copy as the host's stopwatches see it, counted from the call.
 

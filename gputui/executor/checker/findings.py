@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from gputui.executor import abi
 from gputui.executor.checker.notes import Notes, block_bits_of
 from gputui.executor.checker.remedies import Race, remedies
-from gputui.executor.context import LaunchContext, coordinates
+from gputui.executor.context import LaunchContext
 from gputui.executor.faults import VERBS, bad_access
 from gputui.executor.kernel import place_of
 from gputui.executor.layout import PlacedArray
@@ -18,6 +18,7 @@ from gputui.ir.code import Instruction, Location
 from gputui.ir.operations import Op
 from gputui.kinds import Kind
 from gputui.problem import Moment, Place, Problem, Severity
+from gputui.profile.profile import coordinates
 
 FaultKind, Mode, Circumstance = abi.FaultKind, abi.Mode, abi.Circumstance
 EARLY_READS = {Kind.RACE_SHARED: Kind.UNINITIALIZED_SHARED, Kind.RACE_GLOBAL: Kind.UNINITIALIZED_GLOBAL}

@@ -273,8 +273,8 @@ class WorkbenchView(Vertical):
         from gputui.tui.bench.history import HistoryDialog  # The first frame does without the reports.
 
         def bring_back(run: PastRun | None) -> None:
-            for editor in self.files.editors if run else ():
-                if run and (source := run.sources.get(os.path.abspath(editor.path))):
+            for path, source in run.sources.items() if run else ():
+                if editor := self.files.editor_of(path):
                     editor.area.rewrite(source.text)
 
         if self._history:

@@ -8,6 +8,7 @@ from textual.content import Content
 
 from gputui.files.text import one_line
 from gputui.profile.constants import WARP_SIZE
+from gputui.profile.profile import coordinates
 from gputui.profile.stepping import Access, Number, SharedArray, Step, Steps
 from gputui.tui.drawing import FAINT, GOOD, MUTED, NOTED, heading, note, rows_of
 from gputui.tui.panes.warp.drawings import mask, spans
@@ -25,8 +26,7 @@ Cell = tuple[str, str]
 
 
 def moment(steps: Steps, at: int, changed: list[str], remark: str, width: int) -> Iterator[Content]:
-    step, (across, down, _) = steps.steps[at - steps.first], steps.grid
-    index = (steps.block_number % across, steps.block_number // across % down, steps.block_number // across // down)
+    step, index = steps.steps[at - steps.first], coordinates(steps.block_number, steps.grid)
     threads = f"threads {steps.warp * WARP_SIZE}-{min(prod(steps.block), (steps.warp + 1) * WARP_SIZE) - 1}"
     yield heading(one_line(steps.kernel), f"modelled launch {steps.launch}, block {index}, {threads}")
     yield heading(f"Before line {step.place.line}", f"step {at + 1:,}, {step.lanes.bit_count()} of {WARP_SIZE} active")

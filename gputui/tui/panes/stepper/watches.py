@@ -10,6 +10,7 @@ from textual.content import Content
 
 from gputui.files.text import one_line
 from gputui.profile.constants import WARP_SIZE
+from gputui.profile.profile import coordinates
 from gputui.profile.stepping import Number, Step, Steps
 from gputui.tui.drawing import MUTED, heading
 from gputui.tui.panes.stepper.drawings import cell_of, element, grid, length
@@ -58,8 +59,8 @@ class _Lane:
         self._step, self._lane = step, lane
         self._operators = IN_PYTHON if step.place.file.lower().endswith((".py", ".pyw")) else IN_C
         self._dimensions = {
-            "threadIdx": _coordinates(steps.warp * WARP_SIZE + lane, steps.block),
-            "blockIdx": _coordinates(steps.block_number, steps.grid),
+            "threadIdx": coordinates(steps.warp * WARP_SIZE + lane, steps.block),
+            "blockIdx": coordinates(steps.block_number, steps.grid),
             "blockDim": steps.block,
             "gridDim": steps.grid,
         }
@@ -99,7 +100,3 @@ class _Lane:
             return element(array, flat) if 0 <= flat < length(array) else None
         known = (each.values[at[0]] for each in self._step.accesses if each.array == name and at[0] in each.values)
         return next(known, None) if len(at) == 1 else None
-
-
-def _coordinates(number: int, sizes: Sequence[int]) -> tuple[int, ...]:
-    return tuple(number // prod(sizes[:axis]) % size for axis, size in enumerate(sizes))
