@@ -87,7 +87,7 @@ def install(extras: str) -> None:
 def main(words: "list[str]") -> int:
     testing = words[:1] == ["test"]
     try:
-        install("[cuda-c,dev]" if testing else "[cuda-c]")
+        install("[cuda-c,notebook,dev]" if testing else "[cuda-c,notebook]")
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"The installation failed: {error}\nCorrect that, then run this command again.")
     except KeyboardInterrupt:

@@ -52,6 +52,7 @@ class Kind(StrEnum):
     # Notes on the model
     MODELLED_CLOCK = "modelled-clock"
     OTHER_SEQUENCE = "other-sequence"
+    FEWER_REPEATS = "fewer-repeats"
     NOT_ON_THIS_DEVICE = "not-on-this-device"
 
     # Building a program
@@ -83,11 +84,14 @@ class Kind(StrEnum):
     CANNOT_START = "cannot-start"
     SYSTEM_ERROR = "system-error"
     INTERNAL_ERROR = "internal-error"
+    FAILED_CELL = "failed-cell"
+    SKIPPED_INSTALL = "skipped-install"
 
     # Files and command lines
     MISSING_FILE = "missing-file"
     UNREADABLE_FILE = "unreadable-file"
     NOT_A_PROGRAM = "not-a-program"
+    DAMAGED_NOTEBOOK = "damaged-notebook"
     GUESSED_ENCODING = "guessed-encoding"
     NEWER_FORMAT = "newer-format"
     CANNOT_WRITE = "cannot-write"

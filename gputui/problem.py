@@ -1,5 +1,6 @@
 """Something wrong with a program or a file, told in words that a student can act on."""
 
+import sys
 from os.path import abspath
 from typing import Literal
 
@@ -48,3 +49,9 @@ class Refusal(Exception):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem.message)
         self.problem = problem
+
+
+def missing_extra(need: str, extra: str) -> Problem:
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    message = f"{need}, which comes with gputui's {extra} extra, and that is not installed."
+    return Problem(Kind.MISSING_EXTRA, message, f'Install it: {python} -m pip install "gputui[{extra}]"')

@@ -8,7 +8,7 @@ from gputui.builds.footer import is_executable
 from gputui.device.catalog import load_device
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
-from gputui.worker.languages import CUDA_C
+from gputui.worker.languages import CUDA_C, NOTEBOOK
 from gputui.worker.messages import BuildOptions, Job, Settings
 from gputui.worker.program import language_of, open_program
 
@@ -22,9 +22,9 @@ def settings_for(program: str, options: Namespace, device: str | None = None) ->
     if build != BuildOptions() and language_of(program) is not CUDA_C:
         message = f"-D, -I, --with and nvcc's options are for CUDA C, and {program} is not a .cu file."
         raise Refusal(Problem(Kind.BAD_OPTION, message, "Leave them out."))
-    gpu = load_device(device or options.device)
     return Settings(
-        device=gpu,
+        device=load_device(named := device or options.device),
+        device_named=named,
         gpus=options.gpus,
         sync=options.sync,
         build=build,
@@ -35,6 +35,10 @@ def settings_for(program: str, options: Namespace, device: str | None = None) ->
 
 def job_for(program: str, options: Namespace, device: str | None = None) -> Job:
     source = open_program(program)
+    if options.gpu and language_of(program) is NOTEBOOK:
+        raise Refusal(
+            Problem(Kind.BAD_OPTION, "--gpu cannot run a notebook.", "On a computer with a GPU, use Jupyter.")
+        )
     if options.gpu and is_executable(program):
         raise Refusal(Problem(Kind.BAD_OPTION, f"{program} was built for a modelled GPU.", "Give --gpu its source."))
     if options.gpu and (options.maxrregcount or options.device_debug) and language_of(program) is not CUDA_C:
@@ -43,6 +47,7 @@ def job_for(program: str, options: Namespace, device: str | None = None) -> Job:
     settings = replace(
         settings_for(source.path, options, device),
         sample=options.sample,
+        keeps_going=options.keep_going,
         record=options.record,
         profile_from_start=options.profile_from_start == "on",
     )

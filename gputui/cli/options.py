@@ -51,6 +51,7 @@ def add_run_options(parser: Parser, profiled: bool) -> None:
     add_machine_options(parser)
     parser.set_defaults(record=profiled, sample=False, profile_from_start="on", gpu=False, time_alone=False)
     parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="stop the program after this real time")
+    parser.add_argument("--keep-going", action="store_true", help="in a notebook, go on after a cell that fails")
     if profiled:
         purpose = "run only some blocks of large launches: figures are estimates, and results are invalid"
         parser.add_argument("--sample", action="store_true", help=purpose)

@@ -1,6 +1,9 @@
 """Runs a program for a command, and shows its problems and progress as they come."""
 
+import os
 import signal
+
+from msgspec.structs import replace
 
 from gputui.cli.terminal import Terminal
 from gputui.files.text import printable
@@ -21,6 +24,20 @@ def run_openly(worker: Worker, job: Job, flags: list[str], held: list[Problem] |
     if misplaced := _misplaced_option(job, flags):
         terminal.show_problem(misplaced)
     return _follow(Run(worker, job), terminal, held)
+
+
+def run_plainly(worker: Worker, job: Job, flags: list[str]) -> int:
+    """For `gputui run`. Inside a notebook that is profiled or checked, it is the notebook that shows the problems."""
+    if "GPUTUI_NOTEBOOK" not in os.environ:
+        return run_openly(worker, job, flags).status
+    from gputui.worker import nesting
+
+    settings, held = nesting.inherited(job.settings), list[Problem]()
+    finished = run_openly(worker, replace(job, settings=settings or job.settings), flags, held)
+    if not (settings and finished.profile and nesting.hand_up(finished.profile)):
+        for problem in (each for each in held if each.severity != "note" and each.kind != Kind.EXCEPTION):
+            Terminal().show_problem(problem, job.source)
+    return finished.status
 
 
 def run_aside(job: Job) -> Finished:

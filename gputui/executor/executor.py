@@ -1,6 +1,8 @@
 """Runs one launch, and says what it did and how long the device would take."""
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ctypes import c_void_p, cast
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -110,6 +112,18 @@ class Executor:
             return None
         worker = min(plan.workers, key=lambda worker: worker.finished)
         return place_of(plan.kernel.widened.blocks[worker.executing].instructions[-1].location)
+
+    @contextmanager
+    def checking(self) -> Iterator[None]:
+        """What is allocated already is taken to have been written."""
+        usual = self.checker, self._state.margins, self._cores, self.repeats.is_on
+        self.checker, self._state.margins, self._cores, self.repeats.is_on = Checker(self.memory), None, 1, False
+        for allocation in self.memory.allocations():
+            self.checker.written(allocation.data)
+        try:
+            yield
+        finally:
+            self.checker, self._state.margins, self._cores, self.repeats.is_on = usual
 
     def reset(self) -> None:
         vars(self.limits).update(vars(DeviceLimits()))

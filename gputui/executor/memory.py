@@ -7,7 +7,7 @@ import sys
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,6 +82,13 @@ def host_bytes(address: int, size: int) -> Bytes:
     )
 
 
+def with_margin(values: NDArray[Any]) -> Bytes:
+    """The bytes of an array that owns them, with room for a wide access to reach over the end. It is reshaped."""
+    size = values.nbytes
+    values.resize(values.size + WIDEST_ACCESS, refcheck=False)
+    return values.view(np.uint8)[:size]
+
+
 def _region(allocation: Allocation) -> tuple[int, ...]:
     space = SPACES.get(allocation.kind, Space.GLOBAL)
     granules = 0 if allocation.granules is None else allocation.granules.ctypes.data
@@ -110,9 +117,14 @@ class Memory:
         self._regions = np.zeros((64, words(Region)), np.uint64)
 
     def allocate(
-        self, size: int, kind: MemoryKind = "device", place: Place | None = None, name: str = ""
+        self,
+        size: int,
+        kind: MemoryKind = "device",
+        place: Place | None = None,
+        name: str = "",
+        contents: Bytes | None = None,
     ) -> Allocation:
-        """Fresh memory holds zeros, as it usually does on hardware."""
+        """Fresh memory holds zeros, as it usually does on hardware. `contents` come from `with_margin`."""
         if kind in ("pinned", "managed"):
             is_watched = kind == "managed" and host_pages.CAN_TELL
             mapping = mmap.mmap(-1, size + 3 * HOST_MARGIN, access=mmap.ACCESS_WRITE if is_watched else PRIVATE)
@@ -125,7 +137,7 @@ class Memory:
             return self._add(
                 Allocation(at, pages[start : start + size], at, kind, place, name, owns_its_pages=True, twin=twin)
             )
-        data = np.zeros(size + WIDEST_ACCESS, np.uint8)[:size]  # A wide access may reach over the end.
+        data = np.zeros(size + WIDEST_ACCESS, np.uint8)[:size] if contents is None else contents
         return self._add(Allocation(self._unused_address(size), data, data.ctypes.data, kind, place, name))
 
     def adopt(self, data: Bytes, kind: MemoryKind, place: Place | None = None, name: str = "") -> Allocation:

@@ -35,6 +35,7 @@ class FileKind(NamedTuple):
     """For a file of another kind."""
     if_too_large: str = "Check that this is the file you meant."
     if_notebook: str = ""
+    may_be_notebook: bool = False
 
     def refusal(self, message: str, advice: str = "", place: Place | None = None) -> Refusal:
         return Refusal(Problem(self.problem, message, advice or self.advice, (place,) if place else ()))
@@ -50,7 +51,7 @@ def read_text(path: str | Path, kind: FileKind) -> tuple[str, Encoding]:
     text = encoding.decode(data)
     if "\0" in text:
         raise kind.refusal(f"{path} is a binary file, not {kind.name}.")
-    if NOTEBOOK.match(text):
+    if NOTEBOOK.match(text) and not kind.may_be_notebook:
         raise kind.refusal(f"{path} is a notebook, not {kind.name}.", kind.if_notebook)
     return text, encoding
 

@@ -10,6 +10,7 @@ from gputui.profile.analysis import Analysis
 Dim3 = tuple[int, int, int]
 Direction = Literal["HtoD", "DtoH", "DtoD", "PtoP", "memset"]
 SyncMode = Literal["spin", "block"]
+HostApi = Literal["CUDA C", "Numba", "CuPy"]
 
 
 def coordinates(number: int, sizes: Dim3) -> Dim3:
@@ -45,6 +46,8 @@ class Activity(Struct, frozen=True, kw_only=True):
     place: Place | None
     timers: Timers
     gpu: int = 0
+    api: HostApi | None = None
+    """What the program asked for it with. None if that is not known."""
 
 
 class Launch(Activity, frozen=True, kw_only=True):

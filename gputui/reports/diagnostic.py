@@ -1,13 +1,12 @@
 """Shows a problem as a good compiler would: the place, the cause, the source line and the next step."""
 
-import os
 from pathlib import Path
 
 from rich.text import Text
 
-from gputui.files.source import Source, read_source
+from gputui.files.source import Source, text_of
 from gputui.files.text import printable
-from gputui.problem import Place, Problem, Refusal
+from gputui.problem import Place, Problem
 
 SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 LONGEST_QUOTE = 200
@@ -50,11 +49,6 @@ def _indented(text: str) -> str:
 
 
 def _quote(place: Place, program: Source | None) -> str:
-    if program is None or os.path.realpath(place.file) != os.path.realpath(program.path):
-        try:
-            program = read_source(place.file)
-        except Refusal:
-            return ""
-    lines = program.text.split("\n")
+    lines = text_of(place.file, program).split("\n")
     line = printable(lines[place.line - 1]).expandtabs(4).strip() if 0 < place.line <= len(lines) else ""
     return line if len(line) <= LONGEST_QUOTE else f"{line[:LONGEST_QUOTE]}..."

@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from os.path import abspath, basename
+from os.path import basename
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from gputui.files.source import Source, read_source
+from gputui.files.source import Source, text_of
 from gputui.files.text import printable
-from gputui.problem import Place, Refusal
+from gputui.problem import Place
 from gputui.profile.analysis import Analysis, Bottleneck, Counters
 from gputui.profile.constants import WARP_SIZE
 from gputui.profile.profile import Profile
@@ -64,7 +64,7 @@ def listing_lines(profile: Profile, program: Source | None) -> list[str]:
     if not (kernels := line_costs(profile)):
         return [why_not_analysed(profile) if profile.launches else NO_KERNELS]
     files = {line.place.file for kernel in kernels for line in kernel.lines}
-    texts = {file: _text_of(file, program) for file in files}
+    texts = {file: text_of(file, program).split("\n") for file in files}
     lines = [f"Cost by line ({origin(profile)}):"]
     for kernel in kernels:
         lines += ["", f"{kernel.name}: {counted(kernel.calls, 'call')}, {format_time(kernel.ns)}"]
@@ -104,14 +104,6 @@ def _line_cost(place: Place, times: dict[Bottleneck, float], whole: int, counter
 
 def _ratio(amount: float, per: float) -> float | None:
     return amount / per if per else None
-
-
-def _text_of(file: str, program: Source | None) -> list[str]:
-    is_program = program is not None and abspath(program.path) == abspath(file)
-    try:
-        return (program if program and is_program else read_source(file)).text.split("\n")
-    except Refusal:
-        return []
 
 
 def _rows(costs: dict[int, LineCost], text: list[str]) -> Iterator[str]:

@@ -1,5 +1,9 @@
 """Figures as nvprof writes them."""
 
+from collections.abc import Sequence
+
+from gputui.problem import Problem
+
 TIME_UNITS = (("us", 1e3, 5), ("ms", 1e6, 5), ("s", 1e9, 6))
 """Suffix, nanoseconds in one, and significant digits. Each fills eight characters."""
 SIZE_UNITS = {"B": 1, "KB": 2**10, "MB": 2**20, "GB": 2**30}
@@ -44,3 +48,8 @@ def format_share(share: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def tally(findings: Sequence[Problem]) -> str:
+    counts = {noun: sum(each.severity == noun for each in findings) for noun in ("error", "warning")}
+    return ", ".join(counted(count, noun) if count else f"no {noun}s" for noun, count in counts.items())

@@ -1,6 +1,7 @@
 """The problems of one run, each told once."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
@@ -25,6 +26,20 @@ class Findings:
             self._tell(problem)
         elif counted and problem is not first:  # A fault that is reported and then raised is one event.
             self._found[key] = replace(first, count=first.count + problem.count)
+
+    @contextmanager
+    def apart(self) -> Iterator[list[Problem]]:
+        """Counts the problems of one part of the run, and tells none. They are there at its end."""
+        usual, found = (self._tell, self._counting, self._found, self.has_error), list[Problem]()
+        self._tell, self._counting, self._found, self.has_error = lambda problem: None, True, {}, False
+        try:
+            yield found
+        finally:
+            found += self.all()
+            self._tell, self._counting, self._found, self.has_error = usual
+
+    def clear(self) -> None:
+        self._found, self.has_error = {}, False
 
     def all(self) -> list[Problem]:
         return list(self._found.values())

@@ -41,7 +41,9 @@ class Heap:
     def free_bytes(self) -> int:
         return self._gpu.device.memory.size - self._used[self._host.gpu]
 
-    def allocate(self, size: int, kind: MemoryKind = "device", from_pool: bool = False) -> Allocation:
+    def allocate(
+        self, size: int, kind: MemoryKind = "device", from_pool: bool = False, contents: Bytes | None = None
+    ) -> Allocation:
         """A pool has paid the driver already."""
         device, host = self._gpu.device, self._host
         if kind == "managed" and not device.has(MANAGED_MEMORY):
@@ -49,7 +51,7 @@ class Heap:
         if kind == "device" and size > (free := self.free_bytes):
             raise self._out_of_memory(f"{size:,} bytes do not fit in the {free:,} that the {device.name} has free")
         try:
-            allocation = self._memory.allocate(size, kind, host.place)
+            allocation = self._memory.allocate(size, kind, host.place, contents=contents)
         except (MemoryError, OSError, ValueError, OverflowError):
             raise self._out_of_memory(f"this computer cannot spare {size:,} bytes to stand in for the GPU's") from None
         allocation.gpu = host.gpu

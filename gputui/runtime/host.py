@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from gputui.problem import Place
-from gputui.profile.profile import Call, ClockRead, Setup, SyncMode, Timers
+from gputui.profile.profile import Call, ClockRead, HostApi, Setup, SyncMode, Timers
 from gputui.runtime.clock import VirtualClock
 from gputui.runtime.settings import Settings
 
@@ -30,6 +30,7 @@ class Host:
         self.pays_for_setup = True
         self.place: Place | None = None
         """The line that made the current call."""
+        self.api: HostApi = "CUDA C"
         self.correlation = 0
         self.clock = clock
         self._overhead = 0.0

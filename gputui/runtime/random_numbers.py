@@ -16,31 +16,61 @@ class Xorwow:
     SEQUENCES = 4096
 
     def __init__(self, seed: int, offset: int = 0) -> None:
+        self._state, self._next = self.states(seed, self.SEQUENCES, offset // self.SEQUENCES), 0
+        self.draw(offset % self.SEQUENCES, 1)
+
+    @staticmethod
+    def states(seed: int, count: int, rounds: int = 0) -> Words:
+        """A column for each of the first sequences, once it has given `rounds` numbers."""
         low, high = 1099087573 * (seed & WORD ^ 0xAAD26B49) & WORD, 2591861531 * (seed >> 32 ^ 0xF7DCEFDD) & WORD
         first = np.array([[123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low]])
         bits = _bits(first.astype(np.uint32))
-        while len(bits) < self.SEQUENCES:
-            bits = np.vstack([bits, bits @ _jump(LOG2_SEQUENCE_LENGTH + len(bits).bit_length() - 1) % 2])
-        rounds, rest = divmod(offset, self.SEQUENCES)
+        while len(bits) < count:
+            bits = np.vstack(
+                [bits, bits[: count - len(bits)] @ _jump(LOG2_SEQUENCE_LENGTH + len(bits).bit_length() - 1) % 2]
+            )
         for power in (power for power in range(rounds.bit_length()) if rounds >> power & 1):
             bits = bits @ _jump(power) % 2
-        counters = np.full(self.SEQUENCES, (6615241 + high + low + WEYL_STEP * rounds) & WORD, np.uint32)
-        self._state = np.vstack([np.packbits(bits.astype(np.uint8), 1, "little").view(np.uint32).T, counters])
-        self._next = 0
-        self.draw(rest, 1)
+        counters = np.full(count, (6615241 + high + low + WEYL_STEP * rounds) & WORD, np.uint32)
+        return np.vstack([np.packbits(bits.astype(np.uint8), 1, "little").view(np.uint32).T, counters])
 
     def draw(self, count: int, width: int, words_per_output: int = 1) -> Words:
         """`count` rows, each of `width` numbers in a row from one sequence."""
         drawn, done = np.empty((width, count), np.uint32), 0
         while done < count:
+            if not self._next and (rounds := (count - done) // self.SEQUENCES):
+                steps = self._whole_rounds(rounds * width).reshape(rounds, width, -1)
+                drawn[:, done : done + steps.size // width] = steps.swapaxes(0, 1).reshape(width, -1)
+                done += steps.size // width
+                continue
             size = min(self.SEQUENCES - self._next, count - done)
             state = self._state[:, self._next : self._next + size]
             for row in drawn:
-                _shift(state[:5])
-                state[5] += WEYL_STEP
-                np.add(state[4], state[5], out=row[done : done + size])
+                row[done : done + size] = advance(state)
             done, self._next = done + size, (self._next + size) % self.SEQUENCES
         return drawn.T
+
+    def _whole_rounds(self, count: int) -> Words:
+        """The next numbers of every sequence. Its register is the last five rows of a history, so nothing shifts."""
+        history = np.empty((5 + count, self.SEQUENCES), np.uint32)
+        history[:5] = self._state[:5]
+        for first in range(0, count, 5):
+            oldest: NDArray[Any] = history[first : min(first + 5, count)]
+            oldest = oldest ^ oldest >> 2
+            oldest ^= oldest << 1
+            for row, part in enumerate(oldest, first + 5):
+                np.bitwise_xor(part, history[row - 1], out=part)
+                np.bitwise_xor(part, history[row - 1] << 4, out=history[row])
+        counters = self._state[5] + np.arange(1, count + 1, dtype=np.uint32)[:, None] * np.uint32(WEYL_STEP)
+        self._state[:5], self._state[5] = history[-5:], counters[-1]
+        return np.asarray(history[5:] + counters)
+
+
+def advance(states: Words) -> Words:
+    """The next number of each of `Xorwow.states`."""
+    _shift(states[:5])
+    states[5] += WEYL_STEP
+    return np.asarray(states[4] + states[5])
 
 
 def _shift(register: Words) -> None:
@@ -122,5 +152,6 @@ def _single(numbers: Words) -> NDArray[np.float32]:
 
 
 def _double(pairs: Words) -> NDArray[np.float64]:
-    low, high = pairs.astype(np.uint64).T
-    return np.asarray((low ^ high << 21) * 2.0**-53 + 2.0**-54)
+    whole = pairs[:, 1].astype(np.int64) << 21
+    whole ^= pairs[:, 0]
+    return np.asarray(whole * 2.0**-53 + 2.0**-54)

@@ -12,7 +12,7 @@ from gputui.executor.executor import Outcome
 from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.problem import Place, Problem
 from gputui.profile.analysis import Analysis, Counters, Line
-from gputui.profile.profile import Copy, Launch, Migrations, Profile, Timers
+from gputui.profile.profile import Copy, HostApi, Launch, Migrations, Profile, Timers
 from gputui.runtime import work
 from gputui.runtime.host import Host
 from gputui.runtime.observer import Observer
@@ -33,6 +33,7 @@ class When(TypedDict):
     place: Place | None
     timers: Timers
     gpu: int
+    api: HostApi
 
 
 class Recorder(Observer):
@@ -109,6 +110,27 @@ class Recorder(Observer):
             self._device_launches.append(self._launch(kernel, asked.config, own, when, depth))
             self._add_children(own, when, depth + 1)
 
+    def _tables(self) -> dict[str, list[Any]]:
+        host = self._host
+        return {
+            "launches": self._launches,
+            "device_launches": self._device_launches,
+            "copies": self._copies,
+            "calls": host.calls,
+            "setups": host.setups,
+            "clock_reads": host.clock_reads,
+        }
+
+    def adopt(self, profile: Profile) -> None:
+        self._sampled |= profile.sampled
+        for name, rows in self._tables().items():
+            rows += getattr(profile, name)
+
+    def clear(self) -> None:
+        self._host.queue_wait_ns = 0
+        for rows in self._tables().values():
+            rows.clear()
+
     def profile(self, command: tuple[str, ...], findings: list[Problem], migrations: Migrations) -> Profile:
         host = self._host
         return Profile(
@@ -119,13 +141,8 @@ class Recorder(Observer):
             source="modelled",
             sync=host.sync,
             sampled=self._sampled,
-            launches=self._launches,
-            device_launches=self._device_launches,
-            copies=self._copies,
-            calls=host.calls,
-            setups=host.setups,
+            **self._tables(),  # type: ignore[arg-type]
             findings=findings,
-            clock_reads=host.clock_reads,
             migrations=migrations,
             queue_wait_ns=round(host.queue_wait_ns),
         )
@@ -140,4 +157,5 @@ class Recorder(Observer):
             place=host.place,
             timers=self.shared(host.timers(costs.before, done.ns, costs.after)),
             gpu=done.stream.gpu,
+            api=host.api,
         )

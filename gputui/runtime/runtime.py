@@ -11,11 +11,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from msgspec.structs import replace
+
 from gputui.executor.dialect import Dialect
 from gputui.executor.kernel import Compilation, Kernel
 from gputui.executor.module import Module
 from gputui.kinds import Kind
 from gputui.problem import Place, Problem
+from gputui.profile.parts import shifted
 from gputui.profile.profile import Profile
 from gputui.runtime.backlog import Backlog
 from gputui.runtime.checks.host_checker import HostChecker
@@ -175,10 +178,10 @@ class Runtime:
         if ns:
             self.host.pay_once(f"loading {kernel.name}", ns, self.host.place)
 
-    def load_library(self, name: str, ns: float) -> None:
+    def load_library(self, name: str, ns: float, how: str = "loading", place: Place | None = None) -> None:
         if name not in self._loaded:
             self._loaded.add(name)
-            self.host.pay_once(f"loading {name}", ns, self.host.place)
+            self.host.pay_once(f"{how} {name}", ns, place or self.host.place)
 
     @property
     def launches_block(self) -> bool:
@@ -271,6 +274,36 @@ class Runtime:
 
     def set_profiling(self, on: bool) -> None:
         self.host.recording = on and self.settings.record
+
+    @contextmanager
+    def checking(self) -> Iterator[list[Problem]]:
+        """Checks one part of a run that is otherwise unchecked."""
+        usual, self.settings = self.settings, replace(self.settings, check=True)
+        with self._executor.checking(), self._findings.apart() as findings:
+            self.checker = checker = HostChecker(self.gpus, self.host, self._findings)
+            checker.stream_created()
+            self.observers.append(checker)
+            try:
+                yield findings
+            finally:
+                for gpu in self.gpus:
+                    checker.host_waited(gpu.number)
+                checker.call_began()  # It leaves no page protected.
+                self.observers.remove(checker)
+                self.settings, self.checker = usual, None
+
+    def adopt(self, profile: Profile) -> None:
+        """Takes in the run of a child process, as if it had begun now."""
+        if self.host.recording:
+            self._recorder.adopt(shifted(profile, self.clock.wall(), self.host.correlation))
+        self.host.correlation += max((call.correlation for call in profile.calls), default=0)
+        self.clock.spend(max((call.start + call.ns for call in profile.calls), default=0))
+
+    def forget(self) -> None:
+        """Drops what has been recorded and told, for a session that has no end."""
+        self._recorder.clear()
+        self._findings.clear()
+        self._clock_was_read = False
 
     def profile(self, command: tuple[str, ...]) -> Profile:
         migration = self._executor.migration

@@ -13,6 +13,8 @@ from gputui.profile.stepping import Resume, Seek, Steps
 
 class Settings(Struct, frozen=True, kw_only=True):
     device: Device
+    device_named: str = "h100"
+    """Its name or its file, for the programs that this one starts."""
     gpus: int = 1
     sync: SyncMode = "spin"
     sample: bool = False
@@ -39,6 +41,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     """Empty the L2 before each launch, and pay for reading counters, as under Nsight Compute."""
     host_time: bool = True
     """If not, host code takes no time, so that every figure is the same on any computer."""
+    keeps_going: bool = False
+    """Run the rest of a notebook after a cell has failed."""
     build: BuildOptions = BuildOptions()
 
     @property

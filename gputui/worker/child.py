@@ -86,7 +86,7 @@ class Child:
         try:
             signal.signal(signal.SIGINT, self._on_interrupt)
             self._show(Started())  # Until the parent knows, it would kill the program and not interrupt it.
-            return int(front_end.run_program(job.source.path, job.source.text, list(job.arguments), self._runtime))
+            return int(front_end.run_program(job.source, list(job.arguments), self._runtime))
         except KeyboardInterrupt:
             return INTERRUPTED
         except Refusal as refusal:

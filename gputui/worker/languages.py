@@ -8,7 +8,7 @@ from gputui.builds.footer import is_executable
 
 class Language(NamedTuple):
     front_end: str
-    """A module with `warm_up()` and `run_program(path, source, arguments, runtime)`."""
+    """A module with `warm_up()` and `run_program(source, arguments, runtime)`."""
     lexer: str
     kernel_pattern: str
     """Finds the definition of a kernel, with its name as the first group."""
@@ -38,7 +38,9 @@ CUDA_C = Language(
     launch_example="{kernel}<<<blocks, threads>>>(arguments);",
     input_pattern=r"\b(?:scanf|scanf_s|getchar|gets)\s*\(|\b(?:cin|stdin|STDIN_FILENO)\b",
 )
+NOTEBOOK = PYTHON._replace(front_end="gputui.notebook.program")
 LANGUAGES = {
+    ".ipynb": NOTEBOOK,
     **dict.fromkeys((".py", ".pyw", ""), PYTHON),
     **dict.fromkeys((".cu", ".c", ".cpp", ".cc", ".cxx"), CUDA_C),
 }
@@ -47,13 +49,10 @@ HEADERS = (".h", ".hpp", ".cuh")
 BUILD_FILES = {"cmakelists.txt": "cmake", "makefile": "make", "gnumakefile": "make"}
 """With the name of each one's tool, which is also that of its lexer."""
 
-OTHER_FILES = {
-    ".ipynb": ("a notebook", "Export it as a script first: jupyter nbconvert --to script NOTEBOOK"),
-    **dict.fromkeys(HEADERS, ("a header", "Give the .cu file that includes it.")),
-}
+OTHER_FILES = dict.fromkeys(HEADERS, ("a header", "Give the .cu file that includes it."))
 UNKNOWN_FILE = (
     "not a kind of file that gputui runs",
-    "Give a .cu file, a .py file that uses numba.cuda, or an executable built in gputui shell.",
+    "Give a .cu file, a .py file, a notebook, or an executable built in gputui shell.",
 )
 
 

@@ -9,22 +9,30 @@ from gputui.builds.footer import is_executable
 from gputui.builds.gathering import Gathered
 from gputui.builds.options import BuildOptions
 from gputui.builds.stored import read_executable
+from gputui.files.notebook import read_notebook
 from gputui.files.source import Source, read_source
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 from gputui.profile.profile import Profile
-from gputui.worker.languages import CUDA_C, OTHER_FILES, UNKNOWN_FILE, Language, language_named, suffix_of
+from gputui.worker.languages import CUDA_C, NOTEBOOK, OTHER_FILES, UNKNOWN_FILE, Language, language_named, suffix_of
 
 
 def open_program(path: str) -> Source:
     """An executable has no text of its own."""
     if is_executable(path):
         return Source(path, "")
-    if suffix_of(path) in OTHER_FILES and os.path.isfile(path):  # Before its size: a notebook holds its pictures.
-        language_of(path)
+    if language_named(path) is NOTEBOOK:
+        return read_notebook(path)
     source = read_source(path)
     language_of(path)
     return source
+
+
+def open_to_edit(path: str) -> Source:
+    if language_named(path) is NOTEBOOK:
+        advice = "Give it to gputui run, prof or check. Or edit it in Jupyter, and begin it with: %load_ext gputui"
+        raise _not_a_program(path, "a notebook, which the workbench cannot edit", advice)
+    return open_program(path)
 
 
 def language_of(path: str) -> Language:
@@ -62,7 +70,7 @@ def never_launched(source: Source, profile: Profile) -> Problem | None:
         f"The kernel {kernel[1]} is defined but never launched, so there is no kernel to profile.",
         f"Launch it from the host code: {language.launch_example.format(kernel=kernel[1])}",
         (source.place_of(kernel.start(1)),),
-        "warning" if profile.copies else "error",
+        "warning" if profile.copies or source.cells else "error",
     )
 
 

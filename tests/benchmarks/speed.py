@@ -2,6 +2,7 @@
 
 import argparse
 import compileall
+import json
 import math
 import os
 import shutil
@@ -338,6 +339,20 @@ def libraries(tries):
     yield Row("cublasSgemm at 4096 against NumPy", ours / numpy, f"{ours:.2f} against {numpy:.2f} s", at_most=2)
 
 
+def notebooks(tries):
+    with tempfile.TemporaryDirectory() as folder:
+        cell = {"cell_type": "code", "source": Path(FIRST_KERNEL).read_text(encoding="utf-8")}
+        (notebook := Path(folder, "first.ipynb")).write_text(json.dumps({"cells": [cell], "nbformat": 4}), "utf-8")
+        cells, script = (best_of(tries, partial(cost_of, [*PROF, each])).cpu for each in (notebook, FIRST_KERNEL))
+    yield Row("a notebook's extra CPU time, against 1.5 s", (cells - script) / 1.5, f"{cells - script:.2f} s", 1)
+
+
+def cupy(tries):
+    command = [sys.executable, "-m", "gputui", "run", Path(__file__).with_name("array_operations.py"), str(tries)]
+    for operation, ratio in json.loads(subprocess.check_output(command)).items():
+        yield Row(f"{operation} against NumPy", ratio, "16M elements", 2)
+
+
 def lesson_rows(tries, chosen):
     """Both sides start a new Python, and build a C file afresh, as after an edit."""
 
@@ -422,7 +437,7 @@ BENCHMARKS = {
     each.__name__: each
     for each in (
         *(serial, simulator, cores, startup, launches, memory, check_time, check_memory, twins, builds, lessons),
-        *(pocl, cliffs, toolkit, libraries, first_frame, rerun, typing, scrolling),
+        *(pocl, cliffs, toolkit, libraries, notebooks, cupy, first_frame, rerun, typing, scrolling),
     )
 }
 

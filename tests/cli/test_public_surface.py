@@ -16,16 +16,16 @@ MACHINE = f"{EVERY} --device --gpus --sync --maxrregcount -maxrregcount -G --dev
 TERMS = "--lessons --seed --timeout --memory --max-output"
 FLAGS = {
     "": MACHINE,
-    "run": f"{MACHINE} --timeout --gpu",
-    "prof": f"""{MACHINE} --timeout --gpu --compare --time-alone --sample --profile-from-start
+    "run": f"{MACHINE} --keep-going --timeout --gpu",
+    "prof": f"""{MACHINE} --keep-going --timeout --gpu --compare --time-alone --sample --profile-from-start
         -s --print-summary --print-gpu-summary --print-api-summary --print-gpu-trace --print-api-trace
         --print-timing --print-resources --print-source --print-advice
         -m --metrics --query-metrics -e --events --query-events --kernels
         --devices --analysis-metrics --unified-memory-profiling
         --csv -u --normalized-time-unit --profile-api-trace --trace --demangling --quiet
         --log-file -o --export-profile -f --force-overwrite -i --import-profile --json --trace-json""",
-    "check": f"{MACHINE} --timeout --json",
-    "diff": f"{MACHINE} --timeout --sample --profile-from-start --csv",
+    "check": f"{MACHINE} --keep-going --timeout --json",
+    "diff": f"{MACHINE} --keep-going --timeout --sample --profile-from-start --csv",
     "shell": f"{EVERY} --device --gpus",
     "devices": EVERY,
     "calibrate": f"{EVERY} -o --output -f --force-overwrite",
@@ -75,13 +75,14 @@ FINDING_KINDS = """api-error assertion bad-copy bad-device-file bad-free bad-han
     syntax-error system-error temporary-work timeout too-large too-much-output toolchain trap typing-error
     unfinished-results unfinished-work uninitialized-global uninitialized-shared unknown-device unknown-event
     unknown-metric unreadable-file unsupported use-after-free warp-mask write-to-constant wrong-entry
-    stale-global bad-capture library-error other-sequence wrong-gpu"""
+    stale-global bad-capture library-error other-sequence wrong-gpu
+    fewer-repeats failed-cell skipped-install damaged-notebook"""
 ADVICE_KINDS = """accidental-float64 bank-conflicts contended-atomics copies-in-a-loop divergence implicit-copies
     integer-division launch-overhead limit local-memory low-occupancy near-peak page-migration pageable-copies
     scattered-constants small-blocks timed-first-call too-few-blocks too-short uncoalesced unsynchronised-timing
     global-accumulator aliased-reloads repeated-loads one-output-a-thread narrow-loads shared-reduction library-product
     repeated-launches default-stream"""
-WORK = "start ns stream place correlation timers gpu"
+WORK = "start ns stream place correlation timers gpu api"
 FIELDS = {
     "": "format command pid device sync gpu source sampled launches copies analyses calls setups clock_reads findings",
     "gpu": "compute_capability sms mhz gflops_single gflops_double dram_rate bus_rate checked",

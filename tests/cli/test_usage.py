@@ -12,7 +12,7 @@ from gputui.cli.main import main
         ("run ad.py", "ad.py: no such file.\n  Did you mean add.py?"),
         ("ad.py", "ad.py: no such file."),
         ("prof .", ". is a folder"),
-        ("run notes.ipynb", "notes.ipynb is a notebook"),
+        ("notes.ipynb", "notes.ipynb is a notebook"),
         ("run", "Name the program"),
         ("porf add.py", "Did you mean prof?"),
         ("--sync block prof add.py", "Options go after the command"),

@@ -31,6 +31,7 @@ def add(a):
 
 add[1, 32](cuda.device_array(32))
 """,
+    ".ipynb": '{"nbformat": 4, "cells": [{"cell_type": "code", "source": "import cupy; cupy.ones(9).sum()"}]}',
     ".cpp": "int twice(int n) { return 2 * n; }",
     ".toml": re.search(r"(?s)```toml\n(.*?)```", PAGES["docs/devices.md"])[1],
 }

@@ -1,4 +1,4 @@
-"""Every PTX instruction, fragment layout and library routine gives what it gave on an H200."""
+"""Every PTX instruction, fragment layout, library routine and corner of CuPy gives what it gave on a GPU."""
 
 import json
 import os
@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from test_recorded_output import words_and_floats
 
-PROGRAMS = sorted(Path(__file__).with_name("corners").glob("*.cu"))
-WITH_MISTAKES = ("child_launches.cu", "cufft_and_curand.cu")
+PROGRAMS = sorted(Path(__file__).with_name("corners").glob("*.[cp][uy]"))
+WITH_MISTAKES = ("child_launches.cu", "cufft_and_curand.cu", "cupy_kernels.py")
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.name)

@@ -25,11 +25,12 @@ from apple import MEMORY_ROUTINES, compile_for_m1
 
 from gputui.executor.codegen.control import ENTRY
 
-FOLDERS = [Path(__file__).with_name(name) for name in ("python", "cuda", "modern", "unfitted")]
+FOLDERS = [Path(__file__).with_name(name) for name in ("python", "cuda", "modern", "cupy", "unfitted")]
 PROGRAMS = programs_in(FOLDERS)
 QUICK = {
     *("first_kernel", "access_patterns", "matmul", "transpose", "reduction_ladder"),
     *("histogram", "divergence", "mandelbrot", "pinned_copies"),
+    *("elementwise_distances", "numba_letter_counts", "monte_carlo"),
     *("vector_add_64", "hello_world", "check_macro", "cube_sums_clock", "device_query"),
 }
 EAVESDROPPER = Path(__file__).with_name("eavesdropper")
@@ -70,10 +71,17 @@ def test_matches_the_hardware_and_compiles_for_arm64(gputui, tmp_path, tmp_path_
     profile = json.loads((tmp_path / "profile.json").read_text(encoding="utf-8"))
     (tmp_path / "profile.json").replace(profiles / program.name)
     kernels = {row["kernel"] for row in own_launches(recording)}
+    if program.parent.name == "cupy":  # CuPy's own kernels are estimates, and count only in the sum.
+        kernels &= {row["kernel"] for row in profile["launches"] if not row["library"]}
+        assert (
+            2 / 3
+            < sum(row["ns"] for row in profile["launches"]) / sum(row["ns"] for row in recording["launches"])
+            < 1.5
+        )
     has_graph = "cudaGraphLaunch" in program.read_text(encoding="utf-8")  # Its branches may start in any order.
     ours, real = (sorted(shapes(each, kernels), key=lambda row: row[0] * has_graph) for each in (profile, recording))
     assert ours == real
-    if times := ratios(launch_pairs(recording, profile), "ns"):
+    if times := ratios([pair for pair in launch_pairs(recording, profile) if pair[0]["kernel"] in kernels], "ns"):
         assert program.parent.name == "modern" or 0.4 < statistics.geometric_mean(times) < 2  # Those are scored below.
 
     objects = [compile_for_m1(**json.loads(file.read_bytes())) for file in widened.iterdir()]

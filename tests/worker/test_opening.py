@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from gputui import limits
 from gputui.problem import Refusal
 from gputui.worker.program import open_program
 
@@ -12,8 +11,6 @@ NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": ["print(1)"]}],
 @pytest.mark.parametrize(
     ("name", "content", "words"),
     [
-        ("lab.ipynb", NOTEBOOK, "is a notebook"),
-        ("LAB.IPYNB", NOTEBOOK + " " * limits.SOURCE_BYTES, "is a notebook"),
         ("lab.py", NOTEBOOK, "is a notebook"),
         ("lab.cu", NOTEBOOK, "is a notebook"),
         ("lab.ipynb.txt", NOTEBOOK, "is a notebook"),

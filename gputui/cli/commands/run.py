@@ -27,6 +27,6 @@ def parse(parser: Parser, words: Sequence[str]) -> Namespace:
 def execute(options: Namespace) -> int:
     with worker_for(options.file, options.gpu) as worker:
         from gputui.cli.jobs import job_for
-        from gputui.cli.runs import run_openly
+        from gputui.cli.runs import run_plainly
 
-        return run_openly(worker, job_for(options.file, options), options.flags).status
+        return run_plainly(worker, job_for(options.file, options), options.flags)

@@ -42,7 +42,7 @@ def execute(options: Namespace) -> int:
     from gputui.cli.jobs import settings_for
     from gputui.cli.terminal import prepare_screen
     from gputui.tui.editor.samples import open_sample
-    from gputui.worker.program import open_program
+    from gputui.worker.program import open_to_edit
     from gputui.worker.project import enter_project
 
     project, start = None, os.getcwd()
@@ -50,7 +50,7 @@ def execute(options: Namespace) -> int:
         options.device = os.path.abspath(options.device) if os.path.isfile(options.device) else options.device
         project, source = enter_project(options.file)
     else:
-        source = open_sample() if options.file is None else open_program(options.file)
+        source = open_sample() if options.file is None else open_to_edit(options.file)
     settings = settings_for(source.path, options)
     prepare_screen("The workbench", "gputui prof FILE for plain output. gputui --help has more")
     from gputui.tui.app import Workbench

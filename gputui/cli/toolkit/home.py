@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gputui import folders
 from gputui.builds import libraries
-from gputui.cli.toolkit.tools import TOOLS
+from gputui.cli.toolkit.tools import INTERPRETERS, TOOLS
 from gputui.files.atomic import write_atomically
 
 COMPILERS = {"nvcc": "nvcc", "gcc": "gcc", "cc": "gcc", "clang": "gcc", "g++": "g++", "c++": "g++", "clang++": "g++"}
@@ -42,6 +42,12 @@ def environment_for(device: str, gpus: int = 1) -> dict[str, str]:
     }
 
 
+def environment_for_notebook(device: str, gpus: int) -> dict[str, str]:
+    environment = environment_for(device, gpus)
+    path = str(folders.toolkit() / "bin" / "interpreters"), environment["PATH"], os.path.dirname(sys.executable)
+    return environment | {"PATH": os.pathsep.join(path)}
+
+
 def interactive_shell(environment: dict[str, str]) -> list[str]:
     """Adds to `environment`. The user's start-up file runs first, since it may set the prompt and the PATH."""
     if sys.platform == "win32":
@@ -60,7 +66,8 @@ def interactive_shell(environment: dict[str, str]) -> list[str]:
 def _fill(home: Path) -> None:
     commands = {name: ("gputui.languages.cuda_c.compilers", tool) for name, tool in COMPILERS.items()}
     commands |= {name: ("gputui.cli.toolkit", name) for name in TOOLS}
-    files = dict(_script(name, *command) for name, command in commands.items())
+    files = dict(_script(f"bin/{name}", *command) for name, command in commands.items())
+    files |= dict(_script(f"bin/interpreters/{name}", "gputui.cli.toolkit", name) for name in INTERPRETERS)
     headers = (
         "cuda.h",
         "cuda_runtime.h",
@@ -88,5 +95,5 @@ def _fill(home: Path) -> None:
 def _script(name: str, module: str, tool: str) -> tuple[str, bytes]:
     if sys.platform == "win32":
         python = sys.executable.replace("%", "%%")
-        return f"bin/{name}.cmd", f'@chcp 65001 >nul\r\n@"{python}" -P -m {module} {tool} %*\r\n'.encode()
-    return f"bin/{name}", os.fsencode(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m {module} {tool} "$@"\n')
+        return f"{name}.cmd", f'@chcp 65001 >nul\r\n@"{python}" -P -m {module} {tool} %*\r\n'.encode()
+    return name, os.fsencode(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m {module} {tool} "$@"\n')

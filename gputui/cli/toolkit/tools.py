@@ -9,3 +9,5 @@ TOOLS = {
     "cuda-memcheck": "sanitizer",
     "nvidia-smi": "smi",
 }
+INTERPRETERS = {"python": "python", "python3": "python"}
+"""Only a notebook has these on its PATH."""

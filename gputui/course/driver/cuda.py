@@ -45,25 +45,25 @@ __attribute__((nodebug, optnone)) int main() {{
 """
 
 
-def run_program(path: str, source: str, arguments: list[str], runtime: Runtime) -> int:
+def run_program(source: Source, arguments: list[str], runtime: Runtime) -> int:
     harness = TestHarness(arguments[0], runtime)
     _serve(harness)
     plain = runtime.settings
     runtime.settings = replace(plain, build=replace(plain.build, defines=("main=gputui_learners_main",)))
-    driven = _main_returning(source) + _driver(harness.entry)
+    driven = _main_returning(source.text) + _driver(harness.entry)
     problems: list[Problem] = []
     try:
-        build(path, driven, runtime.settings, problems.append, runtime.listener.progress)
+        build(source.path, driven, runtime.settings, problems.append, runtime.listener.progress)
     except Refusal as refusal:
         places = (place for problem in (*problems, refusal.problem) for place in problem.places)
-        last_line, own = source.count("\n") + 1, os.path.abspath(path)
+        last_line, own = source.text.count("\n") + 1, os.path.abspath(source.path)
         if any(place.line > last_line and os.path.abspath(place.file) == own for place in places):
             runtime.settings = plain
-            raise Refusal(_why_not_callable(Source(path, source), harness.entry, runtime)) from None
+            raise Refusal(_why_not_callable(source, harness.entry, runtime)) from None
         for problem in problems:
             runtime.report(problem)
         raise
-    return program.run_program(path, driven, [], runtime)
+    return program.run_program(Source(source.path, driven), [], runtime)
 
 
 def _driver(entry: Entry) -> str:

@@ -12,6 +12,7 @@ from numba.core.errors import NumbaPerformanceWarning
 from gputui.course.driver.buffers import Buffer
 from gputui.course.driver.harness import TestHarness, entry_problem
 from gputui.course.format.entry import Entry
+from gputui.files.source import Source
 from gputui.languages.python import program
 from gputui.languages.python.host_api.memory.arrays import DeviceNDArray
 from gputui.languages.python.host_api.memory.pointers import MemoryPointer
@@ -22,9 +23,9 @@ warm_up = program.warm_up
 SCALARS = {"int32": int, "float32": np.float32, "float64": float}
 
 
-def run_program(path: str, source: str, arguments: list[str], runtime: Runtime) -> int:
+def run_program(source: Source, arguments: list[str], runtime: Runtime) -> int:
     harness = TestHarness(arguments[0], runtime)
-    return program.run_program(path, source, [], runtime, lambda module: _drive(module, harness))
+    return program.run_program(source, [], runtime, lambda module: _drive(module, harness))
 
 
 def _drive(module: ModuleType, harness: TestHarness) -> None:

@@ -6,8 +6,8 @@ import stat
 import sys
 import threading
 import time
-from pathlib import Path
 
+from gputui.files.source import Source
 from gputui.kinds import Kind
 from gputui.languages.cuda_c.host_api import crashes, dispatch
 from gputui.languages.cuda_c.host_api.requests import Exited
@@ -31,17 +31,17 @@ def warm_up() -> None:
     atexit.register(_leave)  # Registered before the worker's own handler, so it runs after it.
 
 
-def run_program(path: str | Path, source: str, arguments: list[str], runtime: Runtime) -> int:
-    """Returns the exit status. `source` need not be what `path` holds."""
+def run_program(source: Source, arguments: list[str], runtime: Runtime) -> int:
+    """Returns the exit status. `source` need not be what its file holds."""
     runtime.listener.building(True)
-    built = build(path, source, runtime.settings, runtime.report, runtime.listener.progress)
+    built = build(source.path, source.text, runtime.settings, runtime.report, runtime.listener.progress)
     runtime.listener.building(False)
     session = Session(runtime, Native(built.library), built)
     if not session.native.units.main:
         raise Refusal(Problem(Kind.NO_MAIN, "The program has no main function.", "Add one that launches a kernel."))
     _final_status.append(INTERRUPTED)
     try:
-        _final_status.append(_run(session, [str(path), *arguments]))
+        _final_status.append(_run(session, [source.path, *arguments]))
     except Exception:
         _final_status.append(FAILED)
         raise

@@ -21,6 +21,12 @@ CPU_CLOCKS = ("process_time", "thread_time")
 WAY_BACK_NS = 3000
 STOPWATCH_MODULES = ("timeit", "logging")
 """The parts of the standard library that tell the time to the user."""
+STOPWATCH_FILES = ("<timeit-src>", "<magic-timeit>")
+TIME_MAGICS = "IPython.core.magics.execution"
+REAL_TIME_PACKAGES = frozenset(
+    {"IPython", "ipykernel", "jupyter_client", "comm", "tornado", "zmq", "debugpy", "prompt_toolkit", "pexpect"}
+)
+"""A notebook's output would stall, and its messages' dates drift."""
 
 
 class ProgramClock:
@@ -72,12 +78,13 @@ def _sees_virtual_time(frame: FrameType | None, runtime: Runtime) -> bool:
     if frame is None:
         return False
     owner = owner_of(frame.f_code.co_filename)
-    if owner == "user" or frame.f_code.co_filename == "<timeit-src>":
+    module = frame.f_globals.get("__name__") or ""
+    if owner == "user" or frame.f_code.co_filename in STOPWATCH_FILES or module == TIME_MAGICS:
         with runtime.clock:
             runtime.note_host_clock_read(caller())
             runtime.clock.excuse(WAY_BACK_NS)
         return True
-    return owner == "library" or frame.f_globals.get("__name__") in STOPWATCH_MODULES
+    return (owner == "library" and module.partition(".")[0] not in REAL_TIME_PACKAGES) or module in STOPWATCH_MODULES
 
 
 def _continuing(real_now: int, virtual: Callable[[], int]) -> Callable[[], int]:

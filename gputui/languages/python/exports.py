@@ -131,6 +131,10 @@ def has_module(module: str) -> bool:
     return _key(module) in SOURCES or _key(module) in _VALUES
 
 
+def missing_module(module: str) -> Exception:
+    return lacking(f"the module {module}")
+
+
 def names_in(module: str) -> list[str]:
     sources = SOURCES.get(_key(module), {})
     return [*_VALUES.get(_key(module), ()), *(name for names in sources.values() for name in names.split())]

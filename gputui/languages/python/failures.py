@@ -4,6 +4,8 @@ import sys
 import traceback
 from types import TracebackType
 
+from msgspec.structs import replace
+
 from gputui.kinds import Kind
 from gputui.languages.python.next_steps import next_step
 from gputui.ownership import owner_of
@@ -11,32 +13,31 @@ from gputui.problem import Place, Problem
 from gputui.runtime.runtime import Runtime
 
 OTHER_GPU_LIBRARIES = {
-    "cupy": "CuPy",
-    "cupyx": "CuPy",
     "pycuda": "PyCUDA",
     "torch.cuda": "PyTorch's CUDA",
     "cuda": "cuda-python",
     "triton": "Triton",
 }
-WHAT_WE_RUN = "gputui runs Numba CUDA (from numba import cuda) and CUDA C. Write the kernel in one of those."
+WHAT_WE_RUN = "gputui runs Numba CUDA (from numba import cuda), CuPy and CUDA C. Write the kernel in one of those."
 
 
 def explain(error: BaseException, runtime: Runtime, source: str) -> None:
     """Our own refusals become a problem alone. The program's exceptions get Python's traceback as well."""
-    places = _last_place(error)
-    problem = getattr(error, "problem", None)
-    if not isinstance(problem, Problem):
-        problem = _syntax_problem(error) or _library_problem(error, places, source)
-    if problem is None:
-        name, text = type(error).__name__, _text_of(error)
+    if (problem := known_problem(error, source)) is None:
+        name, text, places = type(error).__name__, _text_of(error), _last_place(error)
         message = f"{name}: {text}" if text else name
         if advice := next_step(message):
             error.add_note(advice)
         _print_traceback(error)
         problem = Problem(Kind.EXCEPTION, message, advice, places)
-    elif not problem.places:
-        problem = Problem(problem.kind, problem.message, problem.advice, places, problem.severity)
     runtime.report(problem)
+
+
+def known_problem(error: BaseException, source: str) -> Problem | None:
+    places, problem = _last_place(error), getattr(error, "problem", None)
+    if not isinstance(problem, Problem):
+        return _syntax_problem(error) or _library_problem(error, places, source)
+    return problem if problem.places else replace(problem, places=places)
 
 
 def _syntax_problem(error: BaseException) -> Problem | None:
@@ -72,20 +73,21 @@ def _text_of(error: BaseException) -> str:
 
 def _print_traceback(error: BaseException) -> None:
     if not sys.flags.dev_mode:
-        _hide_our_frames(error, set())
+        hide_our_frames(error, set())
     if sys.excepthook is sys.__excepthook__:
         traceback.print_exception(error)  # The built-in hook quotes the file on disk, not the editor's buffer.
     else:
         sys.excepthook(type(error), error, error.__traceback__)
 
 
-def _hide_our_frames(error: BaseException, seen: set[int]) -> None:
-    """Drops our frames, and those of the libraries that we called."""
+def hide_our_frames(error: BaseException, seen: set[int]) -> None:
+    """Drops our frames and IPython's, and those of the libraries that they called."""
     seen.add(id(error))
     kept, inside, link = [], False, error.__traceback__
     while link:
         owner = owner_of(link.tb_frame.f_code.co_filename)
-        inside = owner == "gputui" or (inside and owner != "user")
+        is_ipythons = link.tb_frame.f_globals.get("__name__", "").startswith("IPython.")
+        inside = owner == "gputui" or is_ipythons or (inside and owner != "user")
         if not inside:
             kept.append(link)
         link = link.tb_next
@@ -94,4 +96,4 @@ def _hide_our_frames(error: BaseException, seen: set[int]) -> None:
     error.__traceback__ = link
     for related in (error.__cause__, error.__context__, *getattr(error, "exceptions", ())):
         if isinstance(related, BaseException) and id(related) not in seen:
-            _hide_our_frames(related, seen)
+            hide_our_frames(related, seen)

@@ -1,4 +1,4 @@
-"""Supplies `numba.cuda` and its submodules, ahead of Numba's own and of an installed numba-cuda."""
+"""Supplies `numba.cuda`, `cupy` and their submodules, ahead of Numba's own and of any that are installed."""
 
 import os
 import sys
@@ -11,21 +11,30 @@ from typing import Any
 
 from numba import config
 
-from gputui.languages.python import exports
-from gputui.languages.python.host_api.errors import carrying, lacking
+from gputui.languages.python.host_api.errors import carrying
+from gputui.languages.python.host_api.session import host_call
+
+TABLES = {"numba.cuda": ".exports", "cupy": ".cupy.exports", "cupyx": ".cupy.exports"}
+"""Each has `has_module`, `missing_module`, `names_in` and `find`."""
+
+
+def table_for(name: str) -> str | None:
+    return next((table for root, table in TABLES.items() if f"{name}.".startswith(f"{root}.")), None)
 
 
 class CudaImporter(MetaPathFinder, Loader):
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        if not f"{name}.".startswith("numba.cuda."):
+        if not (table := table_for(name)):
             return None
+        exports = host_call(import_module)(table, __package__)
         if not exports.has_module(name):
             missing = ModuleNotFoundError(f"No module named {name!r}", name=name)
-            raise carrying(missing, vars(lacking(f"the module {name}"))["problem"])
-        return ModuleSpec(name, self, is_package=True)
+            raise carrying(missing, vars(exports.missing_module(name))["problem"])
+        return ModuleSpec(name, self, loader_state=exports, is_package=True)
 
     def exec_module(self, module: ModuleType) -> None:
-        name = module.__name__
+        assert module.__spec__
+        name, exports = module.__name__, module.__spec__.loader_state
         if name == "numba.cuda":
             _read_the_environment_again()
 

@@ -9,16 +9,20 @@ import os
 import select
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
 from gputui import status
+from gputui.files.source import Source
 from gputui.languages.python import clocks, exports, failures, importer, places
 from gputui.languages.python.compiler import instrument, load_contexts
 from gputui.languages.python.host_api.library import array_kernels
 from gputui.languages.python.host_api.session import session
+from gputui.problem import Problem
 from gputui.runtime.checks.pages import catch_faults
 from gputui.runtime.runtime import Runtime
 
@@ -33,28 +37,52 @@ def warm_up() -> None:
     load_contexts()
 
 
-def run_program(
-    path: str | Path, source: str, arguments: list[str], runtime: Runtime, driver: Driver | None = None
-) -> int:
-    """Returns the exit status. `source` need not be what `path` holds.
+def run_program(source: Source, arguments: list[str], runtime: Runtime, driver: Driver | None = None) -> int:
+    """Returns the exit status. `source` need not be what its file holds.
 
     With a `driver`, the file is imported instead of run as `__main__`, and the driver is given the module.
     """
-    filename = os.path.abspath(path)
+    take_over(source, arguments, runtime)
+    return _execute(os.path.abspath(source.path), source.text, runtime, driver) or int(session.fault is not None)
+
+
+def install(runtime: Runtime) -> None:
+    """Gives this interpreter the GPU, and its clocks."""
     with runtime.clock:
         warm_up()
         session.begin(runtime, array_kernels)
         instrument(runtime.settings.check, runtime.settings.stepping is not None)
-        if checker := runtime.checker:
-            catch_faults(lambda address: checker.handle_page_fault(address, places.caller()))
+        if runtime.checker:
+            _watch_pages(runtime)
         importer.install()
         clocks.install(runtime)
-        sys.argv = [str(path), *arguments]
-        sys.path.insert(0, str(Path(path).resolve().parent))
-        threading.excepthook = lambda failure: _thread_failed(failure, runtime, source)
-        atexit.register(_flush_stdout)
-        atexit.register(runtime.end, "cuda.synchronize()")
-    return _execute(filename, source, runtime, driver) or int(session.fault is not None)
+
+
+def take_over(source: Source, arguments: list[str], runtime: Runtime) -> None:
+    """Makes the process look as if it had been started for `source`."""
+    install(runtime)
+    sys.argv = [source.path, *arguments]
+    sys.path.insert(0, str(Path(source.path).resolve().parent))
+    threading.excepthook = lambda failure: _thread_failed(failure, runtime, source.text)
+    atexit.register(_flush_stdout)
+    atexit.register(runtime.end, "cuda.synchronize()")
+
+
+@contextmanager
+def checking(runtime: Runtime) -> Iterator[list[Problem]]:
+    """Checks one part of a run that is otherwise unchecked. The findings are there at the end."""
+    _watch_pages(runtime)
+    instrument(bounds=True, variables=False)
+    try:
+        with runtime.checking() as findings:
+            yield findings
+    finally:
+        instrument(bounds=False, variables=False)
+
+
+@cache
+def _watch_pages(runtime: Runtime) -> None:
+    catch_faults(lambda address: bool(runtime.checker and runtime.checker.handle_page_fault(address, places.caller())))
 
 
 def _execute(filename: str, source: str, runtime: Runtime, driver: Driver | None) -> int:
@@ -68,19 +96,24 @@ def _execute(filename: str, source: str, runtime: Runtime, driver: Driver | None
         exec(compile(source, filename, "exec", dont_inherit=True), vars(main))
         if driver:
             driver(main)
-    except SystemExit as request:
-        if request.code is None or isinstance(request.code, int):
-            return request.code or 0
-        print(request.code, file=sys.stderr)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        if _silence_a_closed_stdout(error):
-            return status.CLOSED_PIPE
+        return status_after(error, runtime, source)
+    return 0
+
+
+def status_after(error: BaseException, runtime: Runtime, source: str) -> int:
+    """Tells of what ended the program."""
+    if isinstance(error, SystemExit):
+        if error.code is None or isinstance(error.code, int):
+            return error.code or 0
+        print(error.code, file=sys.stderr)
+    elif _silence_a_closed_stdout(error):
+        return status.CLOSED_PIPE
+    else:
         _flush_stdout()
         failures.explain(error, runtime, source)
-    else:
-        return 0
     return status.FAILED
 
 

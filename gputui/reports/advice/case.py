@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from math import prod
 from typing import NamedTuple
 
-from gputui.problem import Place
 from gputui.profile.analysis import Analysis, Bottleneck, Counters, Line
 from gputui.profile.bottlenecks import parts_of_time
 from gputui.profile.constants import warps_in
 from gputui.profile.profile import Gpu, Launch
+from gputui.reports.advice.spelling import api_of
 
 Easing = Mapping[Bottleneck, float]
 """The factor by which a remedy would multiply the time of each limit that it touches."""
@@ -48,7 +48,7 @@ class LaunchCase(NamedTuple):
 
     @property
     def is_python(self) -> bool:
-        return any(in_python(line.place) for line in self.analysis.lines)
+        return api_of(self.launch) == "Numba"
 
     @property
     def limit(self) -> Bottleneck:
@@ -71,10 +71,6 @@ class LaunchCase(NamedTuple):
     def share(self, amount: Callable[[Counters], float]) -> float:
         """The part of the cost that falls on the lines that have some."""
         return min(1, sum(line.share for line in self.analysis.lines if amount(line.counters) > 0))
-
-
-def in_python(place: Place | None) -> bool:
-    return place is not None and place.file.lower().endswith((".py", ".pyw"))
 
 
 def left(removed: float, whole: float) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from gputui.kinds import AdviceKind
 from gputui.problem import Place
 from gputui.profile.profile import Activity, Copy, Gpu, Profile
-from gputui.reports.advice.case import in_python
+from gputui.reports.advice.spelling import api_of, spelling_for
 from gputui.reports.advice.value import Advice
 from gputui.reports.units import counted, format_time
 
@@ -25,7 +25,7 @@ def copy_advice(profile: Profile) -> Iterator[Advice]:
     kernels_ns = sum(launch.ns for launch in profile.launches)
     found, implicit, others = [], [], []
     for place, copies in lines.items():
-        if place in launching and in_python(place) and any(copy.direction == "DtoH" for copy in copies):
+        if place in launching and api_of(copies[0]) == "Numba" and any(copy.direction == "DtoH" for copy in copies):
             implicit.append(copies)
         elif advice := _copies_in_a_loop(copies, profile):
             found.append(advice)
@@ -104,7 +104,7 @@ def _pageable_copies(copies: list[Copy], kernels_ns: int, gpu: Gpu) -> Iterator[
         f"the kernels take {format_time(kernels_ns)}. The GPU copies for {format_time(sum(each.ns for each in large))} "
         "of that. The rest is overhead, as the driver passes such memory through a buffer of its own.",
         remedy="Do more on the GPU for each byte that you move. A buffer that is copied many times is worth pinning, "
-        f"with {'cuda.pinned_array' if in_python(place) else 'cudaMallocHost'}.",
+        f"with {spelling_for(large[0]).pinned_memory}.",
         place=place,
         now=now,
         best=best,

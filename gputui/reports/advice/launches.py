@@ -13,7 +13,7 @@ from gputui.problem import Place
 from gputui.profile.bottlenecks import parts_of_time
 from gputui.profile.constants import DEFAULT_STREAM_ID
 from gputui.profile.profile import Activity, Launch, Profile
-from gputui.reports.advice.case import in_python
+from gputui.reports.advice.spelling import api_of, spelling_for
 from gputui.reports.advice.value import Advice
 from gputui.reports.units import counted, format_time
 
@@ -57,7 +57,7 @@ def _tiny_kernels(launches: list[Launch]) -> Iterator[Advice]:
         1, sum(sum(parts_of_time(each.analysis.limits).values()) if each.analysis else each.ns for each in tiny)
     )
     yield replace(advice, best=joined, gain=calling - joined)  # Joined kernels also start and end only once.
-    if 1 < len(shapes) <= len(tiny) / 10 and not in_python(place):
+    if 1 < len(shapes) <= len(tiny) / 10 and api_of(tiny[0]) == "CUDA C":
         yield replace(
             advice,
             kind=AdviceKind.REPEATED_LAUNCHES,
@@ -81,14 +81,12 @@ def _held_by_default_stream(profile: Profile) -> Iterator[Advice]:
     gain, now = sum(ns for _, ns in waits), sum(work.ns for work in works)
     if gain > now / 5:
         place = waits[0][0].place
-        how = "with stream=" if in_python(place) else "as in <<<grid, block, 0, stream>>> or cudaMemcpyAsync"
-        other = "" if in_python(place) else " Or build with --default-stream per-thread."
         yield Advice(
             kind=AdviceKind.DEFAULT_STREAM,
             title="Stream 0 holds up the other streams",
             evidence="Work in stream 0 waits for every other stream, and they all wait for it. So work that could "
             f"overlap runs in turn, {counted(len(waits), 'time')}.",
-            remedy=f"Give this work a stream too, {how}.{other}",
+            remedy=f"Give this work a stream too, {spelling_for(waits[0][0]).in_a_stream}.",
             place=place,
             now=now,
             best=now - gain,

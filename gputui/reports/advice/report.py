@@ -25,14 +25,18 @@ def advise(profile: Profile) -> list[Advice]:
     return [*stopwatch_advice(profile), *others]
 
 
+def worthwhile(everything: list[Advice]) -> list[Advice]:
+    return [each for each in everything if not each.is_verdict or each.kind == AdviceKind.NEAR_PEAK]
+
+
 def advice_lines(profile: Profile, most: int | None = 3) -> list[str]:
     """With `most`, only what is worth a reader's time unasked."""
     everything = advise(profile)
-    worthwhile = [each for each in everything if not each.is_verdict or each.kind == AdviceKind.NEAR_PEAK]
-    shown = everything if most is None else worthwhile[:most]
+    best = worthwhile(everything)
+    shown = everything if most is None else best[:most]
     lines = [line for number, advice in enumerate(shown, 1) for line in _entry(number, advice)]
-    if most is not None and len(worthwhile) > most:
-        lines += ["", f"{len(worthwhile) - most} more with --print-advice."]
+    if most is not None and len(best) > most:
+        lines += ["", f"{len(best) - most} more with --print-advice."]
     if most is None and any(launch.analysis is None for launch in profile.launches):
         lines += ["", why_not_analysed(profile)]
     elif most is None and not shown:
@@ -51,17 +55,24 @@ def gain_of(advice: Advice) -> str:
     return f"About {advice.now / advice.best:,.1f} times as fast, {change}."
 
 
-def _entry(number: int, advice: Advice) -> list[str]:
+def heading_of(advice: Advice) -> str:
     place = f"{PurePath(advice.place.file).name}:{advice.place.line}" if advice.place else ""
     where = ", ".join(filter(None, (advice.kernel, place)))
-    parts = {
+    return f"{advice.title}: {where}" if where else advice.title
+
+
+def parts_of(advice: Advice) -> dict[str, str]:
+    return {
         "Why": advice.evidence,
         "Limit": f"{LABELS[advice.limit]}. {EXPLANATIONS[advice.limit]}" if advice.limit else "",
         "Try": advice.remedy,
         "Gain": gain_of(advice),
         "Learn": f"gputui learn {advice.lesson}",
     }
-    lines = ["", printable(f"{number:>2}. {advice.title}{f': {where}' if where else ''}")]
-    for label, text in parts.items():
+
+
+def _entry(number: int, advice: Advice) -> list[str]:
+    lines = ["", printable(f"{number:>2}. {heading_of(advice)}")]
+    for label, text in parts_of(advice).items():
         lines += wrap(printable(text), WIDTH, initial_indent=f"    {label + ':':<7}", subsequent_indent=" " * 11)
     return lines

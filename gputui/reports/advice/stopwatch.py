@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gputui.kinds import AdviceKind
 from gputui.profile.profile import ClockRead, Launch, Profile
+from gputui.reports.advice.spelling import spelling_for
 from gputui.reports.advice.value import Advice
 from gputui.reports.units import format_time
 
@@ -55,14 +56,12 @@ def _unsynchronised(span: Span, profile: Profile) -> Advice | None:
     missed = max(launch.start + launch.ns for launch in span.launches) - span.stop.at
     if missed <= 0:
         return None
-    python = any(call.name == "cuLaunchKernel" for call in profile.calls)
     return Advice(
         kind=AdviceKind.UNSYNCHRONISED_TIMING,
         title="The clock is read before the GPU has finished",
         evidence=f"A launch returns at once. {span.launches[-1].kernel} ends {format_time(missed)} after this read, "
         "so the timing shows the cost of launching, not of running.",
-        remedy=f"Call {'cuda.synchronize()' if python else 'cudaDeviceSynchronize()'} before reading the clock, "
-        "or time with events.",
+        remedy=f"Call {spelling_for(span.launches[-1]).synchronize} before reading the clock, or time with events.",
         place=span.stop.place or span.launches[-1].place,
     )
 

@@ -28,7 +28,7 @@ from gputui.tui.editor.lines import is_in
 from gputui.tui.editor.samples import open_sample, purpose, samples
 from gputui.tui.editor.search import SearchBar
 from gputui.worker.languages import lexer_for
-from gputui.worker.program import language_of, open_program
+from gputui.worker.program import language_of, open_to_edit
 
 T = TypeVar("T")
 
@@ -221,7 +221,7 @@ In the gutter, `42% ▄` is the line's share of the modelled cost, `✖` an erro
 
     def action_open(self) -> None:
         def accept(path: str) -> Source:
-            return (read_source if self._program.opens_beside(path) else open_program)(path)
+            return (read_source if self._program.opens_beside(path) else open_to_edit)(path)
 
         self.app.push_screen(FilePicker("Open", "", accept), lambda source: self._switch_to(source) if source else None)
 
@@ -301,6 +301,6 @@ def _fit_to_save(path: str, is_program: bool) -> str:
 
 def _latest(source: Source) -> Source:
     try:
-        return open_program(source.path)
+        return open_to_edit(source.path)
     except Refusal:
         return source

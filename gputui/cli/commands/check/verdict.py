@@ -13,7 +13,7 @@ from gputui.files.atomic import write_atomically
 from gputui.kinds import Kind
 from gputui.problem import Problem
 from gputui.profile.document import encode_findings
-from gputui.reports.units import counted
+from gputui.reports.units import tally
 from gputui.status import FAILED
 from gputui.worker.process import Worker
 
@@ -31,13 +31,9 @@ def check_program(worker: Worker, options: Namespace) -> int:
     for finding in findings:
         if finding.severity != "note" and finding.kind != Kind.EXCEPTION:  # Those two have been shown.
             terminal.show_problem(finding, job.source)
-    errors, warnings = (sum(each.severity == severity for each in findings) for severity in ("error", "warning"))
+    errors = any(each.severity == "error" for each in findings)
     ending = f" The program ended with status {finished.status}." if finished.status and not errors else ""
-    terminal.say(f"gputui check: {_tally(errors, 'error')}, {_tally(warnings, 'warning')}.{ending}")
+    terminal.say(f"gputui check: {tally(findings)}.{ending}")
     if options.json is not None:
         write_atomically(Path(options.json), [encode_findings(job.settings.device.name, findings)])
     return finished.status or (FAILED if errors else 0)
-
-
-def _tally(count: int, noun: str) -> str:
-    return counted(count, noun) if count else f"no {noun}s"

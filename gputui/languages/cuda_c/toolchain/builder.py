@@ -82,6 +82,18 @@ def build(
     return build_units([each.unit for each in gathered], salted(variant, gathered), report, show)
 
 
+def build_device_code(gathered: Gathered, settings: Settings, report: Report) -> DeviceModule:
+    """For kernels that have no host code of their own, as NVRTC takes them."""
+    variant = Variant(targets.native_target(), settings.device.compute_capability, settings.unoptimised)
+    units = [gathered.unit]
+    with explained(units, report):
+        outputs = compile_units(units, salted(variant, [gathered]), only="device")
+    for remark in remarks_on(units, outputs):
+        report(remark)
+    ir = outputs[0]["device"].text()
+    return DeviceModule([], ir, kernels_in(ir), gathered.unit.options)
+
+
 def salted(variant: Variant, gathered: Sequence[Gathered]) -> Variant:
     return variant if all(each.is_complete for each in gathered) else variant._replace(salt=os.urandom(16))
 

@@ -56,8 +56,8 @@ def key_of(unit: Unit, side: Side, variant: Variant) -> str:
     )
 
 
-def compile_units(units: Sequence[Unit], variant: Variant) -> list[dict[Side, Output]]:
-    keys = [{side: key_of(unit, side, variant) for side in sides_of(unit)} for unit in units]
+def compile_units(units: Sequence[Unit], variant: Variant, only: Side | None = None) -> list[dict[Side, Output]]:
+    keys = [{side: key_of(unit, side, variant) for side in ((only,) if only else sides_of(unit))} for unit in units]
     entries = {key: cache.find(key) for sides in keys for key in sides.values()}
     with ExitStack() as stack:
         missing = [
@@ -67,7 +67,7 @@ def compile_units(units: Sequence[Unit], variant: Variant) -> list[dict[Side, Ou
             if not entries[sides[side]]
         ]
         steps = [
-            [*command_for(unit, side, variant, scratch, sides["host"]), "-o", folder / "code"]
+            [*command_for(unit, side, variant, scratch, sides.get("host", "")), "-o", folder / "code"]
             for unit, side, sides, folder, scratch in missing
         ]
         outcomes = _run(steps, missing[0][-1]) if missing else []

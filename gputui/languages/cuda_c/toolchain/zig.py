@@ -13,10 +13,9 @@ from threading import Thread
 from typing import IO, NamedTuple
 
 from gputui import folders
-from gputui.kinds import Kind
 from gputui.languages.cuda_c.toolchain.failures import broken
 from gputui.limits import available_cores
-from gputui.problem import Problem, Refusal
+from gputui.problem import Refusal, missing_extra
 
 Command = Sequence[str | Path]
 TICK_SECONDS = 0.5
@@ -34,9 +33,7 @@ class CommandResult(NamedTuple):
 def executable() -> Path:
     package = find_spec("ziglang")
     if package is None or package.origin is None:
-        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        message = "CUDA C needs a compiler, which comes with gputui's cuda-c extra, and that is not installed."
-        raise Refusal(Problem(Kind.MISSING_EXTRA, message, f'Install it: {python} -m pip install "gputui[cuda-c]"'))
+        raise Refusal(missing_extra("CUDA C needs a compiler", "cuda-c"))
     return Path(package.origin).with_name("zig.exe" if sys.platform == "win32" else "zig")
 
 

@@ -59,7 +59,7 @@ class _Callee:
 
     def __init__(self, function: PythonFunction, options: Options, signatures: Sequence[Any] = ()) -> None:
         self.py_func = function
-        self.overloads: dict[tuple[NumbaType, ...], Any] = {}
+        self._overloads: dict[bool, dict[tuple[NumbaType, ...], Any]] = {False: {}, True: {}}
         self.is_compiling = 0
         self._options = options
         self._signatures = [sigutils.normalize_signature(signature) for signature in signatures]
@@ -71,6 +71,11 @@ class _Callee:
 
     def __call__(self) -> None:
         raise TypeError("a device function cannot be called from host code")
+
+    @property
+    def overloads(self) -> dict[tuple[NumbaType, ...], Any]:
+        """A notebook checks some cells and not others."""
+        return self._overloads[LoweringContext.checks_bounds]
 
     @property
     def kernel_type(self) -> NumbaType:

@@ -54,10 +54,16 @@ class KernelRuntimeError(RuntimeError):
 
 
 class CudaAPIError(CudaDriverError):
+    problem: Problem
+
     def __init__(self, code: int, msg: str) -> None:
         super().__init__(code, msg)
         self.code = code
         self.msg = msg
+
+    @property
+    def name(self) -> str:
+        return next((name for name, code in DRIVER_CODES.items() if code == self.code), "")
 
     def __str__(self) -> str:
         return f"[{self.code}] {self.msg}"

@@ -1,4 +1,4 @@
-"""The state behind `numba.cuda`, which like the real one is global, and the way in for every host call."""
+"""The state behind `numba.cuda` and `cupy`, which as in the real ones is global, and the way in for every host call."""
 
 import os
 import sys
@@ -18,6 +18,7 @@ from gputui.languages.python.host_api import costs
 from gputui.languages.python.host_api.errors import CudaAPIError, CudaDriverError, explained, from_runtime
 from gputui.languages.python.places import caller
 from gputui.problem import Place
+from gputui.profile.profile import HostApi
 from gputui.runtime.errors import CudaError, KernelFault
 from gputui.runtime.runtime import Runtime
 
@@ -44,13 +45,16 @@ class Session:
         self.dead: deque[Allocation] = deque()
         self._warned_under: dict[str, object] = {}
 
-    def driver_call(self, name: str, overhead: float = costs.CALL) -> AbstractContextManager[None]:
+    def driver_call(
+        self, name: str, overhead: float = costs.CALL, by: HostApi = "Numba"
+    ) -> AbstractContextManager[None]:
         if self._pid != os.getpid():
             self._take_over()
         if self.fault:
             fault, self.fault = self.fault, None
             raise fault
         self.runtime.clock.excuse(costs.WAY_BACK)
+        self.runtime.host.api = by
         return self.runtime.api(name, caller(), overhead)
 
     def _take_over(self) -> None:
@@ -87,6 +91,10 @@ class Session:
         if self.is_between_calls:
             _release_the_dead()
 
+    def release_the_dead(self) -> None:
+        while self.dead and self.depth == 1:
+            self.runtime.heap.release(self.dead.popleft())
+
     def warn_of_performance(self, message: str) -> None:
         """At the user's line, but only once: and once more inside each `catch_warnings`, which has its own filters."""
         is_disabled = getattr(config, "DISABLE_PERFORMANCE_WARNINGS", False)
@@ -114,8 +122,7 @@ def host_call(function: Callable[Parameters, Result]) -> Callable[Parameters, Re
                     session.runtime.report(error.problem)
                 raise from_runtime(error) from None
             finally:
-                while session.dead and session.depth == 1:
-                    session.runtime.heap.release(session.dead.popleft())
+                session.release_the_dead()
                 session.depth -= 1
 
     return call

@@ -93,7 +93,11 @@ def queue_of(stream: AnyStream) -> timeline.Stream:
 @host_call
 def stream() -> Stream:
     with session.driver_call("cuStreamCreate"):
-        queue = session.runtime.create_stream()
+        return registered(session.runtime.create_stream())
+
+
+def registered(queue: timeline.Stream) -> Stream:
+    """Its handle leads back to it for as long as it lives."""
     created = _by_handle[queue.id] = Stream(queue.id, queue)
     return created
 

@@ -10,9 +10,9 @@ from numba.core import types
 
 from gputui.executor.dialect import NUMBA
 from gputui.executor.faults import Fault
-from gputui.executor.kernel import LaunchConfig
+from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.kinds import Kind
-from gputui.languages.python.compiler import DeviceFunction, compile_kernel
+from gputui.languages.python.compiler import CompiledKernel, DeviceFunction, compile_kernel
 from gputui.languages.python.host_api import costs
 from gputui.languages.python.host_api.errors import carrying, from_runtime
 from gputui.languages.python.host_api.launching.arguments import WriteBacks, on_the_device
@@ -39,22 +39,26 @@ class LaunchOptions:
 
 class Overload:
     def __init__(self, function: DeviceFunction, argument_types: tuple[Any, ...], options: LaunchOptions) -> None:
-        name = function.py_func.__name__
         self.argument_types = argument_types
         self.signature = types.void(*argument_types)
-        self._extensions = options.extensions
-        self._compiled = compile_kernel(function.py_func, argument_types, function.options)
+        self._function, self._options = function, options
+        self._builds: dict[bool, tuple[CompiledKernel, Kernel]] = {}
+        self._build()
         self._frozen = list(frozen_globals(function.py_func))
         self.cooperative = self._compiled.cooperative
-        self._type_annotation = self._compiled.type_annotation
-        session.pay_for_compiling(name)
-        self._kernel = session.runtime.load(self._compiled.ir, NUMBA).kernel(
-            self._compiled.symbol, name=name, signature=f"{name}({', '.join(map(spelling, argument_types))})"
-        )
-        if options.max_registers:
-            self._kernel.max_registers = options.max_registers
-        if options.max_threads:
-            self._kernel.max_threads = options.max_threads
+        session.pay_for_compiling(self._kernel.name)
+
+    def _build(self) -> None:
+        """With or without the checker's instruments, since a notebook checks some cells and not others."""
+        function, options, is_checked = self._function, self._options, session.runtime.settings.check
+        if is_checked not in self._builds:
+            compiled = compile_kernel(function.py_func, self.argument_types, function.options)
+            name, spelled = function.py_func.__name__, ", ".join(map(spelling, self.argument_types))
+            kernel = session.runtime.load(compiled.ir, NUMBA).kernel(compiled.symbol, name, f"{name}({spelled})")
+            kernel.max_registers = options.max_registers or kernel.max_registers
+            kernel.max_threads = options.max_threads or 0
+            self._builds[is_checked] = compiled, kernel
+        self._compiled, self._kernel = self._builds[is_checked]
 
     @property
     def regs_per_thread(self) -> int:
@@ -81,7 +85,7 @@ class Overload:
 
     def inspect_types(self, file: TextIO | None = None) -> None:
         heading = f"{self._kernel.name} {self.argument_types}"
-        print(heading, "-" * 80, self._type_annotation, "=" * 80, sep="\n", file=file)
+        print(heading, "-" * 80, self._compiled.type_annotation, "=" * 80, sep="\n", file=file)
 
     def max_cooperative_grid_blocks(self, blockdim: Any, dynsmemsize: int = 0) -> int:
         device = session.runtime.device
@@ -91,10 +95,11 @@ class Overload:
         return fullest_block(session.runtime.device, self._kernel, dynamic_shared)
 
     def launch(self, arguments: Sequence[Any], config: LaunchConfig, stream: AnyStream) -> None:
+        self._build()
         write_backs: WriteBacks = []
         values = []
         for kind, value in zip(self.argument_types, arguments, strict=True):
-            for extension in reversed(self._extensions):
+            for extension in reversed(self._options.extensions):
                 kind, value = extension.prepare_args(kind, value, stream=stream, retr=write_backs)
             values.append(on_the_device(kind, value, write_backs, stream))
 

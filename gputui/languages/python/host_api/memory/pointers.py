@@ -39,7 +39,7 @@ class MemoryPointer:
         return self.address
 
     def view(self, start: int, stop: int | None = None) -> "MemoryPointer":
-        return MemoryPointer(self.address + start, (self.size if stop is None else stop) - start, self.owner or self)
+        return MemoryPointer(self.address + start, (self.size if stop is None else stop) - start, self)
 
     def backing(self, shape: tuple[int, ...], strides: tuple[int, ...] | None, dtype: np.dtype[Any]) -> Array:
         """The values that lie here, in the host memory that stands in for the device's."""

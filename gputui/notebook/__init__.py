@@ -1,0 +1,1 @@
+"""Notebooks through IPython: whole ones in a worker (`program.py`), and live sessions (`live.py`)."""
