@@ -25,7 +25,7 @@ PROGRAM = FileKind(
 )
 
 
-class Source(Struct, frozen=True):
+class Source(Struct, frozen=True, omit_defaults=True):
     path: str
     text: str
     """Lines end in `\\n`, whatever the file has."""

@@ -64,7 +64,7 @@ def listing_lines(profile: Profile, program: Source | None) -> list[str]:
     if not (kernels := line_costs(profile)):
         return [why_not_analysed(profile) if profile.launches else NO_KERNELS]
     files = {line.place.file for kernel in kernels for line in kernel.lines}
-    texts = {file: text_of(file, program).split("\n") for file in files}
+    texts = {file: text.split("\n") if (text := text_of(file, program)) else [] for file in files}
     lines = [f"Cost by line ({origin(profile)}):"]
     for kernel in kernels:
         lines += ["", f"{kernel.name}: {counted(kernel.calls, 'call')}, {format_time(kernel.ns)}"]
