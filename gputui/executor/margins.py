@@ -65,8 +65,8 @@ class Margins:
         if offset > 0 and allocation.size % DEVICE_MARGIN == 0 and _is_last(allocation, context):
             return None
         sides = self._beside.setdefault(allocation, {})
-        if (offset < 0) not in sides:
-            sides[offset < 0] = np.zeros(DEVICE_MARGIN, np.uint8)
+        if (offset < 0) not in sides:  # Two workers may get here together, and both must use the one that is kept.
+            sides.setdefault(offset < 0, np.zeros(DEVICE_MARGIN, np.uint8))
         return region(-DEVICE_MARGIN if offset < 0 else allocation.size, DEVICE_MARGIN, sides[offset < 0].ctypes.data)
 
 
