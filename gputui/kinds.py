@@ -121,6 +121,8 @@ class Kind(StrEnum):
     CANCELLED = "cancelled"
     BAD_SUBMISSIONS = "bad-submissions"
     REGRADING = "regrading"
+    STALE_TRANSLATION = "stale-translation"
+    WEAK_GOALS = "weak-goals"
 
     # Real GPUs
     NO_GPU = "no-gpu"

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 READER_HAS_GONE = (errno.EPIPE, errno.EINVAL)
 """Windows gives the second."""
-PLAIN_SIGNS = str.maketrans("✔✖○◐·", "+xo~.")
+PLAIN_SIGNS = str.maketrans("✔✖○◐·☆✪★", "+xo~.bsg")
 
 
 class OutputStream:

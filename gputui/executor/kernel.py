@@ -63,6 +63,8 @@ class Kernel:
         """Finds another of them by its symbol, for a launch from device code."""
         self.library = ""
         """Whose it is, if not the program's own."""
+        self.device_functions = 0
+        """How many of the program's own it calls."""
         self.signature = signature
         self.program = program
         self.layout = layout

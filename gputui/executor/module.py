@@ -15,6 +15,7 @@ from gputui.executor.layout import ArrayLayout
 from gputui.executor.memory import FUNCTION_WINDOW, Allocation, Bytes, Memory, MemoryKind
 from gputui.folders import PACKAGE
 from gputui.ir.code import Constant, Symbol, Unsupported, Variable, integer
+from gputui.ir.debuginfo import DebugInfo
 from gputui.ir.optimise import optimise
 from gputui.ir.reader import Reader
 from gputui.ir.rewrite import rewrite
@@ -76,6 +77,7 @@ class Module:
             addresses = {each: self._address(each, reader) for each in used if each not in layout.addresses}
             kernel = Kernel(name, signature, program, layout, addresses | layout.addresses, self._device, options)
         kernel.module = self
+        kernel.device_functions = max(0, len(self._debug_info.users_functions(how[0])) - 1)
         return kernel
 
     def variable(self, name: str) -> Allocation:
@@ -100,6 +102,10 @@ class Module:
                 allocation.data[:] = 0
                 allocation.writes += 1
                 self._fill(allocation, variable, self._unoptimised)
+
+    @cached_property
+    def _debug_info(self) -> DebugInfo:
+        return DebugInfo(self._text.nodes, is_toolchain)
 
     @cached_property
     def _unoptimised(self) -> Reader:

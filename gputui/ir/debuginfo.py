@@ -10,6 +10,7 @@ from gputui.ir.syntax import name_of
 
 FIELD = re.compile(r'(\w+): ("[^"]*"|[^,)]+)')
 ATTACHMENT = re.compile(r"!dbg (!\d+)")
+SUBPROGRAM = re.compile(r"^(!\d+) = distinct !DISubprogram\(", re.MULTILINE)
 TEMPLATE = re.compile(r'name: "(\w+)<')
 MemoryPath = Literal["texture", "read only", "past L1"]
 MEMORY_PATHS: dict[str, MemoryPath] = {
@@ -41,6 +42,17 @@ class DebugInfo:
             self._locations[attachment[1]] = self._innermost_user_line(attachment[1])
         return self._locations[attachment[1]]
 
+    def users_functions(self, text: str) -> set[str]:
+        """The names of those that `text` defines, whether or not they have been inlined."""
+        described = map(self.fields, SUBPROGRAM.findall(text))
+        return {
+            name_of(each["name"]) for each in described if "name" in each and not self._is_library(self._path(each))
+        }
+
+    def _path(self, fields: dict[str, str]) -> str:
+        file = self.fields(fields.get("file") or self.fields(fields.get("scope", "")).get("file", ""))
+        return os.path.join(name_of(file.get("directory", "")), name_of(file.get("filename", "")))
+
     def memory_path(self, line_of_text: str) -> MemoryPath | None:
         attachment = ATTACHMENT.search(line_of_text) if self._paths else None
         node = attachment[1] if attachment else ""
@@ -52,9 +64,7 @@ class DebugInfo:
 
     def _innermost_user_line(self, node: str) -> Location | None:
         while fields := self.fields(node):
-            file = self.fields(fields.get("file") or self.fields(fields.get("scope", "")).get("file", ""))
-            path = os.path.join(name_of(file.get("directory", "")), name_of(file.get("filename", "")))
-            line = int(fields.get("line", 0))
+            path, line = self._path(fields), int(fields.get("line", 0))
             if line and not self._is_library(path):
                 return Location(os.path.normpath(path), line)
             node = fields.get("inlinedAt", "")

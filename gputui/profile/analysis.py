@@ -156,3 +156,5 @@ class Analysis(Struct, frozen=True, kw_only=True):
     """The share of each part's peak that the launch used, over the whole GPU."""
     stalls: dict[Stall, float] = {}
     """The cycles that a warp spends on each, for every instruction that it issues."""
+    device_functions: int = 0
+    """How many of the program's own the kernel calls."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from rich.cells import cell_len
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import ActiveBinding, Binding, BindingType
 from textual.screen import Screen
@@ -35,15 +36,19 @@ class WorkbenchScreen(Screen[None]):
         """In a steady order, where Textual's would shift with the focus, and shown only as far as they fit whole."""
         rank = {action: place for place, action in enumerate(self.FOOTER_ORDER)}
         keyed = dict(sorted(super().active_bindings.items(), key=lambda at: rank.get(at[1].binding.action, len(rank))))
+        keyed = {key: each._replace(binding=self.worded(each.binding)) for key, each in keyed.items()}
         room, counted = self.size.width - PALETTE_WIDTH, set()
         for key, active in sorted(keyed.items(), key=lambda at: at[1].binding.action in LAST_TO_FIT):
             if (binding := active.binding).show and binding.action not in counted:
-                room -= len(f"{self.app.get_key_display(binding)} {binding.description} ")
+                room -= cell_len(f"{self.app.get_key_display(binding)} {binding.description} ")
                 if room < 0:
                     keyed[key] = active._replace(binding=replace(binding, show=False))
                 else:
                     counted.add(binding.action)
         return keyed
+
+    def worded(self, binding: Binding) -> Binding:
+        return binding
 
     def on_resize(self) -> None:
         self.refresh_bindings()

@@ -33,7 +33,7 @@ FLAGS = {
     "course": EVERY,
     "course new": EVERY,
     "course check": f"{EVERY} -v --verbose -j --jobs",
-    "course export": f"{EVERY} {TERMS} -o --output --gradescope",
+    "course export": f"{EVERY} {TERMS} -o --output --gradescope --minutes",
     "course grade": f"{EVERY} {TERMS} -o --output --course -j --jobs",
 }
 VALUES = {
@@ -76,7 +76,7 @@ FINDING_KINDS = """api-error assertion bad-copy bad-device-file bad-free bad-han
     unfinished-results unfinished-work uninitialized-global uninitialized-shared unknown-device unknown-event
     unknown-metric unreadable-file unsupported use-after-free warp-mask write-to-constant wrong-entry
     stale-global bad-capture library-error other-sequence wrong-gpu
-    fewer-repeats failed-cell skipped-install damaged-notebook"""
+    fewer-repeats failed-cell skipped-install damaged-notebook weak-goals stale-translation"""
 ADVICE_KINDS = """accidental-float64 bank-conflicts contended-atomics copies-in-a-loop divergence implicit-copies
     integer-division launch-overhead limit local-memory low-occupancy near-peak page-migration pageable-copies
     scattered-constants small-blocks timed-first-call too-few-blocks too-short uncoalesced unsynchronised-timing

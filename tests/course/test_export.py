@@ -9,8 +9,10 @@ import pytest
 
 from gputui.cli.main import main
 from gputui.course.authoring.scaffold import new_course
+from gputui.course.checking.check import check
 from gputui.course.format import load_course
-from gputui.course.grading.versions import installed_versions
+from gputui.course.format.versions import installed_versions
+from gputui.course.grading.gradescope import run_autograder
 
 
 @pytest.fixture(autouse=True)
@@ -81,3 +83,24 @@ def test_a_device_file_goes_along(course):
     settings.write_text('device = "../lab.toml"\n' + settings.read_text())
     assert main(["course", "export", "gpu"]) == 0
     assert load_course("gpu-students").lessons[0].gpu().sms == 30
+
+
+def test_results_are_written_before_a_lesson_that_never_ends(tmp_path, course, monkeypatch):
+    shutil.copytree(course.folder / "scale", course.folder / "later")
+    listing = course.folder / "course.toml"
+    listing.write_text(listing.read_text().replace('"scale"', '"scale", "later"'))
+    assert main(["course", "export", "gpu", "--gradescope"]) == 0
+    root = tmp_path / "autograder"
+    with zipfile.ZipFile("gpu-gradescope.zip") as bundle:
+        bundle.extractall(root / "source", [name for name in bundle.namelist() if not name.startswith("library")])
+    (root / "submission").mkdir()
+    for name in ("scale.py", "later.py"):
+        shutil.copy(course.folder / "scale" / "solution.py", root / "submission" / name)
+
+    def killed_at_the_second(lesson, *terms):
+        return sys.exit("killed") if lesson.id == "later" else check(lesson, *terms)
+
+    monkeypatch.setattr("gputui.course.grading.marks.check", killed_at_the_second)
+    with pytest.raises(SystemExit):
+        run_autograder(root)
+    assert [test["score"] for test in json.loads((root / "results" / "results.json").read_text())["tests"]] == [4, 0]

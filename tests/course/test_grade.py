@@ -8,10 +8,10 @@ from gputui.cli.main import main
 from gputui.course.authoring.scaffold import new_course
 from gputui.course.checking.verdict import GoalResult, ProcessLimits, Verdict
 from gputui.course.format import load_course
+from gputui.course.format.versions import Versions
 from gputui.course.grading import marks
 from gputui.course.grading.classroom import mark_class
 from gputui.course.grading.submissions import students_in
-from gputui.course.grading.versions import Versions
 
 VERSIONS = Versions("1.0", "m1", {"ziglang": "1"})
 CRASHING = "from numba import cuda\n@cuda.jit\ndef scale(x, y, factor, n):\n    y[n] = 1\n    y[1 << 40] = 1\n"
@@ -167,3 +167,24 @@ def test_someone_elses_folder_is_left_alone(tmp_path, hand_in, checked):
     (tmp_path / "grades" / "grades.csv").write_text("last year's")
     assert grade() == 2
     assert (tmp_path / "grades" / "grades.csv").read_text() == "last year's"
+
+
+def test_a_students_own_header_is_used_whatever_the_file_is_called(lesson, hand_in):
+    hand_in("周八", '#include "parts/Kernel.cuh"\n', "2023006_周八_scale.cu")
+    hand_in("周八", (lesson / "solution.cu").read_text(), "parts/kernel.cuh")
+    assert grade() == 0 and grades() == {"周八": ("4", "passed")}
+
+
+def test_the_summary_and_the_added_columns(tmp_path, lesson, hand_in):
+    serial = (lesson / "wrong" / "one-thread.py").read_text()
+    hand_in("ann", serial)
+    hand_in("bo", f"# All my own work\n\n{serial}")
+    hand_in("cy", (lesson / "solution.py").read_text())
+    assert grade() == 0
+    summary = (tmp_path / "grades" / "summary.txt").read_text(encoding="utf-8").splitlines()
+    assert {"2 of 3 missed, in scale: Whole warps share the work", "scale: ann, bo"} <= set(summary)
+    with open("grades/grades.csv", encoding="utf-8-sig", newline="") as file:
+        ann, _, cy = csv.DictReader(file)
+    assert list(ann)[:7] == ["student", "total", "possible", "scale points", "scale status", "gputui", "model"]
+    assert [row["scale shared-out goal"] for row in (ann, cy)] == ["0", "1"]
+    assert float(ann["scale modelled us"]) > 10 * float(cy["scale modelled us"])

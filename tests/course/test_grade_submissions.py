@@ -7,9 +7,9 @@ import zipfile
 import pytest
 
 from gputui import limits
+from gputui.course.format.versions import MODEL_FOLDERS, Versions, installed_versions
 from gputui.course.grading.reports import as_text, table
 from gputui.course.grading.submissions import Unreadable, open_submission, students_in
-from gputui.course.grading.versions import MODEL_FOLDERS, Versions, installed_versions
 from gputui.problem import Refusal
 
 

@@ -33,8 +33,10 @@ def learn(course, work, capsys, monkeypatch):
 
 
 def test_the_starter_fails_and_a_solution_passes_in_a_course_without_solutions(learn, course, work):
+    settings = course / "first" / "lesson.toml"  # As `course export` leaves it.
+    settings.write_text("solution_us = { python = 2, cuda = 2 }\n" + settings.read_text("utf-8"), "utf-8")
     status, said = learn("--check")
-    assert status == 1 and "✖" in said and "solution" not in said
+    assert status == 1 and "✖" in said and "One solution" not in said
     (course / "first" / "solution.py").replace(work / "first.py")
     status, said = learn("--check")
     assert status == 0 and "Next is lesson 2" in said and "One solution" not in said

@@ -14,9 +14,9 @@ import pytest
 
 from gputui.course.checking.cases import make_cases
 from gputui.course.format import load_course
+from gputui.course.format.versions import Versions
 from gputui.course.grading.classroom import Results
 from gputui.course.grading.marks import FORMAT, RESULTS, Record
-from gputui.course.grading.versions import Versions
 from gputui.course.learning.workspace import Workspace
 from gputui.device.catalog import load_device
 from gputui.files.stored import read_json

@@ -7,11 +7,12 @@ from threading import Event
 
 from msgspec import Struct
 
+from gputui.course.authoring.one_thread import weak_goals
 from gputui.course.checking.check import check
-from gputui.course.checking.judging import NOT_REACHED, WAITING
 from gputui.course.checking.verdict import GoalResult, Verdict
 from gputui.course.format import Course, Lesson
 from gputui.course.format.goals import SUFFIXES, ResultsGoal
+from gputui.course.format.lesson import NAIVE
 from gputui.files.source import encoding_doubt, read_source
 from gputui.files.trees import files_in
 from gputui.problem import Problem, Refusal
@@ -25,6 +26,8 @@ class Proof(Struct, frozen=True):
     ok: bool
     detail: str
     goals: list[GoalResult] = []
+    us: float | None = None
+    warning: Problem | None = None
 
 
 def prove(
@@ -57,11 +60,15 @@ def prove_file(lesson: Lesson, file: str, seed: int, cancel: Event | None = None
         verdict = check(lesson, read_source(str(lesson.file(file))), seed, cancel=cancel)
     except Refusal as refusal:
         return Proof(lesson.id, file, False, refusal.problem.message)
-    return Proof(lesson.id, file, *_weigh(lesson, file.rpartition(".")[0], verdict), verdict.goals)
+    role, _, suffix = file.rpartition(".")
+    warning = None
+    if role == "solution" and verdict.passed and verdict.profile:
+        warning = weak_goals(lesson, "cuda" if suffix == "cu" else "python", verdict.profile, verdict.output)
+    return Proof(lesson.id, file, *_weigh(lesson, role, verdict), verdict.goals, verdict.us, warning)
 
 
 def _programs(lesson: Lesson) -> list[str]:
-    roles = ("starter", "solution", *(f"wrong/{name}" for name in lesson.wrong))
+    roles = ("starter", "solution", NAIVE, *(f"wrong/{name}" for name in lesson.wrong))
     files = (role + suffix for role in roles for suffix in SUFFIXES.values())
     return [file for file in files if lesson.file(file).is_file()]
 
@@ -83,11 +90,13 @@ def _gaps(lesson: Lesson) -> Iterator[tuple[str, str]]:
 
 def _weigh(lesson: Lesson, role: str, verdict: Verdict) -> tuple[bool, str]:
     missed = [goal for goal in verdict.goals if not goal.passed]
-    own_faults = [goal for goal in missed if not goal.detail.startswith((WAITING, NOT_REACHED))] or missed
+    own_faults = [goal for goal in missed if not goal.is_waiting] or missed
+    if not missed and role == NAIVE:
+        return verdict.medal != "gold", f"It meets every goal, and earns {verdict.medal or 'no medal'}."
     if not missed:
         return role == "solution", "It meets every goal."
     first = f"It misses {own_faults[0].id}: {own_faults[0].detail}"
-    if role == "solution":
+    if role in ("solution", NAIVE):
         return False, first
     if verdict.outcome not in ("checked", "crashed"):
         return False, f"It must run, but ended as {verdict.outcome}. {first}"

@@ -13,6 +13,7 @@ from gputui.course.format import Lesson
 from gputui.course.format.entry import LAUNCH_KEYS, Entry, Size, size_in_words
 from gputui.course.format.files import COURSE_FILE, damaged
 from gputui.course.format.goals import ResultsGoal
+from gputui.course.format.labels import label
 from gputui.files.source import read_source
 from gputui.profile.profile import Dim3
 
@@ -31,9 +32,19 @@ class LessonCase(NamedTuple):
             if len(wrong := np.flatnonzero(_differs(actual, expected, goal))):
                 index = np.unravel_index(wrong[0], expected.shape)
                 is_unwritten = actual.itemsize > 1 and not actual[index].tobytes().strip(UNWRITTEN)
-                found = "still holds its initial garbage" if is_unwritten else f"is {actual[index]!s}"
-                element = f"{name}[{', '.join(map(str, index))}]"
-                return f"{element} {found}; expected {expected[index]!s}. Wrong: {len(wrong):,} of {expected.size:,}."
+                found = (
+                    label("still holds its initial garbage")
+                    if is_unwritten
+                    else label("is {value!s}", value=actual[index])
+                )
+                return label(
+                    "{element} {found}; expected {expected!s}. Wrong: {wrong:,} of {all:,}.",
+                    element=f"{name}[{', '.join(map(str, index))}]",
+                    found=found,
+                    expected=expected[index],
+                    wrong=len(wrong),
+                    all=expected.size,
+                )
         return ""
 
     def ignores_swap(self, other: "LessonCase", results: dict[str, bytes], goal: ResultsGoal) -> str:

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from gputui import limits
+from gputui.course.format.lesson import Medal
 from gputui.problem import Problem
 from gputui.profile.profile import Profile
 
@@ -17,6 +18,8 @@ class ProcessLimits(Struct, frozen=True):
     seconds: float = limits.CHECK_SECONDS
     memory_bytes: int = limits.CHECK_MEMORY_BYTES
     output_bytes: int = limits.CHECK_OUTPUT_BYTES
+    in_turn: bool = False
+    """Run one process at a time, where memory is short."""
 
 
 class GoalResult(Struct, frozen=True):
@@ -27,6 +30,8 @@ class GoalResult(Struct, frozen=True):
     """The figure that was measured, or what went wrong."""
     points: float
     earned: float
+    is_waiting: bool = False
+    """Nothing is wrong here, but the results are wrong or the program did not reach its end."""
 
 
 class Verdict(Struct, frozen=True):
@@ -36,6 +41,11 @@ class Verdict(Struct, frozen=True):
     output: str = ""
     profile: Profile | None = None
     """A profile of what the entry did at the large size, or of the whole program if the lesson has no entry."""
+    us: float | None = None
+    """Its modelled time, as the lesson counts it. None unless the results are right."""
+    solution_us: float | None = None
+    """None unless the lesson compares the two."""
+    medal: Medal | None = None
 
     @property
     def passed(self) -> bool:

@@ -13,7 +13,7 @@ from gputui.kinds import Kind
 from gputui.problem import Problem
 from gputui.runtime.observer import Observer
 from gputui.runtime.runtime import Runtime
-from gputui.runtime.work import Copy, Done, Launch, View, Work
+from gputui.runtime.work import Copy, Done, Launch, Routine, View, Work
 
 STDOUT, STDERR = 1, 2
 
@@ -68,9 +68,9 @@ class TestHarness(Observer):
         runtime = self._runtime
         with runtime.api("lesson", None):
             results = {name: each.data.tobytes() for name, each in self.buffers.items() if each.parameter.is_result}
-            leave_reply(
-                self._folder, self._number, Reply(results, self._shortcuts.verdict(), runtime.profile(()).findings)
-            )
+            so_far = runtime.profile(())
+            reply = Reply(results, self._shortcuts.verdict(), so_far.findings, so_far.migrations)
+            leave_reply(self._folder, self._number, reply)
             for buffer in self.buffers.values():
                 if buffer.allocation:
                     runtime.heap.release(buffer.allocation)
@@ -79,12 +79,15 @@ class TestHarness(Observer):
         self._runtime.set_profiling(self._measuring)  # So that stopping the profiler hides nothing from a budget.
 
     def before(self, work: Work) -> None:
-        if self._swap and isinstance(work, Launch):
+        if self._swap and isinstance(work, Launch | Routine):
             self._swap.launching(self._shared_with_host())
 
     def after(self, done: Done) -> None:
         work = done.work
-        if isinstance(work, Launch):
+        library = work.library if isinstance(work, Routine) else work.kernel.library if isinstance(work, Launch) else ""
+        if library and not self.entry.libraries:
+            self._shortcuts.used_library(library)
+        if isinstance(work, Launch | Routine):
             if self._swap:
                 self._swap.launched()
             self._shortcuts.launched(self._shared_with_host())

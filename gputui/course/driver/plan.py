@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gputui.course.format.entry import Entry
 from gputui.problem import Problem
-from gputui.profile.profile import Dim3
+from gputui.profile.profile import Dim3, Migrations
 
 UNWRITTEN = b"\x7b"
 """Fills an `out` array. It makes a huge number of any wide type, so adding to it never looks right."""
@@ -44,6 +44,8 @@ class Reply(Struct, frozen=True):
     """How the host did the kernels' work, if it was seen to."""
     problems: list[Problem]
     """All of the run's so far."""
+    migrations: Migrations
+    """Likewise, since they are counted even while the profiler is stopped."""
 
 
 def leave_plan(folder: Path, plan: DriverPlan) -> None:

@@ -30,6 +30,9 @@ class HostShortcuts:
         for memory in shared_with_host if self._guarded else ():
             self._host_sees(memory)
 
+    def used_library(self, name: str) -> None:
+        self._note(f"A kernel of {name}'s was launched. Here the kernels must be your own.")
+
     def copied(self, direction: Direction, target: NDArray[Any], source: NDArray[Any]) -> None:
         if direction == "DtoH":
             self._host_sees(source)

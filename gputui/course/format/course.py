@@ -45,6 +45,8 @@ class Course(Struct, frozen=True, kw_only=True):
     lessons: tuple[Lesson, ...]
     seed: int = 0
     pins: Pins = Pins()
+    notice: str = ""
+    """What its translation says of itself."""
 
 
 def load_course(folder: str | Path | None = None) -> Course:

@@ -56,6 +56,8 @@ class Entry(TomlTable, frozen=True, kw_only=True):
     """Checked like `sizes`, but left out of the students' copy."""
     kernel: bool = False
     arrays: Literal["device", "host", "pinned"] = "device"
+    libraries: bool = False
+    """Whether cuBLAS, Thrust, CuPy and their kin may do the work."""
 
     def __post_init__(self) -> None:
         names = [parameter.name for parameter in self.signature]

@@ -1,5 +1,7 @@
 """Reads a course's files, and blames the right one for what is wrong."""
 
+import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -7,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from gputui import limits
-from gputui.files.reading import FileKind
+from gputui.files.reading import FileKind, in_any_case
 from gputui.kinds import Kind
 from gputui.problem import Place, Refusal
 
@@ -39,3 +41,12 @@ def damaged(
 ) -> Refusal:
     message = f"{path}: {cause}{'' if cause.endswith(('.', '?')) else '.'}"
     return COURSE_FILE.refusal(message, advice, Place(str(path), line) if line else None)
+
+
+def localised(path: Path, locale: str | None) -> Path | None:
+    """For `lesson.md`, a locale such as `zh_CN.UTF-8` finds `lesson.zh_CN.md` or `lesson.zh.md`."""
+    tag = re.split(r"[^\w-]", locale or "")[0].replace("-", "_")
+    names = (tag, tag.replace("_", "-"), tag.split("_")[0]) if tag else ()
+    return next(
+        filter(os.path.isfile, (in_any_case(path.with_suffix(f".{name}{path.suffix}")) for name in names)), None
+    )

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection
 from difflib import get_close_matches
+from math import inf
 from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta
 
 from gputui.course.format.files import Name, TomlTable
-from gputui.course.format.measures import MEASURES
+from gputui.course.format.measures import MEASURES, TIME_MULTIPLE
 from gputui.kinds import AdviceKind
 from gputui.reports.advice.kernels import RULES
 
@@ -45,12 +46,33 @@ class Budget(BaseGoal, frozen=True, kw_only=True, tag="budget"):
     measure: str
     at_most: Bound | dict[Language, Bound] | None = None
     at_least: Bound | dict[Language, Bound] | None = None
+    no_credit_at: Bound | None = None
+    """Between the bound and this, the points fall evenly to none."""
+    device: str = ""
+    """A whole program is run on this one too, for this goal alone."""
 
     def __post_init__(self) -> None:
-        _check_known("measure", self.measure, MEASURES)
+        _check_known("measure", self.measure, [*MEASURES, TIME_MULTIPLE])
         if self.at_most is None and self.at_least is None:
             raise ValueError("A budget needs `at_most` or `at_least`")
         _check_both_languages(at_most=self.at_most, at_least=self.at_least)
+        if self.no_credit_at is not None and not all(self.excess(self.no_credit_at, each) for each in SUFFIXES):
+            raise ValueError("`no_credit_at` must lie outside the budget")
+
+    def bounds(self, language: Language) -> tuple[float, float]:
+        least = -inf if self.at_least is None else in_language(self.at_least, language)
+        return least, inf if self.at_most is None else in_language(self.at_most, language)
+
+    def excess(self, value: float, language: Language) -> float:
+        """How far `value` lies above the budget, or, if negative, below it."""
+        least, most = self.bounds(language)
+        return value - min(max(value, least), most)
+
+    def credit(self, value: float, language: Language) -> float:
+        """The share of its points that `value` earns."""
+        excess = self.excess(value, language)
+        worst = 0 if self.no_credit_at is None else self.excess(self.no_credit_at, language)
+        return max(0, 1 - excess / worst) if excess * worst > 0 else float(not excess)
 
 
 class Prints(BaseGoal, frozen=True, kw_only=True, tag="prints"):

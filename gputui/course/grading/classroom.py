@@ -1,7 +1,6 @@
 """Grades a class. Only a few students' work is in memory at once, however many there are."""
 
 import codecs
-from collections import Counter
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
@@ -10,10 +9,11 @@ import msgspec
 from msgspec import Struct
 
 from gputui.course.format import Course
+from gputui.course.format.versions import Versions
 from gputui.course.grading.marks import FORMAT, RESULTS, Mark, Marker
 from gputui.course.grading.reports import feedback, table
 from gputui.course.grading.submissions import Student, open_submission
-from gputui.course.grading.versions import Versions
+from gputui.course.grading.summary import Summary
 from gputui.files.atomic import check_writable, write_atomically
 from gputui.files.stored import read_json
 from gputui.problem import Refusal
@@ -33,6 +33,7 @@ class Results:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.table, self.feedback, self.records = folder / "grades.csv", folder / "feedback", folder / "records"
+        self.summary = folder / "summary.txt"
         self._stamp = folder / "graded-with.json"
 
     def claim(self, course: Course, versions: Versions) -> Versions | None:
@@ -80,19 +81,20 @@ def mark_class(course: Course, students: list[Student], marker: Marker, jobs: in
             raise
 
 
-def write_reports(course: Course, students: list[Student], marker: Marker, results: Results) -> Counter[str]:
-    """After `mark_class`, every mark is on record. Returns how many there are of each status."""
+def write_reports(course: Course, students: list[Student], marker: Marker, results: Results) -> Summary:
+    """After `mark_class`, every mark is on record."""
     ids = [lesson.id for lesson in course.lessons]
-    statuses: Counter[str] = Counter()
+    summary = Summary(marker.lessons)
 
     def rows() -> Iterator[tuple[str, list[Mark]]]:
         for student in students:
             submission = open_submission(student.path, ids)
             marks = [marker.mark(lesson, submission) for lesson in marker.lessons]
-            statuses.update(mark.status for mark in marks)
+            summary.add(student.name, marks)
             text = feedback(f"{course.title}, {student.name}", marker.lessons, marks, submission.notes, marker.versions)
             write_atomically(results.feedback / f"{student.name}.txt", [codecs.BOM_UTF8, text.encode()])
             yield student.name, marks
 
     write_atomically(results.table, table(marker.lessons, rows(), marker.versions))
-    return statuses
+    write_atomically(results.summary, [codecs.BOM_UTF8, *(f"{line}\n".encode() for line in summary.lines())])
+    return summary

@@ -12,17 +12,19 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gputui.course.authoring.export import course_files
 from gputui.course.checking.verdict import ProcessLimits
 from gputui.course.format import Course, Lesson, load_course
+from gputui.course.format.versions import Versions, check_pins, installed_versions
 from gputui.course.grading.marks import Mark, Marker, points_of
 from gputui.course.grading.reports import explanation, footer
-from gputui.course.grading.submissions import open_submission
-from gputui.course.grading.versions import Versions, check_pins, installed_versions
-from gputui.files.atomic import cannot_write
+from gputui.course.grading.submissions import Submission, open_submission
+from gputui.files.atomic import cannot_write, write_atomically
 from gputui.files.trees import File, already_there, files_in
 from gputui.folders import PACKAGE
+from gputui.limits import MIB
 from gputui.problem import Refusal
 
 SETUP = """\
@@ -50,6 +52,9 @@ WARM_UPS = {
     "cu": "#include <iostream>\n__global__ void nothing() {}\nint main() { nothing<<<1, 1>>>(); std::cout.flush(); }\n",
 }
 NOT_FOR_GRADING = ("lessons", "kernels")
+MINUTES, MEMORY_BYTES = 10, 600 * MIB
+"""Gradescope's defaults are 10 minutes and 768 MB, of which the grader itself needs some."""
+SPARE_SECONDS = 30
 
 
 class Assignment(Struct, frozen=True):
@@ -57,6 +62,8 @@ class Assignment(Struct, frozen=True):
     seed: int
     limits: ProcessLimits
     format: int = 1
+    minutes: float = MINUTES
+    """What Gradescope allows the whole autograder."""
 
 
 def write_bundle(course: Course, assignment: Assignment, path: Path) -> None:
@@ -79,14 +86,16 @@ def write_bundle(course: Course, assignment: Assignment, path: Path) -> None:
 
 
 def run_autograder(root: Path) -> None:
-    start = time.monotonic()
+    """The file is whole after each lesson, so whatever stops the rest leaves their marks."""
+    start, path = time.monotonic(), root / "results" / "results.json"
     try:
-        results = _grade(root)
+        for results in _grade(root):
+            path.parent.mkdir(exist_ok=True)
+            results["execution_time"] = round(time.monotonic() - start)
+            write_atomically(path, [json.dumps(results, indent=1).encode()])
     except Refusal as refusal:  # No score at all: Gradescope then reports a failed autograder, and not a zero.
+        path.unlink(missing_ok=True)
         sys.exit(f"{refusal.problem.message} {refusal.problem.advice}")
-    results["execution_time"] = round(time.monotonic() - start)
-    (root / "results").mkdir(exist_ok=True)
-    (root / "results" / "results.json").write_text(json.dumps(results, indent=1), encoding="utf-8")
 
 
 def _bundle_files(course: Course, assignment: Assignment, versions: Versions) -> Iterator[File]:
@@ -97,7 +106,7 @@ def _bundle_files(course: Course, assignment: Assignment, versions: Versions) ->
     yield f"warm.{suffix}", WARM_UPS[suffix].encode()
     yield "requirements.txt", "".join(f"{line}\n" for line in _requirements(versions, in_c)).encode()
     yield "assignment.json", msgspec.json.encode(assignment)
-    yield from ((f"course/{name}", data) for name, data in course_files(course, for_students=False))
+    yield from ((f"course/{name}", data) for name, data in course_files(course, assignment.seed, assignment.lessons))
     for file in files_in(PACKAGE):  # The very gputui that the teacher checked the course with.
         if (inside := file.relative_to(PACKAGE)).parts[0] not in NOT_FOR_GRADING:
             yield f"library/gputui/{inside.as_posix()}", file.read_bytes()
@@ -116,23 +125,42 @@ def _requirements(versions: Versions, in_c: bool) -> Iterator[str]:
     yield from (f"{name}=={version}" for name, version in versions.libraries.items() if in_c or name != "ziglang")
 
 
-def _grade(root: Path) -> dict[str, object]:
+def _grade(root: Path) -> Iterator[dict[str, object]]:
     course, versions = load_course(root / "source" / "course"), installed_versions()
     check_pins(course, versions)
     assignment = msgspec.json.decode((root / "source" / "assignment.json").read_bytes(), type=Assignment)
     lessons = [lesson for lesson in course.lessons if lesson.id in assignment.lessons]
     submission = open_submission(root / "submission", [lesson.id for lesson in course.lessons])
+    for marks in _mark_in_time(lessons, submission, assignment, versions):
+        yield {
+            "output": "\n".join([*submission.notes, footer(versions)]),
+            "output_format": "text",
+            "test_output_format": "text",
+            "test_name_format": "text",
+            "extra_data": msgspec.to_builtins(versions),
+            "tests": [_test(lesson, marks[lesson.id]) for lesson in lessons],
+        }
+
+
+def _mark_in_time(
+    lessons: list[Lesson], submission: Submission, assignment: Assignment, versions: Versions
+) -> Iterator[dict[str, Mark]]:
+    """Each lesson first gets its share of the time. Those that needed more then share what is left."""
+    deadline = time.monotonic() + assignment.minutes * 60 - SPARE_SECONDS
+    marks = dict.fromkeys((lesson.id for lesson in lessons), Mark("timed-out", remarks=("Grading ended before it.",)))
+    allowed = dict.fromkeys(marks, 0.0)
+    yield marks
     with tempfile.TemporaryDirectory() as records:
-        marker = Marker(lessons, assignment.seed, assignment.limits, versions, Path(records))
-        marks = [marker.mark(lesson, submission) for lesson in lessons]  # In turn: a container has few cores.
-    return {
-        "output": "\n".join([*submission.notes, footer(versions)]),
-        "output_format": "text",
-        "test_output_format": "text",
-        "test_name_format": "text",
-        "extra_data": msgspec.to_builtins(versions),
-        "tests": [_test(lesson, mark) for lesson, mark in zip(lessons, marks, strict=True)],
-    }
+        for _ in range(2):
+            waiting = [lesson for lesson in lessons if marks[lesson.id].status == "timed-out"]
+            for left, lesson in zip(range(len(waiting), 0, -1), waiting, strict=True):
+                seconds = min(assignment.limits.seconds, (deadline - time.monotonic()) / (left + 1))
+                if seconds > allowed[lesson.id]:
+                    allowed[lesson.id], limits = seconds, replace(assignment.limits, seconds=seconds, in_turn=True)
+                    marks[lesson.id] = Marker([lesson], assignment.seed, limits, versions, Path(records)).mark(
+                        lesson, submission
+                    )
+                    yield marks
 
 
 def _test(lesson: Lesson, mark: Mark) -> dict[str, object]:

@@ -8,8 +8,8 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from gputui.course.format import Lesson
+from gputui.course.format.versions import Versions
 from gputui.course.grading.marks import Mark, points_of
-from gputui.course.grading.versions import Versions
 from gputui.files.text import printable
 from gputui.kinds import Kind
 
@@ -40,12 +40,31 @@ def as_text(name: str) -> str:
 def table(lessons: list[Lesson], rows: Iterable[tuple[str, list[Mark]]], versions: Versions) -> Iterator[bytes]:
     yield codecs.BOM_UTF8  # Without it Excel reads the names in the system's legacy encoding.
     headings = [f"{lesson.id} {what}" for what in ("points", "status") for lesson in lessons]
-    yield _line(["student", "total", "possible", *headings, "gputui", "model"])
+    goals = [f"{lesson.id} {goal.id} goal" for lesson in lessons for goal in lesson.goals]
+    yield _line(
+        [
+            "student",
+            "total",
+            "possible",
+            *headings,
+            "gputui",
+            "model",
+            *goals,
+            *(f"{lesson.id} modelled us" for lesson in lessons),
+        ]
+    )
     possible = sum(map(points_of, lessons))
     for name, marks in rows:
         points = [sum(mark.earned for mark in marks), possible, *(mark.earned for mark in marks)]
         statuses = [mark.status for mark in marks]
-        yield _line([as_text(name), *(f"{each:g}" for each in points), *statuses, versions.gputui, versions.model])
+        by_goal = (f"{each:g}" for lesson, mark in zip(lessons, marks, strict=True) for each in _by_goal(lesson, mark))
+        times = ("" if mark.us is None else f"{mark.us:.3f}" for mark in marks)
+        first = [as_text(name), *(f"{each:g}" for each in points), *statuses, versions.gputui, versions.model]
+        yield _line([*first, *by_goal, *times])
+
+
+def _by_goal(lesson: Lesson, mark: Mark) -> list[float]:
+    return [goal.earned for goal in mark.goals] or [0] * len(lesson.goals)
 
 
 def feedback(heading: str, lessons: list[Lesson], marks: list[Mark], notes: list[str], versions: Versions) -> str:

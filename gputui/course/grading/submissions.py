@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from gputui import limits
 from gputui.course.format import SUFFIXES, Language
+from gputui.course.learning.workspace import COPIES
 from gputui.files.encoding import detect_encoding
 from gputui.files.reading import in_words
 from gputui.files.text import one_line
@@ -26,7 +27,8 @@ NEAR_MISSES = {
     **dict.fromkeys((".rtf", ".docx", ".pdf"), "it is a document. Hand in the program itself"),
 }
 """What students hand in for a program, and should hear about."""
-NOTICED = {*LANGUAGES, *NEAR_MISSES}
+HELPERS = {".h", ".hpp", ".cuh", ".inc", *LANGUAGES}
+NOTICED = {*HELPERS, *NEAR_MISSES}
 CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 ESCAPING = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
 UTF8_NAME = 0x800
@@ -71,6 +73,8 @@ class Upload(Struct, frozen=True):
 class Submission(Struct):
     programs: dict[str, dict[Language, Upload]] = {}
     """The student's programs by lesson, then language."""
+    helpers: dict[str, Upload] = {}
+    """All that a program might include or import, by path."""
     notes: list[str] = []
     """What was left out, and why."""
     damaged: bool = False
@@ -101,21 +105,34 @@ def students_in(folder: Path, leave_out: Collection[Path] = ()) -> list[Student]
 
 
 def open_submission(path: Path, lessons: Collection[str]) -> Submission:
-    """Of several files for one lesson and language, the one nearest the top counts."""
+    """Of several files for a lesson and language, one with its very name counts, then the nearest the top."""
     submission = Submission()
     by_key = {_key(lesson): lesson for lesson in lessons}
-    uploads = _uploads(path, by_key, submission)
-    for upload in sorted(uploads, key=lambda upload: (upload.shown.count("/"), upload.shown)):
+    uploads = list(_uploads(path, by_key, submission))
+    submission.helpers = {each.shown: each for each in uploads if PurePosixPath(each.shown).suffix.lower() in HELPERS}
+
+    def rank(upload: Upload) -> tuple[bool, int, str]:
         name = PurePosixPath(upload.shown)
-        lesson, language = by_key.get(_key(name.stem)), LANGUAGES.get(name.suffix.lower())
+        return _lesson_in(name, by_key) not in (None, _key(name.stem)), upload.shown.count("/"), upload.shown
+
+    for upload in sorted(uploads, key=rank):
+        name = PurePosixPath(upload.shown)
+        key, language = _lesson_in(name, by_key), LANGUAGES.get(name.suffix.lower())
         if language is None:
-            if _key(name.name.partition(".")[0]) in by_key:
+            if name.suffix.lower() in NEAR_MISSES and (key or _key(name.name.partition(".")[0]) in by_key):
                 submission.notes.append(f"{upload.shown} was not graded: {NEAR_MISSES[name.suffix.lower()]}.")
-        elif lesson is None:
+        elif key is None:
             submission.notes.append(f"{upload.shown} is named after no lesson, so it was not graded.")
-        elif (first := submission.programs.setdefault(lesson, {}).setdefault(language, upload)) is not upload:
+        elif (first := submission.programs.setdefault(by_key[key], {}).setdefault(language, upload)) is not upload:
             submission.notes.append(f"{upload.shown} was not graded, because {first.shown} was.")
     return submission
+
+
+def _lesson_in(name: PurePosixPath, keys: Collection[str]) -> str | None:
+    """The longest lesson's name that is a word of the file's, as in `2023006_周八_colsum.cu`."""
+    stem = _key(name.stem)
+    found = (key for key in keys if re.search(rf"(?<![a-z]){re.escape(key)}(?![a-z0-9])", stem))
+    return stem if stem in keys else None if COPIES in name.parts else max(found, key=len, default=None)
 
 
 def _uploads(path: Path, keys: Collection[str], submission: Submission) -> Iterator[Upload]:
@@ -178,7 +195,7 @@ def _member_name(member: zipfile.ZipInfo, keys: Collection[str]) -> str:
             with suppress(UnicodeError):
                 readings.append(member.orig_filename.encode("cp437").decode(encoding))
     names = [one_line(name.replace("\\", "/")) for name in (*readings, member.filename)]
-    return next((name for name in names if _key(PurePosixPath(name).stem) in keys), names[0])
+    return next((name for name in names if _lesson_in(PurePosixPath(name), keys)), names[0])
 
 
 def _read_member(path: Path, name: str) -> bytes:

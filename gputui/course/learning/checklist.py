@@ -5,8 +5,10 @@ from typing import Literal, NamedTuple
 
 from gputui.course.checking.verdict import Verdict
 from gputui.course.format import Lesson, Prediction
+from gputui.course.format.labels import label
 from gputui.files.text import one_line
 from gputui.kinds import Kind
+from gputui.reports.units import format_time
 
 State = Literal["met", "missed", "open"]
 SIGNS: dict[State, str] = {"met": "✔", "missed": "✖", "open": "○"}
@@ -42,7 +44,33 @@ def items_of(lesson: Lesson, verdict: Verdict | None) -> list[Item]:
 
 def headline(verdict: Verdict) -> str:
     if verdict.passed:
-        return "all met"
+        return label("all met: {medal}", medal=label(verdict.medal)) if verdict.medal else label("all met")
     if any(problem.kind == Kind.COMPILE_ERROR for problem in verdict.problems):
-        return "the program does not compile"
-    return ENDINGS.get(verdict.outcome) or f"{sum(goal.passed for goal in verdict.goals)} of {len(verdict.goals)} met"
+        return label("the program does not compile")
+    met = sum(goal.passed for goal in verdict.goals)
+    return label(ENDINGS.get(verdict.outcome, "{met} of {all} met"), met=met, all=len(verdict.goals))
+
+
+def payoff(lesson: Lesson, verdict: Verdict, before_us: float | None, best_us: float | None) -> list[str]:
+    """What a program that has passed gained, and what is left to gain."""
+    if not (lesson.entry and verdict.us):
+        return []
+    now, lines = format_time(verdict.us * 1000), []
+    if before_us:
+        gain = f"{before_us / verdict.us:,.1f}"
+        start = label("The naive version") if lesson.medals else label("The starter")
+        times = {"start": start, "before": format_time(before_us * 1000), "now": now, "gain": gain}
+        lines.append(label("{start} takes a modelled {before}, and yours {now}: {gain} times as fast.", **times))
+    else:
+        lines.append(label("Yours takes a modelled {now}.", now=now))
+    if verdict.solution_us:
+        lines.append(label("Our solution takes {time}.", time=format_time(verdict.solution_us * 1000)))
+    if lesson.medals and verdict.solution_us:
+        silver, gold = (
+            format_time(verdict.solution_us * 1000 * each) for each in (lesson.medals.silver, lesson.medals.gold)
+        )
+        best = format_time((best_us or verdict.us) * 1000)
+        lines.append(
+            label("Silver needs {silver}, and gold {gold}. Your best is {best}.", silver=silver, gold=gold, best=best)
+        )
+    return lines

@@ -11,6 +11,7 @@ import msgspec
 
 from gputui import limits
 from gputui.course.format import Language
+from gputui.course.format.lesson import Medal
 from gputui.files.atomic import write_atomically
 from gputui.files.reading import FileKind
 from gputui.files.stored import read_json
@@ -33,6 +34,9 @@ class LessonRecord(msgspec.Struct, omit_defaults=True):
     """The languages in which every goal was once met."""
     hints: Count = 0
     predicted: Count | None = None
+    best_us: dict[Language, float] = {}
+    """The least modelled time of a program that met every goal."""
+    medal: Medal | None = None
 
 
 class StoredProgress(msgspec.Struct):
@@ -40,6 +44,8 @@ class StoredProgress(msgspec.Struct):
     course: str
     language: Language = "python"
     lessons: dict[str, LessonRecord] = {}
+    locale: str | None = None
+    """Of the text, if the learner has chosen one."""
 
     def of(self, lesson: str) -> LessonRecord:
         return self.lessons.setdefault(lesson, LessonRecord())
@@ -75,7 +81,9 @@ class ProgressFile:
             self.trouble = refusal.problem
 
     def _load(self) -> None:
-        self.now = _read(self.path) or StoredProgress(FORMAT, self.now.course, self.now.language)
+        self.now = _read(self.path) or StoredProgress(
+            FORMAT, self.now.course, self.now.language, locale=self.now.locale
+        )
         for edit in self._unsaved:
             edit(self.now)
 

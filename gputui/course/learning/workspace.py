@@ -6,15 +6,21 @@ from itertools import count
 from pathlib import Path
 
 from gputui import folders
-from gputui.course.format import SUFFIXES, Course, Language, Lesson
-from gputui.course.learning.progress import FILE_NAME, LessonRecord, ProgressFile
+from gputui.course.format import SUFFIXES, Course, Language, Lesson, labels
+from gputui.course.format.goals import in_language
+from gputui.course.format.labels import label
+from gputui.course.format.lesson import MEDALS, Medal
+from gputui.course.format.translation import translated
+from gputui.course.learning.progress import FILE_NAME, LessonRecord, ProgressFile, StoredProgress
 from gputui.files.atomic import write_atomically
 from gputui.files.reading import read_bytes
 from gputui.files.source import PROGRAM, Source, read_source
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
+from gputui.reports.units import format_time
 
 LANGUAGE_NAMES = {"python": "Python", "cuda": "CUDA C"}
+MEDAL_SIGNS = {"bronze": "☆", "silver": "✪", "gold": "★"}
 COPIES = "before-reset"
 
 
@@ -30,14 +36,34 @@ class Workspace:
     """Nothing is written until a lesson is begun."""
 
     def __init__(
-        self, course: Course, folder: Path, language: Language | None = None, locale: str | None = None
+        self,
+        course: Course,
+        folder: Path,
+        language: Language | None = None,
+        locale: str | None = None,
+        usual_locale: str | None = None,
     ) -> None:
-        self.course, self.folder, self.locale = course, folder, locale
+        self.folder, self._original = folder, course
         self.progress = ProgressFile(folder, course.id)
         if (owner := self.progress.now.course) != course.id:
             message = f"{folder} holds your work on another course, {owner}."
             raise Refusal(Problem(Kind.OTHER_COURSE, message, "Name another folder with --work."))
         self.language = language or self.progress.now.language
+        self._chosen_locale = locale or self.progress.now.locale
+        self._read_in(self._chosen_locale or usual_locale)
+
+    def _read_in(self, locale: str | None) -> None:
+        self.course, self.locale = translated(self._original, locale), locale
+        labels.use(locale)
+
+    @property
+    def is_new(self) -> bool:
+        return not os.path.lexists(self.progress.path)
+
+    def choose(self, language: Language, locale: str | None) -> None:
+        """Both are remembered once a lesson is begun."""
+        self.language, self._chosen_locale = language, locale or self._chosen_locale
+        self._read_in(locale or self.locale)
 
     # Finding one's way
 
@@ -72,10 +98,15 @@ class Workspace:
 
     def standing(self, lesson: Lesson) -> tuple[str, str]:
         """A sign, and the same in words."""
-        if passed := self.record(lesson).passed:
-            return "✔", f"passed ({', '.join(name for each, name in LANGUAGE_NAMES.items() if each in passed)})"
+        record = self.record(lesson)
+        names = ", ".join(name for each, name in LANGUAGE_NAMES.items() if each in record.passed)
+        if record.medal and record.best_us:
+            best = format_time(min(record.best_us.values()) * 1000)
+            return MEDAL_SIGNS[record.medal], label("{medal}, {time} modelled", medal=label(record.medal), time=best)
+        if names:
+            return "✔", label("passed ({languages})", languages=names)
         begun = any(os.path.exists(self.folder / f"{lesson.id}{suffix}") for suffix in SUFFIXES.values())
-        return ("◐", "begun") if begun else ("·", "")
+        return ("◐", label("begun")) if begun else ("·", "")
 
     # The programs
 
@@ -96,18 +127,31 @@ class Workspace:
         if not os.path.lexists(path):
             _make_folder(self.folder)
             write_atomically(path, [self._starter(lesson)])
-        if self.language != self.progress.now.language or not os.path.lexists(self.progress.path):
-            language = self.language
-            self.progress.change(lambda progress: setattr(progress, "language", language))
+        language, locale, now = self.language, self._chosen_locale, self.progress.now
+
+        def remember(progress: StoredProgress) -> None:
+            progress.language, progress.locale = language, locale
+
+        if (language, locale) != (now.language, now.locale) or self.is_new:
+            self.progress.change(remember)
         return read_source(str(path))
 
     def is_untouched(self, lesson: Lesson, source: Source) -> bool:
         return source.text == read_source(str(lesson.program("starter", self.language_of(lesson)))).text
 
     def solution(self, lesson: Lesson) -> Source | None:
-        """None until the lesson is passed, and in a course that comes without."""
-        path = lesson.program("solution", self.language_of(lesson))
-        return read_source(str(path)) if self.record(lesson).passed and path.is_file() else None
+        """None until a lesson is passed, or a problem has won silver, and in a course that comes without."""
+        path, record = lesson.program("solution", self.language_of(lesson)), self.record(lesson)
+        is_earned = record.medal in MEDALS[1:] if lesson.medals else record.passed
+        return read_source(str(path)) if is_earned and path.is_file() else None
+
+    def solution_diff(self, lesson: Lesson) -> str:
+        """What it changes in the starter."""
+        if not (solution := self.solution(lesson)):
+            return ""
+        starter = read_source(str(lesson.program("starter", self.language_of(lesson))))
+        _, _, *rows = *difflib.unified_diff(starter.text.splitlines(), solution.text.splitlines(), lineterm=""), "", ""
+        return "\n".join("…" if row.startswith("@@") else row for row in rows[1:]).rstrip()
 
     def reset(self, lesson: Lesson) -> Path | None:
         """Puts the starter back, and returns where the old program now is."""
@@ -115,9 +159,12 @@ class Workspace:
         copy = self._keep_copy(path) if os.path.exists(path) else None
         _make_folder(self.folder)
         write_atomically(path, [starter])
-        self.progress.change(
-            lambda now: now.lessons.update({lesson.id: LessonRecord(now.of(lesson.id).passed - {language})})
-        )
+
+        def forget(now: StoredProgress) -> None:
+            record = now.of(lesson.id)
+            record.passed, record.hints, record.predicted = record.passed - {language}, 0, None
+
+        self.progress.change(forget)
         return copy
 
     def _starter(self, lesson: Lesson) -> bytes:
@@ -135,7 +182,7 @@ class Workspace:
 
     def hints(self, lesson: Lesson) -> list[str]:
         """Those given so far."""
-        return list(lesson.hints[: self.record(lesson).hints])
+        return [in_language(hint, self.language_of(lesson)) for hint in lesson.hints[: self.record(lesson).hints]]
 
     def take_hint(self, lesson: Lesson) -> None:
         wanted = min(self.record(lesson).hints + 1, len(lesson.hints))
@@ -144,8 +191,17 @@ class Workspace:
     def predict(self, lesson: Lesson, choice: int) -> None:
         self.progress.change(lambda now: setattr(now.of(lesson.id), "predicted", choice))
 
-    def note_pass(self, lesson: Lesson, language: Language) -> None:
-        self.progress.change(lambda now: now.of(lesson.id).passed.add(language))
+    def note_pass(
+        self, lesson: Lesson, language: Language, us: float | None = None, medal: Medal | None = None
+    ) -> None:
+        def note(now: StoredProgress) -> None:
+            record = now.of(lesson.id)
+            record.passed.add(language)
+            if us and medal:
+                record.best_us[language] = min(us, record.best_us.get(language, us))
+                record.medal = max(medal, record.medal or medal, key=MEDALS.index)
+
+        self.progress.change(note)
 
 
 def _make_folder(folder: Path) -> None:

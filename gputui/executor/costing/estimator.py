@@ -173,6 +173,7 @@ class TimeEstimator:
             achieved_occupancy=round(warps / plan.occupancy.max_warps_per_sm, 4),
             busy_sms=round(busy_sms * (1 - device.launch_floor / ns / 2), 4),
             local_bytes=kernel.local_bytes,
+            device_functions=kernel.device_functions,
             spilled_bytes=4 * max(0, kernel.wanted_registers - plan.registers),
             lines=_lines(plan, totals, whole, parts_of_time(limits)),
             utilisation=warp_states.utilisation(device, whole, ns),

@@ -1,10 +1,13 @@
 """Lesson mode as an app: the workbench, inside a lesson's view."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from textual.binding import Binding
 from textual.screen import Screen
 
 from gputui.course.format import Lesson
+from gputui.course.format.labels import label
 from gputui.course.learning.workspace import Workspace
 from gputui.tui.app import Workbench, WorkbenchScreen
 from gputui.tui.learn.keys import FOOTER_ORDER
@@ -16,6 +19,9 @@ HERE = Path(__file__).parent
 
 class LessonScreen(WorkbenchScreen):
     FOOTER_ORDER = FOOTER_ORDER
+
+    def worded(self, binding: Binding) -> Binding:
+        return replace(binding, description=label(binding.description)) if binding.show else binding
 
 
 class Classroom(Workbench):

@@ -13,6 +13,8 @@ class Attempt:
     checked: Source
     """The text that the verdict is about."""
     verdict: Verdict | None = None
+    before_us: float | None = None
+    """The time of the starter, or of a problem's naive version."""
     asked: bool = False
     """The learner has made a prediction, or chosen not to."""
     has_run: bool = False

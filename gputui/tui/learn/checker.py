@@ -16,7 +16,9 @@ from gputui.worker.resource_errors import failure_problem
 
 
 class BackgroundCheck:
-    def __init__(self, app: App[object], on_verdict: Callable[[Verdict, Source], Awaitable[None]]) -> None:
+    def __init__(
+        self, app: App[object], on_verdict: Callable[[Verdict, Source, float | None], Awaitable[None]]
+    ) -> None:
         self._app, self._on_verdict = app, on_verdict
         self._cancel: threading.Event | None = None
 
@@ -37,15 +39,18 @@ class BackgroundCheck:
 
     def _check(self, lesson: Lesson, source: Source, seed: int, cancel: threading.Event) -> None:
         from gputui.course.checking.check import check  # The first frame does without it.
+        from gputui.course.checking.reference import time_before
 
         async def deliver() -> None:
             if not cancel.is_set():
                 self._cancel = None
-                await self._on_verdict(verdict, source)
+                await self._on_verdict(verdict, source, before_us)
 
         callback: Callable[[], Awaitable[None] | None] = deliver
+        before_us = None
         try:
-            verdict = check(lesson, source, seed, cancel=cancel)
+            if (verdict := check(lesson, source, seed, cancel=cancel)).passed:
+                before_us = time_before(lesson, "cuda" if source.path.endswith(".cu") else "python", seed, cancel)
         except Refusal as refusal:  # The lesson itself is at fault.
             verdict = Verdict([], "did-not-run", [refusal.problem])
         except OSError as error:

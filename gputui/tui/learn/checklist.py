@@ -5,6 +5,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from gputui.course.checking.verdict import Verdict
+from gputui.course.format.labels import label
 from gputui.course.learning.checklist import SIGNS, Item, headline
 from gputui.files.text import printable
 from gputui.tui.drawing import MUTED, Drawing
@@ -39,12 +40,14 @@ class Checklist(VerticalScroll):
         rows = self.query_one(GoalRows)
         rows.items = tuple(items)
         rows.refresh(layout=True)
-        self.border_title = f"Goals: {headline(verdict)}" if verdict else "Goals"
+        self.border_title = f"{label('Goals')}: {headline(verdict)}" if verdict else label("Goals")
         self.border_subtitle = note
         self.set_class(bool(verdict and verdict.passed), "passed")
         signs = Content("").join(Content.styled(SIGNS[item.state], STYLES[item.state]) for item in items)
         missed = next((f"{item.text}: {item.detail}" for item in items if item.state == "missed"), "")
         words = " ".join(printable(missed).split()) or (headline(verdict) if verdict else "")
         self.brief.update(
-            Content.assemble(("Goals ", "bold"), signs, (f" {note} ·" if words else f" {note}", MUTED), " ", words)
+            Content.assemble(
+                (f"{label('Goals')} ", "bold"), signs, (f" {note} ·" if words else f" {note}", MUTED), " ", words
+            )
         )

@@ -3,6 +3,7 @@
 from textual.containers import Vertical
 from textual.content import Content
 
+from gputui.course.format.labels import label
 from gputui.course.learning.checklist import items_of
 from gputui.course.learning.workspace import LANGUAGE_NAMES, Workspace
 from gputui.files.source import Source
@@ -24,7 +25,11 @@ class LessonColumn(Vertical):
 
     async def show_page(self, attempt: Attempt, turn_to: str | None = None) -> None:
         workspace, lesson = self._workspace, attempt.lesson
-        parts = (f"Lesson {workspace.number(lesson)}", lesson.chapter, LANGUAGE_NAMES[workspace.language_of(lesson)])
+        parts = (
+            label("Lesson {number}", number=workspace.number(lesson)),
+            lesson.chapter,
+            LANGUAGE_NAMES[workspace.language_of(lesson)],
+        )
         self.page.border_title = Content(one_line(" · ".join(filter(None, parts))))
         self.page.border_subtitle = progress_bar(workspace, 14)
         try:
@@ -38,11 +43,11 @@ class LessonColumn(Vertical):
     def show_goals(self, attempt: Attempt, buffer: Source, checking: bool) -> None:
         verdict = attempt.verdict
         if checking:
-            note = "checking…"
+            note = label("checking…")
         elif verdict is None:
-            note = "ctrl+s checks them"
+            note = label("ctrl+s checks them")
         elif buffer.text != attempt.checked.text:
-            note = "edited: ctrl+s checks again"
+            note = label("edited: ctrl+s checks again")
         else:
-            note = "ctrl+n goes on" if verdict.passed else "alt+h gives a hint"
+            note = label("ctrl+n goes on") if verdict.passed else label("alt+h gives a hint")
         self.checklist.show(items_of(attempt.lesson, verdict), verdict, note)

@@ -8,6 +8,7 @@ from textual.widgets import Label, OptionList
 from textual.widgets.option_list import Option
 
 from gputui.course.format import Lesson, Prediction
+from gputui.course.format.labels import label
 from gputui.course.learning.checklist import lettered
 from gputui.course.learning.workspace import Workspace
 from gputui.files.text import one_line
@@ -16,12 +17,14 @@ from gputui.tui.drawing import ACCENT, FAINT, KERNEL, fitted
 from gputui.tui.learn.prose import Prose
 
 SKIPPED = -1
+MEDAL_COLOURS: dict[str | None, str] = {"bronze": "#cd7f32", "silver": "#9aa5b1", "gold": "#e0af00"}
 
 
 def progress_bar(workspace: Workspace, width: int) -> Content:
     done, whole = workspace.finished, len(workspace.course.lessons)
     filled = max(bool(done), width * done // whole)
-    return Content.assemble(("━" * filled, KERNEL), ("─" * (width - filled), FAINT), f" {done} of {whole} passed")
+    words = label("{done} of {all} passed", done=done, all=whole)
+    return Content.assemble(("━" * filled, KERNEL), ("─" * (width - filled), FAINT), " ", words)
 
 
 class LessonPicker(Dialog[Lesson]):
@@ -41,18 +44,20 @@ class LessonPicker(Dialog[Lesson]):
             if lesson.chapter != chapter:
                 chapter = lesson.chapter
                 options.append(Option(Content.styled(one_line(chapter), f"bold {ACCENT}"), disabled=True))
-            sign, words = self._workspace.standing(lesson)
+            (sign, words), record = self._workspace.standing(lesson), self._workspace.record(lesson)
             row = Content.assemble(
-                (f" {sign}", KERNEL if self._workspace.record(lesson).passed else ""),
+                (f" {sign}", MEDAL_COLOURS.get(record.medal, KERNEL if record.passed else "")),
                 f" {number:>2} {fitted(one_line(lesson.title), 43)} ",
                 words,
             )
             options.append(Option(row, lesson.id))
-        with titled(Vertical(), "", "enter opens · esc closes") as box:
+        with titled(Vertical(), "", label("enter opens · esc closes")) as box:
             box.border_title = Content(one_line(self._workspace.course.title))
             yield Label(progress_bar(self._workspace, 56))
             yield OptionList(*options)
-            yield Label(Content(f"Your programs are in {one_line(str(self._workspace.folder.absolute()))}"))
+            yield Label(
+                Content(one_line(label("Your programs are in {folder}", folder=self._workspace.folder.absolute())))
+            )
 
     def on_mount(self) -> None:
         lessons = self.query_one(OptionList)
@@ -74,10 +79,12 @@ class PredictionDialog(Dialog[int]):
 
     def compose(self) -> ComposeResult:
         choices = [f"{letter}) {one_line(each)}" for letter, each in self._choices.items()]
-        with titled(VerticalScroll(), "Predict, before it runs", "a letter or enter chooses · esc goes back"):
+        with titled(
+            VerticalScroll(), label("Predict, before it runs"), label("a letter or enter chooses · esc goes back")
+        ):
             yield Prose(self._prediction.question)
             rows = (Content(choice.replace("`", "")) for choice in choices)
-            yield OptionList(*rows, Content("-) Run without a guess"))
+            yield OptionList(*rows, Content(f"-) {label('Run without a guess')}"))
 
     def on_key(self, key: Key) -> None:
         if key.key in self._choices:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gputui.course.format import Language, Lesson
+from gputui.course.format.labels import label
 from gputui.course.learning.workspace import COPIES, LANGUAGE_NAMES, Workspace
 from gputui.device.spec import Device
 from gputui.files.source import Source
@@ -24,7 +25,7 @@ class LessonNavigator:
         if neighbour := self._workspace.neighbour(lesson, step):
             self._leave_for(neighbour)
         else:
-            say(self._editor, f"This is the {'last' if step > 0 else 'first'} lesson.")
+            say(self._editor, label("This is the last lesson.") if step > 0 else label("This is the first lesson."))
 
     def offer_lessons(self, current: Lesson) -> None:
         self._workspace.progress.refresh()
@@ -35,20 +36,21 @@ class LessonNavigator:
         if others := [each for each in lesson.languages if each != language]:
             self._leave_for(lesson, others[0])
         else:
-            say(self._editor, f"This lesson comes only in {LANGUAGE_NAMES[language]}.")
+            say(self._editor, label("This lesson comes only in {language}.", language=LANGUAGE_NAMES[language]))
 
     def offer_reset(self, lesson: Lesson) -> None:
         def answered(answer: str | None) -> None:
             if answer and (not self._editor.modified or self._editor.save()):  # Unsaved edits belong in the copy.
                 self._reset(lesson)
 
-        question = f"Start {self._workspace.path(lesson).name} again? A copy of yours goes to the folder {COPIES}."
+        name = self._workspace.path(lesson).name
+        question = label("Start {file} again? A copy of yours goes to the folder {folder}.", file=name, folder=COPIES)
         self._editor.app.push_screen(Question(question, "Reset"), answered)
 
     def _reset(self, lesson: Lesson) -> None:
         try:
             if copy := self._workspace.reset(lesson):
-                say(self._editor, f"Your program is kept as {copy}", seconds=10)
+                say(self._editor, label("Your program is kept as {path}", path=copy), seconds=10)
         except Refusal as refusal:
             complain(self._editor, refusal.problem)
         else:

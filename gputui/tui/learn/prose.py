@@ -16,6 +16,7 @@ OPENING = "\u3008\u300a\u300c\u300e\u3010\uff08\u201c\u2018("
 CLOSING = "\u3001\u3002\u3009\u300b\u300d\u300f\u3011\uff01\uff09\uff0c\uff1a\uff1b\uff1f\u201d\u2019\u2026),.:;!?"
 UNBREAKABLE = re.compile(rf"[{OPENING}]*(?:[{WIDE}]|[^\s{WIDE}]+)[{CLOSING}]*|\n")
 SPACE_FROM_LINE_END = re.compile(rf"(?<=[{WIDE}]) (?=[{WIDE}])")
+DIFF_STYLES = {"+": "$text-success", "-": "$text-error"}
 MarkdownParagraph: Any = Markdown.BLOCKS["paragraph_open"]
 MarkdownFence: Any = Markdown.BLOCKS["fence"]
 
@@ -47,6 +48,8 @@ class CodeFence(MarkdownFence):  # type: ignore[misc]
     @classmethod
     def highlight(cls, code: str, language: str, *arguments: Any, **options: Any) -> Content:
         """Textual would guess a language for a drawing, and colour it as code."""
+        if language == "diff":
+            return Content("\n").join(Content.styled(row, DIFF_STYLES.get(row[:1], "")) for row in code.split("\n"))
         return Content(code) if language in ("", "text") else super().highlight(code, language, *arguments, **options)
 
 
@@ -59,6 +62,7 @@ class Prose(Markdown):
         MarkdownH2, MarkdownH3 { margin: 0 0 1 0; color: $text-accent; text-style: bold; }
         MarkdownFence { margin: 0 0 1 0; color: $foreground; background: $foreground 6%; }
         MarkdownFence > Label { padding: 0 1; }
+        &.solution MarkdownFence > Label { width: 100%; text-wrap: wrap; text-overflow: fold; }
         MarkdownTable { margin: 0 0 1 0; }
     }
     """

@@ -12,7 +12,9 @@ from textual.containers import Vertical
 
 from gputui.course.checking.verdict import Verdict
 from gputui.course.format import Lesson
+from gputui.course.format.entry import size_in_words
 from gputui.course.format.goals import Prints
+from gputui.course.format.labels import label
 from gputui.course.learning.checklist import headline
 from gputui.course.learning.workspace import Workspace
 from gputui.device.spec import Device
@@ -41,7 +43,7 @@ class LessonView(Vertical):
         self.column = LessonColumn(workspace)
         mode = Mode(
             Sidebar(self.column, self.column.checklist.brief),
-            greeting="F5 runs · F2 edits",
+            greeting=label("F5 runs · F2 edits"),
             is_the_users_own=False,  # Lessons are about the model's counters.
             opens_at_costliest_line=True,  # The cursor is on the TODO, which often has nothing to draw.
             runs_on_reload=False,  # A check says more.
@@ -141,8 +143,11 @@ class LessonView(Vertical):
             guess, prediction = self.workspace.record(self.lesson).predicted, self.lesson.prediction
             await self._show("prediction" if self.attempt.asked else None)
             if self.attempt.asked and prediction and guess is not None and self._split.has_class("narrow"):
+                is_right = guess == prediction.answer
                 self.notify(
-                    f"{'You predicted it' if guess == prediction.answer else 'Not what you predicted'}. F2 shows why."
+                    label("You predicted it. F2 shows why.")
+                    if is_right
+                    else label("Not what you predicted. F2 shows why.")
                 )
 
     def action_submit(self) -> None:
@@ -169,16 +174,21 @@ class LessonView(Vertical):
             self.checker.start(self.lesson, source, self.workspace.course.seed)
             self._show_goals()
 
-    async def _hear_verdict(self, verdict: Verdict, source: Source) -> None:
+    async def _hear_verdict(self, verdict: Verdict, source: Source, before_us: float | None) -> None:
         language = self.workspace.language_of(self.lesson)
-        newly = verdict.passed and language not in self.workspace.record(self.lesson).passed
-        self.attempt.verdict, self.attempt.checked = verdict, source
+        newly = verdict.passed and (language not in self.workspace.record(self.lesson).passed or bool(verdict.medal))
+        self.attempt.verdict, self.attempt.checked, self.attempt.before_us = verdict, source, before_us
         if newly:
-            self.workspace.note_pass(self.lesson, language)
+            self.workspace.note_pass(self.lesson, language, verdict.us, verdict.medal)
         if self.bench.state == "idle":
             entry = self.lesson.entry
-            size = f" · panes: the check at size {entry.large}" if entry and entry.large and verdict.profile else ""
-            await self.bench.show_verdict(verdict, source, f"Goals: {headline(verdict)}{size}")
+            is_shown = entry and entry.large and verdict.profile
+            size = (
+                label(" · panes: the check at size {size}", size=size_in_words(entry.large))
+                if entry and is_shown
+                else ""
+            )
+            await self.bench.show_verdict(verdict, source, f"{label('Goals')}: {headline(verdict)}{size}")
         first, self.attempt.has_run = self.attempt.asked and not self.attempt.has_run, True
         if newly and self._split.has_class("narrow") and not self.editor.modified:
             self.column.page.focus()
@@ -188,7 +198,7 @@ class LessonView(Vertical):
         if len(self.workspace.hints(self.lesson)) < len(self.lesson.hints):
             self.workspace.take_hint(self.lesson)
         else:
-            self.notify("There are no more hints." if self.lesson.hints else "This lesson has no hints.")
+            self.notify(label("There are no more hints.") if self.lesson.hints else label("This lesson has no hints."))
         if self._split.has_class("narrow") or self._split.has_class("full"):
             self.column.page.focus()
         await self._show("hint")

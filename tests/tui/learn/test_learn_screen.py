@@ -13,6 +13,7 @@ from gputui.tui.learn.app import Classroom
 from gputui.tui.learn.attempt import Attempt
 from gputui.tui.learn.page import cards_of
 from gputui.tui.learn.prose import wrapped
+from gputui.tui.learn.welcome import Welcome
 
 CHINESE = "每个线程处理一个元素\uff0c而 threadIdx.x 是它在线程块中的编号。" * 4
 LESSON = """
@@ -133,3 +134,10 @@ def test_chinese_wraps_anywhere_but_before_a_stop_or_inside_a_name(width):
     assert all(width - 12 <= cell_len(line) <= width for line in lines[:-1])
     assert not any(line[0] in "\uff0c。" for line in lines)
     assert sum(line.count("threadIdx.x") for line in lines) == 4
+
+
+async def test_the_first_start_asks_for_the_languages(tmp_path):
+    async with Welcome(Workspace(load_course(), tmp_path), asks_locale=True).run_test(size=SMALL) as pilot:
+        await sees(pilot, "Which language will you program in?", "CUDA C")
+        await pilot.press("end", "enter")
+    assert pilot.app.return_value == ("cuda", "zh")

@@ -10,9 +10,11 @@ from gputui.cli.commands.course.choices import WHICH_COURSE, add_jobs, chosen_co
 from gputui.cli.parser import Parser
 from gputui.cli.terminal import Terminal, tell
 from gputui.course.authoring.proof import encoding_doubts, prove
-from gputui.course.grading.versions import check_pins, installed_versions
+from gputui.course.format.translation import stale_translations
+from gputui.course.format.versions import check_pins, installed_versions
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
+from gputui.reports.units import format_time
 from gputui.status import FAILED
 
 EXAMPLES = {
@@ -35,15 +37,20 @@ def execute(options: Namespace) -> int:
         names, folder = [folder, *names], None
     course, versions = chosen_course(folder), installed_versions()
     lessons = chosen_lessons(course, names)
-    for doubt in encoding_doubts(lessons):
+    for doubt in (*encoding_doubts(lessons), *(each for lesson in lessons for each in stale_translations(lesson))):
         Terminal().show_problem(doubt)
     results: Counter[bool] = Counter()
+    warned: set[str] = set()
     for proof in prove(course, lessons, options.jobs):
         results[proof.ok] += 1
         tell(f"{'ok  ' if proof.ok else 'FAIL'} {proof.lesson}/{proof.file}")
         goals = [f"[{'x' if goal.passed else ' '}] {goal.id}  {goal.detail}".rstrip() for goal in proof.goals]
-        lines = [proof.detail] * (not proof.ok) + goals * options.verbose
+        time = [] if proof.us is None else [f"Modelled time: {format_time(proof.us * 1000)}"]
+        lines = [proof.detail] * (not proof.ok) + (goals + time) * options.verbose
         tell(*(textwrap.indent(line, "     ") for line in lines))
+        if proof.warning and proof.lesson not in warned:
+            warned.add(proof.lesson)
+            Terminal().show_problem(proof.warning)
     tell(f"{course.title}: {results[True]} as they should be, {results[False]} not ({versions}).")
     try:
         check_pins(course, versions)

@@ -31,8 +31,9 @@ def add_jobs(parser: Parser) -> None:
     parser.add_argument("-j", "--jobs", type=whole_number(1, 256), default=cores, metavar="N", help=purpose)
 
 
-def add_terms(parser: Parser) -> None:
-    add, usual = parser.add_argument_group("grading").add_argument, ProcessLimits()
+def add_terms(parser: Parser, usual: ProcessLimits) -> None:
+    add = parser.add_argument_group("grading").add_argument
+    parser.set_defaults(usual_limits=usual)
     add("--lessons", type=lambda word: word.split(","), metavar="A,B", help="grade only these (default: all)")
     add("--seed", type=whole_number(0, 2**63 - 1), metavar="N", help="for the random inputs (default: the course's)")
     for flag, metavar, least, most, purpose in (
@@ -67,7 +68,7 @@ def chosen_seed(course: Course, options: Namespace) -> int:
 
 
 def chosen_limits(options: Namespace) -> ProcessLimits:
-    usual = ProcessLimits()
+    usual = options.usual_limits
     return ProcessLimits(
         options.timeout or usual.seconds,
         (options.memory or 0) << 20 or usual.memory_bytes,

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from gputui.cli.commands.course import choices
 from gputui.cli.destinations import check_destinations
+from gputui.cli.options import whole_number
 from gputui.cli.parser import Parser
 from gputui.cli.terminal import tell
 from gputui.course.authoring.export import export_course
-from gputui.course.grading.gradescope import Assignment, write_bundle
+from gputui.course.checking.verdict import ProcessLimits
+from gputui.course.grading.gradescope import MEMORY_BYTES, MINUTES, Assignment, write_bundle
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
@@ -24,9 +26,11 @@ def parse(parser: Parser, words: Sequence[str]) -> Namespace:
     purpose = "a new folder or zip (default: ID-students or ID-gradescope.zip)"
     parser.add_argument("-o", "--output", metavar="PATH", help=purpose)
     parser.add_argument("--gradescope", action="store_true", help="write an autograder, with the options below")
-    choices.add_terms(parser)
+    choices.add_terms(parser, ProcessLimits(memory_bytes=MEMORY_BYTES))
+    purpose = "the autograder's time limit on Gradescope (default: %(default)s)"
+    parser.add_argument("--minutes", type=whole_number(1, 1440), default=MINUTES, metavar="N", help=purpose)
     options = parser.read(words)
-    if not options.gradescope and (flag := parser.changed(options, choices.TERMS)):
+    if not options.gradescope and (flag := parser.changed(options, choices.TERMS | {"minutes": "--minutes"})):
         parser.error(f"{flag} goes with --gradescope. The students' copy has every lesson, and no seed or limits.")
     return options
 
@@ -39,7 +43,8 @@ def execute(options: Namespace) -> int:
     if options.gradescope:
         check_destinations({"--output": path}, {}, overwrite=True)
         lessons = [lesson.id for lesson in choices.chosen_lessons(course, options.lessons)]
-        assignment = Assignment(lessons, choices.chosen_seed(course, options), choices.chosen_limits(options))
+        seed, limits = choices.chosen_seed(course, options), choices.chosen_limits(options)
+        assignment = Assignment(lessons, seed, limits, minutes=options.minutes)
         write_bundle(course, assignment, path)
         tell(f"Wrote {path}. Upload it as the autograder, and keep it from students: it has the hidden cases.")
     else:

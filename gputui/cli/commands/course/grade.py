@@ -13,14 +13,16 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from gputui.cli.commands.course import choices
 from gputui.cli.parser import Parser
 from gputui.cli.terminal import Terminal, tell
+from gputui.course.checking.verdict import ProcessLimits
+from gputui.course.format.versions import check_pins, installed_versions
 from gputui.course.grading.classroom import Results, mark_class, write_reports
 from gputui.course.grading.marks import Marker
 from gputui.course.grading.submissions import students_in
-from gputui.course.grading.versions import check_pins, installed_versions
 from gputui.files.text import printable
 from gputui.kinds import Kind
 from gputui.problem import Problem
 
+SHOWN = 3
 EXAMPLES = {
     "gputui course grade --course gpu101 class": "Write grades/; run it again to resume, or after a late submission",
     "gputui course grade --course gpu101 --lessons scale -o week1 class": "One assignment, in a folder of its own",
@@ -33,7 +35,7 @@ def parse(parser: Parser, words: Sequence[str]) -> Namespace:
     purpose = "where the table, the feedback and the records go (default: %(default)s)"
     parser.add_argument("-o", "--output", default="grades", metavar="DIR", help=purpose)
     choices.add_jobs(parser)
-    choices.add_terms(parser)
+    choices.add_terms(parser, ProcessLimits())
     return parser.read(words)
 
 
@@ -53,12 +55,14 @@ def execute(options: Namespace) -> int:
             task = bar.add_task("", total=len(students) * len(lessons))
             for _ in marks:
                 bar.advance(task)
-        statuses = write_reports(course, students, marker, results)
+        summary = write_reports(course, students, marker, results)
     except KeyboardInterrupt:
         terminal.say("Stopped. The same command carries on from here.")
         raise
-    tally = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    tell(f"{tally}. Programs run: {marker.checks} ({versions}).", f"Wrote {results.table} and {results.feedback}.")
+    tally = ", ".join(f"{count} {status}" for status, count in summary.statuses.most_common())
+    tell(f"{tally}. Programs run: {marker.checks} ({versions}).", *summary.missed_goals()[:SHOWN])
+    tell(*(f"Identical programs, in {group}" for group in summary.identical()[:SHOWN]))
+    tell(f"Wrote {results.table}, {results.summary} and {results.feedback}.")
     return 0
 
 

@@ -37,10 +37,18 @@ DEEDS = {
 def parse(parser: Parser, words: Sequence[str]) -> Namespace:
     add = parser.add_argument
     add("lesson", nargs="?", metavar="LESSON", help="its name or number (default: the first unfinished)")
-    add("--lang", choices=("python", "cuda"), help="the language to program in (default: as last time, or python)")
+    add(
+        "--lang",
+        choices=("python", "cuda"),
+        help="the language to program in (default: as last time; the screen asks at first)",
+    )
     add("--course", metavar="DIR", help="a teacher's course (default: the built-in one)")
     add("--work", metavar="DIR", help="the folder for your programs and progress (default: ~/gputui-work/COURSE)")
-    add("--locale", metavar="NAME", help="the language of the text, such as zh, where a lesson is translated")
+    add(
+        "--locale",
+        metavar="NAME",
+        help="the language of the text, such as zh, where a lesson is translated; it is remembered",
+    )
     deeds = parser.add_argument_group("without the screen").add_mutually_exclusive_group()
     for deed, purpose in DEEDS.items():
         deeds.add_argument(f"--{deed}", dest="deed", action="store_const", const=deed, help=purpose)
@@ -54,9 +62,9 @@ def parse(parser: Parser, words: Sequence[str]) -> Namespace:
 def execute(options: Namespace) -> int:
     course = load_course(options.course)
     folder = Path(os.path.expanduser(options.work)) if options.work else default_folder(course)
-    workspace = Workspace(course, folder, options.lang, options.locale or _system_locale())
+    workspace = Workspace(course, folder, options.lang, options.locale, _system_locale())
     deeds: dict[str | None, Callable[[Workspace, Lesson], int]] = {
-        None: _open_screen,
+        None: partial(_open_screen, asks=not options.lang, asks_locale=not options.locale),
         "list": plain.list_lessons,
         "show": plain.show,
         "check": plain.check_goals,
@@ -73,11 +81,16 @@ def execute(options: Namespace) -> int:
     return status
 
 
-def _open_screen(workspace: Workspace, lesson: Lesson) -> int:
+def _open_screen(workspace: Workspace, lesson: Lesson, asks: bool, asks_locale: bool) -> int:
     prepare_screen("The lesson screen", "--list, --show and --check for plain output")
     from gputui.tui.learn.app import Classroom
+    from gputui.tui.learn.welcome import Welcome
 
-    app = Classroom(workspace, lesson)
+    if asks and workspace.is_new and len((welcome := Welcome(workspace, asks_locale)).choices) > 1:
+        if (choice := welcome.run()) is None:
+            return 0
+        workspace.choose(*choice)
+    app = Classroom(workspace, workspace.find(lesson.id))
     app.run()
     if app.failure:
         raise app.failure

@@ -8,7 +8,8 @@ from rich.cells import cell_len
 from gputui.cli.terminal import Terminal, tell
 from gputui.course.checking.verdict import Verdict
 from gputui.course.format import Lesson
-from gputui.course.learning.checklist import SIGNS, headline, items_of, lettered
+from gputui.course.format.labels import label
+from gputui.course.learning.checklist import SIGNS, headline, items_of, lettered, payoff
 from gputui.course.learning.workspace import COPIES, Workspace
 from gputui.files.text import one_line
 from gputui.status import FAILED
@@ -17,7 +18,7 @@ from gputui.status import FAILED
 def list_lessons(workspace: Workspace, current: Lesson) -> int:
     lessons, chapter = workspace.course.lessons, ""
     names, titles = max(len(each.id) for each in lessons), max(cell_len(one_line(each.title)) for each in lessons)
-    lines = [one_line(workspace.course.title)]
+    lines = [one_line(each) for each in (workspace.course.title, workspace.course.notice) if each]
     for number, lesson in enumerate(lessons, 1):
         if lesson.chapter != chapter:
             lines += ["", one_line(chapter := lesson.chapter)]
@@ -33,38 +34,43 @@ def show(workspace: Workspace, lesson: Lesson) -> int:
     tell(text if text.startswith("# ") else f"# {lesson.title}\n\n{text}", "")
     if prediction := lesson.prediction:
         choices = (f"  {letter}) {choice}" for letter, choice in lettered(prediction).items())
-        tell(f"Predict, before you run it: {prediction.question}", *choices, "")
-    tell("Goals:", *_checklist(lesson, None), "", f"Your program is {source.path}")
+        tell(label("Predict, before you run it: {question}", question=prediction.question), *choices, "")
+    tell(f"{label('Goals')}:", *_checklist(lesson, None), "", label("Your program is {path}", path=source.path))
     return 0
 
 
 def check_goals(workspace: Workspace, lesson: Lesson) -> int:
     from gputui.course.checking.check import check
+    from gputui.course.checking.reference import time_before
 
     source = workspace.begin(lesson)
-    tell(f"Lesson {workspace.number(lesson)}, {one_line(lesson.title)}: checking {source.path}")
+    number, title, language = workspace.number(lesson), one_line(lesson.title), workspace.language_of(lesson)
+    tell(label("Lesson {number}, {title}: checking {path}", number=number, title=title, path=source.path))
     verdict = check(lesson, source, workspace.course.seed)
     for problem in verdict.problems:
         Terminal().show_problem(problem, source)
-    tell(*_checklist(lesson, verdict), f"Goals: {headline(verdict)}.")
+    tell(*_checklist(lesson, verdict), f"{label('Goals')}: {headline(verdict)}.")
     if verdict.passed:
-        workspace.note_pass(lesson, workspace.language_of(lesson))
+        workspace.note_pass(lesson, language, verdict.us, verdict.medal)
+        before, best = time_before(lesson, language, workspace.course.seed), workspace.record(lesson).best_us
+        tell(*payoff(lesson, verdict, before, best.get(language)))
         tell(*_reward(workspace, lesson))
     elif lesson.hints:
-        tell("The same command with --hint in place of --check gives a hint.")
+        tell(label("The same command with --hint in place of --check gives a hint."))
     return 0 if verdict.passed else FAILED
 
 
 def _reward(workspace: Workspace, lesson: Lesson) -> Iterator[str]:
     if prediction := lesson.prediction:
-        yield f"\n{prediction.question}\nThe answer: {prediction.choices[prediction.answer]}\n{prediction.why}".rstrip()
+        answer = label("The answer: {choice}", choice=prediction.choices[prediction.answer])
+        yield f"\n{prediction.question}\n{answer}\n{prediction.why}".rstrip()
     if lesson.takeaway:
         yield f"\n{lesson.takeaway.strip()}"
     yield ""
     if solution := workspace.solution(lesson):
-        yield f"One solution is {solution.path}"
+        yield from (label("One solution is {path}", path=solution.path), workspace.solution_diff(lesson), "")
     if following := workspace.neighbour(lesson, 1):
-        yield f"Next is lesson {workspace.number(following)}, {following.id}."
+        yield label("Next is lesson {number}, {name}.", number=workspace.number(following), name=following.id)
 
 
 def hint(workspace: Workspace, lesson: Lesson) -> int:
@@ -72,7 +78,8 @@ def hint(workspace: Workspace, lesson: Lesson) -> int:
         tell(f"The lesson {lesson.id} has no hints.")
         return 0
     workspace.take_hint(lesson)
-    tell(*(f"Hint {at} of {len(lesson.hints)}: {hint}" for at, hint in enumerate(workspace.hints(lesson), 1)))
+    for number, text in enumerate(workspace.hints(lesson), 1):
+        tell(f"{label('Hint {number} of {all}', number=number, all=len(lesson.hints))}: {text}")
     return 0
 
 
@@ -95,5 +102,5 @@ def _checklist(lesson: Lesson, verdict: Verdict | None) -> Iterator[str]:
 
 
 def tally(workspace: Workspace) -> str:
-    passed = f"{workspace.finished} of {len(workspace.course.lessons)} passed"
-    return f"{passed}. Your programs are in {workspace.folder.absolute()}"
+    passed = label("{done} of {all} passed", done=workspace.finished, all=len(workspace.course.lessons))
+    return f"{passed}. {label('Your programs are in {folder}', folder=workspace.folder.absolute())}"

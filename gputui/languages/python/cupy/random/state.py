@@ -111,7 +111,7 @@ class RandomState(Seeded):
             spare = draw(max(2 * len(unfair), SPARE_DRAWS))
             spare = spare[spare <= fair][: len(unfair)]
             values[unfair[: len(spare)]] = spare
-        return values if bound > np.iinfo(dtype).max else np.asarray(values % dtype.type(bound))
+        return np.asarray(values if bound > np.iinfo(dtype).max else values % dtype.type(bound))
 
     @cupy_call
     def permutation(self, a: Any) -> ndarray:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gputui.course.format import Course
+from gputui.course.format.course import Course
 from gputui.files.trees import files_in
 from gputui.folders import PACKAGE
 from gputui.kinds import Kind

@@ -1,0 +1,27 @@
+"""A wide blur: right, and slow."""
+
+import numpy as np
+from numba import cuda, float32
+
+
+@cuda.jit
+def blur(image, blurred, rows, cols, side):
+    col, row = cuda.grid(2)
+    if row < rows and col < cols:
+        total = float32(0)
+        for y in range(side):
+            for x in range(side):
+                total += image[row + y, col + x]
+        blurred[row, col] = total
+
+
+def solve(image, blurred, rows, cols, side):
+    blur[((cols + 31) // 32, (rows + 7) // 8), (32, 8)](image, blurred, rows, cols, side)
+
+
+if __name__ == "__main__":
+    image = cuda.to_device(np.array([[8.0, 0.0, 1.0], [2.0, 1.0, 8.0], [8.0, 5.0, 0.0]], np.float32))
+    blurred = cuda.device_array((2, 2), np.float32)
+    solve(image, blurred, 2, 2, 2)
+    print("expected: 11 10 16 14")
+    print("blurred: ", *(f"{value:.3g}" for value in blurred.copy_to_host().flat))

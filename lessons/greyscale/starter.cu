@@ -1,0 +1,25 @@
+// Colour to grey.
+#include <stdio.h>
+
+void solve(const unsigned char *image, unsigned char *grey, int rows, int cols)
+{
+    // TODO: write a kernel, and launch it. The arrays are on the device.
+}
+
+int main()
+{
+    unsigned char image[12] = {207, 21, 45, 60, 46, 205, 222, 149, 10, 24, 85, 110}, *d_image;
+    unsigned char grey[4], *d_grey;
+    cudaMalloc(&d_image, sizeof image);
+    cudaMemcpy(d_image, image, sizeof image, cudaMemcpyHostToDevice);
+    cudaMalloc(&d_grey, sizeof grey);
+    solve(d_image, d_grey, 2, 2);
+    cudaMemcpy(grey, d_grey, sizeof grey, cudaMemcpyDeviceToHost);
+    printf("expected: 79 68 155 69\ngrey:    ");
+    for (unsigned char value : grey)
+        printf(" %d", value);
+    printf("\n");
+    cudaFree(d_image);
+    cudaFree(d_grey);
+    return 0;
+}

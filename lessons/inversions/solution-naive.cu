@@ -1,0 +1,38 @@
+// Count the inversions: right, and slow.
+#include <stdio.h>
+
+__global__ void count(const float *x, int *total, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    int found = 0;
+    if (i < n) {
+        float mine = x[i];
+        for (int j = i + 1; j < n; j++)
+            found += mine > x[j];
+    }
+    atomicAdd(&total[0], found);
+}
+
+void solve(const float *x, int *total, int n)
+{
+    count<<<(n + 255) / 256, 256>>>(x, total, n);
+}
+
+int main()
+{
+    float x[5] = {-0.8, -0.5, 0.6, 0.2, -0.8}, *d_x;
+    int total[1] = {0}, *d_total;
+    cudaMalloc(&d_x, sizeof x);
+    cudaMemcpy(d_x, x, sizeof x, cudaMemcpyHostToDevice);
+    cudaMalloc(&d_total, sizeof total);
+    cudaMemcpy(d_total, total, sizeof total, cudaMemcpyHostToDevice);
+    solve(d_x, d_total, 5);
+    cudaMemcpy(total, d_total, sizeof total, cudaMemcpyDeviceToHost);
+    printf("expected: 4\ntotal:   ");
+    for (int value : total)
+        printf(" %d", value);
+    printf("\n");
+    cudaFree(d_x);
+    cudaFree(d_total);
+    return 0;
+}

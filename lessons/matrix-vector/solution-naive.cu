@@ -1,0 +1,40 @@
+// Matrix times vector: right, and slow.
+#include <stdio.h>
+
+__global__ void multiply(const float *a, const float *x, float *y, int rows, int cols)
+{
+    int row = blockIdx.x * blockDim.x + threadIdx.x;
+    if (row < rows) {
+        float total = 0.0f;
+        for (int col = 0; col < cols; col++)
+            total += a[row * cols + col] * x[col];
+        y[row] = total;
+    }
+}
+
+void solve(const float *a, const float *x, float *y, int rows, int cols)
+{
+    multiply<<<(rows + 255) / 256, 256>>>(a, x, y, rows, cols);
+}
+
+int main()
+{
+    float a[6] = {-0.8, -0.5, 0.6, 0.2, -0.8, -0.1}, *d_a;
+    float x[3] = {0, -0.7, 0.5}, *d_x;
+    float y[2], *d_y;
+    cudaMalloc(&d_a, sizeof a);
+    cudaMemcpy(d_a, a, sizeof a, cudaMemcpyHostToDevice);
+    cudaMalloc(&d_x, sizeof x);
+    cudaMemcpy(d_x, x, sizeof x, cudaMemcpyHostToDevice);
+    cudaMalloc(&d_y, sizeof y);
+    solve(d_a, d_x, d_y, 2, 3);
+    cudaMemcpy(y, d_y, sizeof y, cudaMemcpyDeviceToHost);
+    printf("expected: 0.65 0.51\ny:       ");
+    for (float value : y)
+        printf(" %.3g", value);
+    printf("\n");
+    cudaFree(d_a);
+    cudaFree(d_x);
+    cudaFree(d_y);
+    return 0;
+}

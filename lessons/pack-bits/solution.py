@@ -1,0 +1,64 @@
+"""Pack signs into bits."""
+
+import numpy as np
+from numba import cuda
+
+ALL_LANES = 0xFFFFFFFF
+
+
+@cuda.jit
+def pack(x, bits, words):
+    for i in range(cuda.grid(1), 32 * words, cuda.gridsize(1)):  # A warp's lanes leave the loop together.
+        votes = cuda.ballot_sync(ALL_LANES, x[i] > 0)
+        if i % 32 == 0:
+            bits[i // 32] = votes
+
+
+def solve(x, bits, words):
+    pack[min((words + 7) // 8, 2048), 256](x, bits, words)
+
+
+if __name__ == "__main__":
+    x = cuda.to_device(
+        np.array(
+            [
+                -0.8,
+                -0.5,
+                0.6,
+                0.2,
+                -0.8,
+                -0.1,
+                0.0,
+                -0.7,
+                0.5,
+                -0.8,
+                -0.2,
+                0.0,
+                -0.1,
+                0.2,
+                0.5,
+                0.9,
+                -0.4,
+                0.3,
+                0.4,
+                -0.4,
+                -1.0,
+                0.9,
+                -0.4,
+                -0.4,
+                0.8,
+                0.2,
+                -0.1,
+                0.5,
+                -0.9,
+                0.4,
+                -0.3,
+                -0.8,
+            ],
+            np.float32,
+        )
+    )
+    bits = cuda.device_array(1, np.uint32)
+    solve(x, bits, 1)
+    print("expected: 723968268")
+    print("bits:    ", *bits.copy_to_host().flat)

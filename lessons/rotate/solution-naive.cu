@@ -1,0 +1,33 @@
+// Rotate a picture: right, and slow.
+#include <stdio.h>
+
+__global__ void rotate(const float *image, float *turned, int rows, int cols)
+{
+    int col = blockIdx.x * blockDim.x + threadIdx.x;
+    int row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (row < rows && col < cols)
+        turned[col * rows + rows - 1 - row] = image[row * cols + col];
+}
+
+void solve(const float *image, float *turned, int rows, int cols)
+{
+    rotate<<<dim3((cols + 31) / 32, (rows + 7) / 8), dim3(32, 8)>>>(image, turned, rows, cols);
+}
+
+int main()
+{
+    float image[6] = {81, 8, 17, 23, 18, 80}, *d_image;
+    float turned[6], *d_turned;
+    cudaMalloc(&d_image, sizeof image);
+    cudaMemcpy(d_image, image, sizeof image, cudaMemcpyHostToDevice);
+    cudaMalloc(&d_turned, sizeof turned);
+    solve(d_image, d_turned, 2, 3);
+    cudaMemcpy(turned, d_turned, sizeof turned, cudaMemcpyDeviceToHost);
+    printf("expected: 23 81 18 8 80 17\nturned:  ");
+    for (float value : turned)
+        printf(" %.3g", value);
+    printf("\n");
+    cudaFree(d_image);
+    cudaFree(d_turned);
+    return 0;
+}

@@ -1,0 +1,29 @@
+"""Many small products: right, and slow."""
+
+import numpy as np
+from numba import cuda, float32
+
+
+@cuda.jit
+def multiply(a, b, c, count, side):
+    m = cuda.grid(1)
+    if m < count:
+        for row in range(side):
+            for col in range(side):
+                total = float32(0)
+                for k in range(side):
+                    total += a[m, row, k] * b[m, k, col]
+                c[m, row, col] = total
+
+
+def solve(a, b, c, count, side):
+    multiply[(count + 63) // 64, 64](a, b, c, count, side)
+
+
+if __name__ == "__main__":
+    a = cuda.to_device(np.array([[[2.0, -3.0], [-2.0, -2.0]], [[-2.0, 2.0], [3.0, 1.0]]], np.float32))
+    b = cuda.to_device(np.array([[[-3.0, -3.0], [-1.0, 0.0]], [[1.0, 0.0], [-2.0, -2.0]]], np.float32))
+    c = cuda.device_array((2, 2, 2), np.float32)
+    solve(a, b, c, 2, 2)
+    print("expected: -3 -6 8 6 -6 -4 1 -2")
+    print("c:       ", *(f"{value:.3g}" for value in c.copy_to_host().flat))

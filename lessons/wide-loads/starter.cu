@@ -1,0 +1,36 @@
+// Make the negative of a picture of bytes.
+#include <stdio.h>
+
+__global__ void invert(const unsigned char *image, unsigned char *negative, int n)
+{
+    int first = blockIdx.x * blockDim.x + threadIdx.x;
+    // TODO: move 8 bytes at a time.
+    for (int i = first; i < n; i += gridDim.x * blockDim.x)
+        negative[i] = 255 - image[i];
+}
+
+void solve(const unsigned char *image, unsigned char *negative, int n)
+{
+    invert<<<1056, 256>>>(image, negative, n);
+}
+
+int main()
+{
+    const int n = 4194304;
+    static unsigned char image[n];
+    for (int i = 0; i < n; i++)
+        image[i] = i % 256;
+    static unsigned char negative[n];
+
+    unsigned char *d_image;
+    cudaMalloc(&d_image, sizeof image);
+    cudaMemcpy(d_image, image, sizeof image, cudaMemcpyHostToDevice);
+    unsigned char *d_negative;
+    cudaMalloc(&d_negative, sizeof negative);
+    solve(d_image, d_negative, n);
+    cudaMemcpy(negative, d_negative, sizeof negative, cudaMemcpyDeviceToHost);
+    printf("negative: %d %d ... %d\n", negative[0], negative[1], negative[n - 1]);
+    cudaFree(d_image);
+    cudaFree(d_negative);
+    return 0;
+}
