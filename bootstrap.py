@@ -22,6 +22,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 MADE_FOR = ENVIRONMENT / "made-for"
+CONSTRAINTS = ROOT / "constraints.txt"
 
 
 def obstacle() -> "str | None":  # If you see this line in an error, you have Python 2. Try: python3 bootstrap.py
@@ -62,8 +63,9 @@ def is_stale() -> bool:
 
 
 def install(extras: str) -> None:
-    """Does nothing if this very `pyproject.toml` has been installed with these extras."""
-    recipe = (ROOT / "pyproject.toml").read_bytes() + extras.encode()
+    """Does nothing if this very `pyproject.toml` has been installed with these extras and versions."""
+    is_pinned = "dev" in extras and sys.version_info[:2] == OLDEST_PYTHON and CONSTRAINTS.exists()
+    recipe = (ROOT / "pyproject.toml").read_bytes() + extras.encode() + (CONSTRAINTS.read_bytes() if is_pinned else b"")
     stamp = ENVIRONMENT / f"installed-{hashlib.sha256(recipe).hexdigest()[:16]}"
     stale = is_stale()
     if stamp.exists() and not stale:
@@ -79,7 +81,8 @@ def install(extras: str) -> None:
     print(f"Installing gputui into {ENVIRONMENT}. This happens once.", file=sys.stderr)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     wheels_only = ["--only-binary", "llvmlite,numba"]  # Building them needs LLVM, and fails slowly and obscurely.
-    if subprocess.call([*pip, *wheels_only, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
+    pins = ["--constraint", CONSTRAINTS.name] if is_pinned else []
+    if subprocess.call([*pip, *wheels_only, *pins, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed, as pip says above. It needs the network. Run this command to try again.")
     stamp.touch()
 

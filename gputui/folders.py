@@ -15,7 +15,7 @@ from platformdirs import user_cache_path, user_state_path
 PACKAGE = Path(__file__).parent
 _SHIPPED = PACKAGE if (PACKAGE / "lessons").is_dir() else PACKAGE.parent
 """A wheel holds these folders inside the package, and a checkout beside it."""
-KERNELS, LESSONS = _SHIPPED / "kernels", _SHIPPED / "lessons"
+KERNELS, LESSONS, MANUAL = _SHIPPED / "kernels", _SHIPPED / "lessons", _SHIPPED / "docs"
 WORK = "gputui-work"
 
 

@@ -101,6 +101,7 @@ class Kind(StrEnum):
     BAD_OPTION = "bad-option"
     MISPLACED_OPTION = "misplaced-option"
     UNKNOWN_DEVICE = "unknown-device"
+    UNKNOWN_TOPIC = "unknown-topic"
     UNKNOWN_METRIC = "unknown-metric"
     UNKNOWN_EVENT = "unknown-event"
     FAILED_RUN = "failed-run"

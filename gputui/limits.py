@@ -21,9 +21,13 @@ COMPILE_BYTES = 2048 * MIB
 UNOPTIMISED_INSTRUCTIONS = 1_000_000
 KERNEL_INSTRUCTIONS = 100_000
 
+# The different `asm` statements of one file, with each register that they declare written out
+PTX_BYTES = MIB
+
 # One program
 GPUS = 8
 LAUNCH_DEPTH = 128
+DEVICE_LAUNCHES = 50_000
 GRAPH_NODES = 100_000
 
 # What the workbench keeps of a program's output

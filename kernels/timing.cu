@@ -24,7 +24,10 @@ double wall_ms()
     return now.tv_sec * 1e3 + now.tv_usec / 1e3;
 }
 
-double cpu_ms() { return 1e3 * clock() / CLOCKS_PER_SEC; }
+double cpu_ms()
+{
+    return 1e3 * clock() / CLOCKS_PER_SEC;
+}
 
 double stopwatch(double (*now)(), bool wait, double *d_x)
 {

@@ -10,8 +10,9 @@ from gputui.device.spec import Device
 from gputui.executor.formatting import Reader
 from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.executor.limits import DeviceLimits
-from gputui.limits import LAUNCH_DEPTH
-from gputui.problem import Place
+from gputui.kinds import Kind
+from gputui.limits import DEVICE_LAUNCHES, LAUNCH_DEPTH
+from gputui.problem import Place, Problem, Refusal
 
 if TYPE_CHECKING:
     from gputui.executor.executor import Outcome
@@ -95,6 +96,13 @@ class Launcher:
         if is_tail and len(self.tails) >= self._limits.pending_launches:
             return TOO_MANY_PENDING, f"cudaLimitDevRuntimePendingLaunchCount allows {len(self.tails):,} to be pending"
         return None
+
+
+def check_descendants(count: int, place: Place | None) -> None:
+    if count > DEVICE_LAUNCHES:
+        message = f"One launch has led to more than {DEVICE_LAUNCHES:,} others, which is the most that gputui takes."
+        advice = "Every thread that reaches a launch makes its own. Let one thread do it, and end the recursion."
+        raise Refusal(Problem(Kind.TOO_LARGE, message, advice, (place,) if place else ()))
 
 
 def descendants(children: Iterable[Child]) -> list[Child]:

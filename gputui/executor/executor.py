@@ -14,7 +14,7 @@ from gputui.device.spec import Device
 from gputui.executor import abi, thread_pool
 from gputui.executor.caches import Caches
 from gputui.executor.checker.checker import CheckedLaunch, Checker, Footprint, joined
-from gputui.executor.children import Asked, Child, Launcher, scheduled
+from gputui.executor.children import Asked, Child, Launcher, check_descendants, scheduled
 from gputui.executor.context import LaunchContext
 from gputui.executor.costing.estimator import Footage, TimeEstimate, TimeEstimator
 from gputui.executor.device_heap import DeviceHeap
@@ -100,6 +100,8 @@ class Executor:
         self.memory = memory
         self._cores = 1 if check else cores or available_cores()
         self._cycle = 0
+        self._descendants = 0
+        """Of the host's launch that is running."""
         self._running: Plan | None = None
         self._estimator = TimeEstimator(device, self.caches)
         self._progress = ProgressReports(report, self.executing)
@@ -158,7 +160,10 @@ class Executor:
             execution.kept_alive = self.memory.allocations()
             return None
         outcome = self._conclude(execution)
-        return self._with_children(execution, outcome, runs_tails=True) if execution.services.launcher else outcome
+        if execution.services.launcher:
+            outcome = self._with_children(execution, outcome, runs_tails=True)
+        self._descendants = 0
+        return outcome
 
     def _conclude(self, execution: Execution) -> Outcome:
         plan, services = execution.plan, execution.services
@@ -216,6 +221,8 @@ class Executor:
     def _run_child(self, parent: Execution, asked: Asked, depth: int) -> tuple[Child, list[Asked]]:
         """With the tail launches that it leaves to its parent."""
         assert parent.plan.kernel.sibling
+        self._descendants += 1
+        check_descendants(self._descendants, asked.place)
         kernel = parent.plan.kernel.sibling(asked.symbol)
         execution = self.begin(kernel, asked.config, asked.parameters, False, depth)
         self._run(execution, Patience.NONE)

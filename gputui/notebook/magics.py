@@ -125,7 +125,7 @@ class Magics:
 
         class Parser(argparse.ArgumentParser):
             def error(self, message: str) -> NoReturn:
-                advice = "docs/notebooks.md lists what it takes."
+                advice = "gputui help notebooks lists what it takes."
                 raise Refusal(Problem(Kind.BAD_OPTION, f"%%{name}: {message}.", advice, (place,)))
 
         return Parser(add_help=False)

@@ -13,7 +13,8 @@ from textual.screen import Screen
 from textual.widgets import Footer
 
 from gputui.files.source import Source
-from gputui.tui.bench.view import Mode, WorkbenchView
+from gputui.tui.bench.program import Mode
+from gputui.tui.bench.view import WorkbenchView
 from gputui.tui.dialogs import HelpDialog
 from gputui.tui.keys import APP_ACTIONS, FOOTER_ORDER, LAST_TO_FIT, bindings, commands
 from gputui.tui.preferences import remember_theme, remembered_theme

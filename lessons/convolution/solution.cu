@@ -36,8 +36,8 @@ __global__ void convolve(const float *image, const float *weights, float *filter
 
 void solve(const float *image, const float *weights, float *filtered, int rows, int cols)
 {
-    convolve<<<dim3((cols + SIDE - 1) / SIDE, (rows + SIDE - 1) / SIDE), dim3(SIDE, HEIGHT)>>>(image, weights,
-            filtered, rows, cols);
+    convolve<<<dim3((cols + SIDE - 1) / SIDE, (rows + SIDE - 1) / SIDE), dim3(SIDE, HEIGHT)>>>(image, weights, filtered,
+                                                                                               rows, cols);
 }
 
 int main()

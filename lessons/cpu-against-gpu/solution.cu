@@ -8,7 +8,8 @@
 
 __host__ __device__ int term(int x, int formula)
 {
-    if (formula == 1) return x * x * x - x * x - x;
+    if (formula == 1)
+        return x * x * x - x * x - x;
     int digit = x % 10;
     return digit * digit * digit;
 }
@@ -17,7 +18,8 @@ __global__ void block_sums(const int *values, int *sums, clock_t *ticks, int n, 
 {
     __shared__ int part[THREADS];
     int t = threadIdx.x, b = blockIdx.x;
-    if (t == 0) ticks[b] = clock();
+    if (t == 0)
+        ticks[b] = clock();
 
     int mine = 0;
     for (int i = b * THREADS + t; i < n; i += BLOCKS * THREADS)
@@ -26,7 +28,8 @@ __global__ void block_sums(const int *values, int *sums, clock_t *ticks, int n, 
     part[t] = mine;
     for (int half = THREADS / 2; half > 0; half /= 2) {
         __syncthreads();
-        if (t < half) part[t] += part[t + half];
+        if (t < half)
+            part[t] += part[t + half];
     }
     if (t == 0) {
         sums[b] = part[0];
@@ -39,8 +42,10 @@ long kernel_cycles(const clock_t *ticks)
 {
     clock_t first = ticks[0], last = ticks[BLOCKS];
     for (int b = 1; b < BLOCKS; b++) {
-        if (ticks[b] < first) first = ticks[b];
-        if (ticks[BLOCKS + b] > last) last = ticks[BLOCKS + b];
+        if (ticks[b] < first)
+            first = ticks[b];
+        if (ticks[BLOCKS + b] > last)
+            last = ticks[BLOCKS + b];
     }
     return last - first;
 }
@@ -65,20 +70,23 @@ void solve(const int *values, long long *total, int n, int formula)
     long cycles = kernel_cycles(ticks);
     printf("%d ints: kernel %ld cycles, %.3f ms\n", n, cycles, (double)cycles / khz);
     *total = 0;
-    for (int b = 0; b < BLOCKS; b++) *total += sums[b];
+    for (int b = 0; b < BLOCKS; b++)
+        *total += sums[b];
 }
 
 int main(void)
 {
     enum { N = 1048576 };
     static int values[N];
-    for (int i = 0; i < N; i++) values[i] = rand() % 40;  // Small, so a block's sum fits an int.
+    for (int i = 0; i < N; i++)
+        values[i] = rand() % 40;  // Small, so a block's sum fits an int.
 
     for (int formula = 1; formula <= 2; formula++) {
         long long on_gpu, on_cpu = 0;
         solve(values, &on_gpu, N, formula);
         clock_t begin = clock();
-        for (int i = 0; i < N; i++) on_cpu += term(values[i], formula);
+        for (int i = 0; i < N; i++)
+            on_cpu += term(values[i], formula);
         double cpu_ms = 1000.0 * (clock() - begin) / CLOCKS_PER_SEC;
         printf("  formula %d: GPU sum %lld, CPU sum %lld in %.3f ms\n", formula, on_gpu, on_cpu, cpu_ms);
     }

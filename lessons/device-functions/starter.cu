@@ -15,7 +15,7 @@ __global__ void amplify(const float *x, float *y, float gain, int n)
 {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n)
-        y[i] = gain * x[i]; // TODO: clip the result.
+        y[i] = gain * x[i];  // TODO: clip the result.
 }
 
 int main()

@@ -6,7 +6,7 @@
 
 __global__ void reorder(float *table, const int *order, int rows, int cols)
 {
-    __shared__ float buffer[LONGEST]; // TODO: size it at the launch.
+    __shared__ float buffer[LONGEST];  // TODO: size it at the launch.
     int row = blockIdx.x;
     for (int col = threadIdx.x; col < cols; col += THREADS)
         buffer[col] = table[row * cols + col];

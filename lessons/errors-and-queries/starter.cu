@@ -6,7 +6,7 @@ __global__ void nothing() {}
 void attempt(int threads)
 {
     nothing<<<1, threads>>>();
-    cudaError_t error = cudaSuccess; // TODO: ask whether the launch was refused.
+    cudaError_t error = cudaSuccess;  // TODO: ask whether the launch was refused.
     if (error == cudaSuccess)
         error = cudaDeviceSynchronize();
 
@@ -23,7 +23,7 @@ int main()
     printf("This GPU has %d multiprocessors\n", device.multiProcessorCount);
 
     attempt(4096);
-    int limit = 256; // TODO: ask the device.
+    int limit = 256;  // TODO: ask the device.
     attempt(limit);
     return 0;
 }

@@ -9,7 +9,8 @@ __global__ void saxpy(float a, const float *x, float *y, int n)
 {
     // TODO: cover any n, whatever the grid.
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < n) y[i] = a * x[i] + y[i];
+    if (i < n)
+        y[i] = a * x[i] + y[i];
 }
 
 void solve(float a, const float *x, float *y, int n)
@@ -21,7 +22,8 @@ int main(void)
 {
     enum { N = 16 * 1024 * 1024 };
     static float x[N], y[N];
-    for (int i = 0; i < N; i++) x[i] = y[i] = 1.0f;
+    for (int i = 0; i < N; i++)
+        x[i] = y[i] = 1.0f;
 
     float *d_x, *d_y;
     cudaMalloc(&d_x, sizeof x);

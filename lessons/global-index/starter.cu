@@ -3,7 +3,7 @@
 
 __global__ void twice(const float *x, float *y)
 {
-    int i = threadIdx.x; // TODO: the thread's place in the whole grid.
+    int i = threadIdx.x;  // TODO: the thread's place in the whole grid.
     y[i] = 2 * x[i];
 }
 

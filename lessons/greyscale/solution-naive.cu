@@ -6,8 +6,9 @@ __global__ void to_grey(const unsigned char *image, unsigned char *grey, int row
     int row = blockIdx.x * blockDim.x + threadIdx.x;
     if (row < rows)
         for (int col = 0; col < cols; col++)
-            grey[row * cols + col] = (77 * image[(row * cols + col) * 3 + 0] + 150 * image[(row * cols + col) * 3 +
-                    1] + 29 * image[(row * cols + col) * 3 + 2]) >> 8;
+            grey[row * cols + col] = (77 * image[(row * cols + col) * 3 + 0] + 150 * image[(row * cols + col) * 3 + 1] +
+                                      29 * image[(row * cols + col) * 3 + 2]) >>
+                                     8;
 }
 
 void solve(const unsigned char *image, unsigned char *grey, int rows, int cols)

@@ -9,8 +9,9 @@ __global__ void to_grey(const unsigned char *image, unsigned char *grey, int row
     for (int k = 0; k < EACH; k++) {
         int col = (blockIdx.x * EACH + k) * blockDim.x + threadIdx.x;
         if (col < cols)
-            grey[row * cols + col] = (77 * image[(row * cols + col) * 3 + 0] + 150 * image[(row * cols + col) * 3 +
-                    1] + 29 * image[(row * cols + col) * 3 + 2]) >> 8;
+            grey[row * cols + col] = (77 * image[(row * cols + col) * 3 + 0] + 150 * image[(row * cols + col) * 3 + 1] +
+                                      29 * image[(row * cols + col) * 3 + 2]) >>
+                                     8;
     }
 }
 

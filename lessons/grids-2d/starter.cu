@@ -6,8 +6,8 @@
 __global__ void invert(const float *image, float *negative, int width, int height)
 {
     int col = blockIdx.x * blockDim.x + threadIdx.x;
-    int row = 0; // TODO: the global index along y.
-    if (col < width) // TODO: guard the bottom edge too.
+    int row = 0;  // TODO: the global index along y.
+    if (col < width)  // TODO: guard the bottom edge too.
         negative[row * width + col] = 255 - image[row * width + col];
 }
 
@@ -15,7 +15,7 @@ __global__ void invert(const float *image, float *negative, int width, int heigh
 void solve(const float *image, float *negative, int width, int height)
 {
     int across = (width + TILE - 1) / TILE;
-    int down = 1; // TODO: enough blocks for the height.
+    int down = 1;  // TODO: enough blocks for the height.
     invert<<<dim3(across, down), dim3(TILE, TILE)>>>(image, negative, width, height);
 }
 

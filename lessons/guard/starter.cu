@@ -13,7 +13,7 @@ __global__ void twice(const float *x, float *y, int n)
 // x and y are already on the device.
 void solve(const float *x, float *y, int n)
 {
-    int blocks = n / THREADS; // TODO: round up.
+    int blocks = n / THREADS;  // TODO: round up.
     twice<<<blocks, THREADS>>>(x, y, n);
 }
 

@@ -27,7 +27,7 @@ void solve(const float *before, float *later, int n)
 int main()
 {
     float before[16] = {8.6, 23.7, 80.1, 58.2, 9.4, 43.3, 47.9, 16, 73.5, 11.4, 39.1, 51.7, 43.1, 58.7, 73.8, 95.6},
-            *d_before;
+          *d_before;
     float later[16], *d_later;
     cudaMalloc(&d_before, sizeof before);
     cudaMemcpy(d_before, before, sizeof before, cudaMemcpyHostToDevice);

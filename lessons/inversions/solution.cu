@@ -14,7 +14,7 @@ __device__ int warp_sum(int value)
 
 __global__ void count(const float *x, int *total, int n)
 {
-    if (blockIdx.y < blockIdx.x) // Every j of this tile comes before every i.
+    if (blockIdx.y < blockIdx.x)  // Every j of this tile comes before every i.
         return;
     __shared__ float tile[TILE];
     int first = blockIdx.y * TILE;

@@ -19,7 +19,7 @@ void solve(const float *before, float *after, int n)
     for (int year = 0; year < YEARS; year++) {
         one_year<<<(n + 255) / 256, 256>>>(money, n);
         cudaDeviceSynchronize();
-        for (int i = 0; i < n; i++) // TODO: take the fee without bringing the array home.
+        for (int i = 0; i < n; i++)  // TODO: take the fee without bringing the array home.
             money[i] -= 1.0f;
     }
     memcpy(after, money, n * sizeof(float));

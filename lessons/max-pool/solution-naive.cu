@@ -8,8 +8,8 @@ __global__ void pool(const float *image, float *pooled, int rows, int cols)
     int col = blockIdx.y * blockDim.y + threadIdx.y;
     if (row < rows && col < cols) {
         float upper = fmaxf(image[2 * row * (2 * cols) + 2 * col], image[2 * row * (2 * cols) + 2 * col + 1]);
-        float lower = fmaxf(image[(2 * row + 1) * (2 * cols) + 2 * col], image[(2 * row + 1) * (2 * cols) + 2 * col +
-                1]);
+        float lower =
+            fmaxf(image[(2 * row + 1) * (2 * cols) + 2 * col], image[(2 * row + 1) * (2 * cols) + 2 * col + 1]);
         pooled[row * cols + col] = fmaxf(upper, lower);
     }
 }

@@ -30,7 +30,7 @@ int main()
     static int b[m];
     for (int i = 0; i < m; i++)
         b[i] = i * 3 + 1;
-    static int c[n+m];
+    static int c[n + m];
 
     int *d_a;
     cudaMalloc(&d_a, sizeof a);
@@ -42,7 +42,7 @@ int main()
     cudaMalloc(&d_c, sizeof c);
     solve(d_a, d_b, d_c, n, m);
     cudaMemcpy(c, d_c, sizeof c, cudaMemcpyDeviceToHost);
-    printf("c: %d %d ... %d\n", c[0], c[1], c[n+m - 1]);
+    printf("c: %d %d ... %d\n", c[0], c[1], c[n + m - 1]);
     cudaFree(d_a);
     cudaFree(d_b);
     cudaFree(d_c);

@@ -5,8 +5,8 @@
 
 __global__ void pack(const float *x, unsigned *bits, int words)
 {
-    for (int i = blockIdx.x * blockDim.x +
-            threadIdx.x; i < 32 * words; i += gridDim.x * blockDim.x) { // A warp's lanes leave the loop together.
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < 32 * words;
+         i += gridDim.x * blockDim.x) {  // A warp's lanes leave the loop together.
         unsigned votes = __ballot_sync(ALL_LANES, x[i] > 0);
         if (i % 32 == 0)
             bits[i / 32] = votes;
@@ -20,8 +20,9 @@ void solve(const float *x, unsigned *bits, int words)
 
 int main()
 {
-    float x[32] = {-0.8, -0.5, 0.6, 0.2, -0.8, -0.1, 0, -0.7, 0.5, -0.8, -0.2, 0, -0.1, 0.2, 0.5, 0.9, -0.4, 0.3,
-            0.4, -0.4, -1, 0.9, -0.4, -0.4, 0.8, 0.2, -0.1, 0.5, -0.9, 0.4, -0.3, -0.8}, *d_x;
+    float x[32] = {-0.8, -0.5, 0.6, 0.2,  -0.8, -0.1, 0,    -0.7, 0.5, -0.8, -0.2, 0,   -0.1, 0.2, 0.5,  0.9,
+                   -0.4, 0.3,  0.4, -0.4, -1,   0.9,  -0.4, -0.4, 0.8, 0.2,  -0.1, 0.5, -0.9, 0.4, -0.3, -0.8},
+          *d_x;
     unsigned bits[1], *d_bits;
     cudaMalloc(&d_x, sizeof x);
     cudaMemcpy(d_x, x, sizeof x, cudaMemcpyHostToDevice);

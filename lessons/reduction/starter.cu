@@ -13,7 +13,8 @@ __global__ void block_sums(const int *values, int *sums, int n)
 
     // TODO: fold part in half, again and again, until part[0] holds the sum.
 
-    if (t == 0) sums[blockIdx.x] = part[0];
+    if (t == 0)
+        sums[blockIdx.x] = part[0];
 }
 
 void solve(const int *values, int *sums, int n)
@@ -25,7 +26,8 @@ int main(void)
 {
     enum { N = 65536 };
     static int values[N], sums[N / THREADS];
-    for (int i = 0; i < N; i++) values[i] = 1;
+    for (int i = 0; i < N; i++)
+        values[i] = 1;
 
     int *d_values, *d_sums;
     cudaMalloc(&d_values, sizeof values);
@@ -34,7 +36,8 @@ int main(void)
     solve(d_values, d_sums, N);
     cudaMemcpy(sums, d_sums, sizeof sums, cudaMemcpyDeviceToHost);
     int total = 0;
-    for (int b = 0; b < N / THREADS; b++) total += sums[b];
+    for (int b = 0; b < N / THREADS; b++)
+        total += sums[b];
     printf("%d ones add up to %d\n", N, total);
     cudaFree(d_values);
     cudaFree(d_sums);

@@ -14,11 +14,11 @@ __device__ int warp_sum(int value)
 
 __global__ void add_up(const int *keys, const int *values, int *sums, int n)
 {
-    int first = (blockIdx.x * blockDim.x + threadIdx.x) / 32 * 32 * EACH; // Each warp has a stretch of its own.
+    int first = (blockIdx.x * blockDim.x + threadIdx.x) / 32 * 32 * EACH;  // Each warp has a stretch of its own.
     int last = min(first + 32 * EACH, n) - 1;
     if (first > last)
         return;
-    if (keys[first] == keys[last]) { // The keys are sorted, so all between are the same.
+    if (keys[first] == keys[last]) {  // The keys are sorted, so all between are the same.
         int total = 0;
         for (int i = first + threadIdx.x % 32; i < last + 1; i += 32)
             total += values[i];

@@ -15,7 +15,8 @@ __global__ void warp_sums(const int *values, int *sums, int n)
 {
     int i = blockIdx.x * THREADS + threadIdx.x;
     int total = warp_sum(i < n ? values[i] : 0);  // Lanes past the end stay, and bring a zero.
-    if (threadIdx.x % 32 == 0 && i < n) sums[i / 32] = total;
+    if (threadIdx.x % 32 == 0 && i < n)
+        sums[i / 32] = total;
 }
 
 void solve(const int *values, int *sums, int n)
@@ -27,7 +28,8 @@ int main(void)
 {
     enum { N = 65536 };
     static int values[N], sums[N / 32];
-    for (int i = 0; i < N; i++) values[i] = 1;
+    for (int i = 0; i < N; i++)
+        values[i] = 1;
 
     int *d_values, *d_sums;
     cudaMalloc(&d_values, sizeof values);

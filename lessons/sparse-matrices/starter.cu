@@ -3,7 +3,7 @@
 
 __global__ void multiply(const int *starts, const int *columns, const float *values, const float *x, float *y, int rows)
 {
-    int row = blockIdx.x * blockDim.x + threadIdx.x; // TODO: give each row a warp.
+    int row = blockIdx.x * blockDim.x + threadIdx.x;  // TODO: give each row a warp.
     if (row < rows) {
         float total = 0.0f;
         for (int k = starts[row]; k < starts[row + 1]; k++)
@@ -20,14 +20,14 @@ void solve(const int *starts, const int *columns, const float *values, const flo
 int main()
 {
     const int rows = 8192, usual = 128;
-    static int starts[rows+1];
-    for (int i = 0; i < rows+1; i++)
+    static int starts[rows + 1];
+    for (int i = 0; i < rows + 1; i++)
         starts[i] = i * usual;
-    static int columns[rows*usual];
-    for (int i = 0; i < rows*usual; i++)
+    static int columns[rows * usual];
+    for (int i = 0; i < rows * usual; i++)
         columns[i] = i * 101 % rows;
-    static float values[rows*usual];
-    for (int i = 0; i < rows*usual; i++)
+    static float values[rows * usual];
+    for (int i = 0; i < rows * usual; i++)
         values[i] = i % 3;
     static float x[rows];
     for (int i = 0; i < rows; i++)

@@ -34,7 +34,8 @@ int main(void)
 {
     enum { N = 65536 };
     static float a[N], b[N];
-    for (int i = 0; i < N; i++) a[i] = 9.0f;
+    for (int i = 0; i < N; i++)
+        a[i] = 9.0f;
 
     float *d_a, *d_b;
     cudaMalloc(&d_a, sizeof a);

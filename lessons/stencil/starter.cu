@@ -14,7 +14,8 @@ __global__ void smooth(const float *a, float *b, int n)
         float total = 0.0f;
         for (int k = 0; k < WINDOW; k++) {
             int j = i - RADIUS + k;
-            if (j >= 0 && j < n) total += a[j];
+            if (j >= 0 && j < n)
+                total += a[j];
         }
         b[i] = total / WINDOW;
     }
@@ -29,7 +30,8 @@ int main(void)
 {
     enum { N = 65536 };
     static float a[N], b[N];
-    for (int i = 0; i < N; i++) a[i] = 9.0f;
+    for (int i = 0; i < N; i++)
+        a[i] = 9.0f;
 
     float *d_a, *d_b;
     cudaMalloc(&d_a, sizeof a);

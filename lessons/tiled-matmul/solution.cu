@@ -21,7 +21,8 @@ __global__ void matmul(const float *a, const float *b, float *c, int n)
         __syncthreads();  // Nobody needs them any more.
     }
 
-    if (row < n && col < n) c[row * n + col] = total;
+    if (row < n && col < n)
+        c[row * n + col] = total;
 }
 
 void solve(const float *a, const float *b, float *c, int n)

@@ -15,7 +15,8 @@ __global__ void matmul(const float *a, const float *b, float *c, int n)
         for (int k = 0; k < n; k++)
             total += a[row * n + k] * b[k * n + col];
 
-    if (row < n && col < n) c[row * n + col] = total;
+    if (row < n && col < n)
+        c[row * n + col] = total;
 }
 
 void solve(const float *a, const float *b, float *c, int n)

@@ -1,12 +1,14 @@
 // Adds two arrays, with one thread for each element.
 #include <stdio.h>
 
-__global__ void add(const float *a, const float *b, float *c, int n) {
+__global__ void add(const float *a, const float *b, float *c, int n)
+{
     int i = threadIdx.x;
     c[i] = a[i] + b[i];
 }
 
-int main() {
+int main()
+{
     const int n = 256;
     float a[n], b[n], c[n];
     for (int i = 0; i < n; i++) {

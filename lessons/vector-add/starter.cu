@@ -1,11 +1,13 @@
 // Adds two arrays, with one thread for each element.
 #include <stdio.h>
 
-__global__ void add(const float *a, const float *b, float *c, int n) {
+__global__ void add(const float *a, const float *b, float *c, int n)
+{
     // TODO: find this thread's number, and add that one pair of elements.
 }
 
-int main() {
+int main()
+{
     const int n = 256;
     float a[n], b[n], c[n];
     for (int i = 0; i < n; i++) {

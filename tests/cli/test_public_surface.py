@@ -28,6 +28,7 @@ FLAGS = {
     "diff": f"{MACHINE} --keep-going --timeout --sample --profile-from-start --csv",
     "shell": f"{EVERY} --device --gpus",
     "devices": EVERY,
+    "help": EVERY,
     "calibrate": f"{EVERY} -o --output -f --force-overwrite",
     "learn": f"{EVERY} --lang --course --work --locale --list --show --check --hint --reset --yes",
     "course": EVERY,
@@ -76,7 +77,7 @@ FINDING_KINDS = """api-error assertion bad-copy bad-device-file bad-free bad-han
     unfinished-results unfinished-work uninitialized-global uninitialized-shared unknown-device unknown-event
     unknown-metric unreadable-file unsupported use-after-free warp-mask write-to-constant wrong-entry
     stale-global bad-capture library-error other-sequence wrong-gpu
-    fewer-repeats failed-cell skipped-install damaged-notebook weak-goals stale-translation"""
+    fewer-repeats failed-cell skipped-install damaged-notebook weak-goals stale-translation unknown-topic"""
 ADVICE_KINDS = """accidental-float64 bank-conflicts contended-atomics copies-in-a-loop divergence implicit-copies
     integer-division launch-overhead limit local-memory low-occupancy near-peak page-migration pageable-copies
     scattered-constants small-blocks timed-first-call too-few-blocks too-short uncoalesced unsynchronised-timing

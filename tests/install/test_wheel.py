@@ -12,7 +12,7 @@ import pytest
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
-SHIPPED = {"gputui": "gputui", "kernels": "gputui/kernels", "lessons": "gputui/lessons"}
+SHIPPED = {"gputui": "gputui", "kernels": "gputui/kernels", "lessons": "gputui/lessons", "docs": "gputui/docs"}
 JUNK = ("gputui/__pycache__/x.pyc", "lessons/hello/__pycache__/x.pyc", "kernels/.DS_Store")
 
 
@@ -81,6 +81,8 @@ def test_without_extras_it_profiles_python_checks_a_lesson_and_asks_for_the_comp
     checked = call(gputui, "learn", "hello", "--check", "--work", tmp_path, cwd=tmp_path)
     assert checked.returncode == 0, checked.stdout + checked.stderr
     assert str(package / "lessons") in checked.stdout
+
+    assert call(gputui, "help", "numba", cwd=tmp_path).stdout.startswith("# Numba")
 
     refused = call(gputui, "prof", package / "kernels" / "vector_add.cu", cwd=tmp_path)
     assert (refused.returncode > 0, "gputui[cuda-c]" in refused.stderr) == (True, True), refused.stderr

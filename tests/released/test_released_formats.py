@@ -12,8 +12,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from gputui.builds.stored import read_objects
 from gputui.course.checking.cases import make_cases
 from gputui.course.format import load_course
+from gputui.course.format.translation import translated
 from gputui.course.format.versions import Versions
 from gputui.course.grading.classroom import Results
 from gputui.course.grading.marks import FORMAT, RESULTS, Record
@@ -132,3 +134,20 @@ def test_later_unsaved_text_and_settings_are_left_alone():
     remember_theme("nord")
     assert Drafts().abandoned() == []
     assert {path: Path(path).read_bytes() for path in files} == files
+
+
+def test_a_problem_with_its_translation_and_a_medal(monkeypatch):
+    monkeypatch.chdir(shutil.copytree(Path(__file__).with_name("problems-1"), "problems"))
+    course = load_course("course")
+    (lesson,), (in_chinese,) = course.lessons, translated(course, "zh").lessons
+    assert lost("course/double/lesson.toml", lesson) == set()
+    assert lost("course/double/lesson.zh.toml", in_chinese) == {"translates", "goals"}
+    assert (in_chinese.chapter, [goal.text for goal in in_chinese.goals]) == ("习题", ["结果正确", "够快"])
+    work = Workspace(course, Path("work"))
+    assert lost("work/.progress.json", work.progress.now) == set()
+    assert work.standing(lesson)[0] == "✪"
+
+
+def test_an_object():
+    (stored_object,) = read_objects(str(Path(__file__).with_name("executable-1") / "twice.o"))
+    assert stored_object.unit.path == "twice.cu" and any("twice" in name for name in stored_object.defined)

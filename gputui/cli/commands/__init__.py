@@ -27,6 +27,7 @@ COMMANDS = {
     "devices": Command("[NAME]", "List the GPUs to model, or describe one."),
     "calibrate": Command("", "Measure this computer's GPU for a device file."),
     "learn": Command("[LESSON]", "Take a course, lesson by lesson."),
+    "help": Command("[TOPIC]", "List the manual's pages, or read one."),
     "course": Command("ACTION", "Write, check, hand out and grade a course."),
     "course new": Command("DIR", "Start a course, with one example lesson."),
     "course check": Command("[DIR] [LESSON...]", "Prove that starters fail, and that solutions pass."),

@@ -51,7 +51,7 @@ WARM_UPS = {
     "py": "from numba import cuda\n",
     "cu": "#include <iostream>\n__global__ void nothing() {}\nint main() { nothing<<<1, 1>>>(); std::cout.flush(); }\n",
 }
-NOT_FOR_GRADING = ("lessons", "kernels")
+NOT_FOR_GRADING = ("lessons", "kernels", "docs")
 MINUTES, MEMORY_BYTES = 10, 600 * MIB
 """Gradescope's defaults are 10 minutes and 768 MB, of which the grader itself needs some."""
 SPARE_SECONDS = 30

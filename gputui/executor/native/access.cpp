@@ -29,8 +29,10 @@ template <class T> INLINE void load(Warp* warp, u32 site, const u64* addresses, 
     EACH_ROUTE(start, pattern, warp, site, addresses, mask) {
         for (u64 part = 0; part < parts; part++, start += sizeof(T)) {
             T* out = values + part * WARP;
-            if (pattern.mask == mask) write(out, gather<T>(start, pattern));
-            else EACH_LANE(lane, pattern.mask) out[lane] = read<T>(start + pattern.host_offsets[lane]);
+            if (pattern.mask == mask)
+                write(out, gather<T>(start, pattern));
+            else
+                EACH_LANE(lane, pattern.mask) out[lane] = read<T>(start + pattern.host_offsets[lane]);
         }
     }
 }
@@ -42,8 +44,10 @@ template <class T> INLINE void store(Warp* warp, u32 site, const u64* addresses,
     EACH_ROUTE(start, pattern, warp, site, addresses, mask) {
         for (u64 part = 0; part < parts; part++, start += sizeof(T)) {
             const T* in = values + part * WARP;
-            if (pattern.lanes == CONTIGUOUS && pattern.mask == ALL) write(start, read<Lanes<T>>(in));
-            else EACH_LANE(lane, pattern.mask) write(start + pattern.host_offsets[lane], in[lane]);
+            if (pattern.lanes == CONTIGUOUS && pattern.mask == ALL)
+                write(start, read<Lanes<T>>(in));
+            else
+                EACH_LANE(lane, pattern.mask) write(start + pattern.host_offsets[lane], in[lane]);
         }
     }
 }
@@ -74,20 +78,29 @@ EXPORT void gputui_move(Warp* warp, u32 site, const u64* to, const u64* from, co
     u64 width = warp->worker->launch->sites[site].width;
     for (u64 done = 0; !warp->worker->halted; done += width) {
         u64 sources[WARP], targets[WARP];
-        union { u8 bytes[WARP]; u32 words[WARP]; } values;
+        union {
+            u8 bytes[WARP];
+            u32 words[WARP];
+        } values;
         EACH_LANE(lane, mask) {
             if (done >= sizes[lane]) mask &= ~(1u << lane);
             bool backwards = !fills && to[lane] - from[lane] < sizes[lane];
             u64 offset = backwards ? sizes[lane] - width - done : done;
             sources[lane] = from[lane] + offset, targets[lane] = to[lane] + offset;
-            if (width == 1) values.bytes[lane] = from[lane];
-            else values.words[lane] = u8(from[lane]) * 0x01010101u;
+            if (width == 1)
+                values.bytes[lane] = from[lane];
+            else
+                values.words[lane] = u8(from[lane]) * 0x01010101u;
         }
         if (!mask) return;
-        if (!fills && width == 1) [[clang::noinline]] gputui_load_1(warp, site, sources, mask, values.bytes);
-        if (!fills && width == 4) [[clang::noinline]] gputui_load_4(warp, site, sources, mask, values.words);
-        if (width == 1) [[clang::noinline]] gputui_store_1(warp, site + 1, targets, mask, values.bytes);
-        else [[clang::noinline]] gputui_store_4(warp, site + 1, targets, mask, values.words);
+        if (!fills && width == 1) [[clang::noinline]]
+            gputui_load_1(warp, site, sources, mask, values.bytes);
+        if (!fills && width == 4) [[clang::noinline]]
+            gputui_load_4(warp, site, sources, mask, values.words);
+        if (width == 1) [[clang::noinline]]
+            gputui_store_1(warp, site + 1, targets, mask, values.bytes);
+        else [[clang::noinline]]
+            gputui_store_4(warp, site + 1, targets, mask, values.words);
     }
 }
 

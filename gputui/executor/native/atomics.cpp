@@ -16,24 +16,24 @@ INLINE u64 combine(u32 operation, u32 width, u64 old, u64 value, u64 replacement
     u32 spare = 64 - 8 * width;
     bool less = i64(value << spare) < i64(old << spare);
     switch (operation) {
-        case XCHG: return value;
-        case ADD: return old + value;
-        case SUB: return old - value;
-        case AND: return old & value;
-        case OR: return old | value;
-        case XOR: return old ^ value;
-        case NAND: return ~(old & value);
-        case MAX: return less ? old : value;
-        case MIN: return less ? value : old;
-        case UMAX: return larger(old, value);
-        case UMIN: return smaller(old, value);
-        case UINC_WRAP: return old >= value ? 0 : old + 1;
-        case UDEC_WRAP: return old == 0 || old > value ? value : old - 1;
-        case CAS: return old == value ? replacement : old;
-        default:
-            return width == 2   ? combine_reals<_Float16>(operation, old, value)
-                   : width == 4 ? combine_reals<float>(operation, old, value)
-                                : combine_reals<double>(operation, old, value);
+    case XCHG: return value;
+    case ADD: return old + value;
+    case SUB: return old - value;
+    case AND: return old & value;
+    case OR: return old | value;
+    case XOR: return old ^ value;
+    case NAND: return ~(old & value);
+    case MAX: return less ? old : value;
+    case MIN: return less ? value : old;
+    case UMAX: return larger(old, value);
+    case UMIN: return smaller(old, value);
+    case UINC_WRAP: return old >= value ? 0 : old + 1;
+    case UDEC_WRAP: return old == 0 || old > value ? value : old - 1;
+    case CAS: return old == value ? replacement : old;
+    default:
+        return width == 2   ? combine_reals<_Float16>(operation, old, value)
+               : width == 4 ? combine_reals<float>(operation, old, value)
+                            : combine_reals<double>(operation, old, value);
     }
 }
 
@@ -46,7 +46,8 @@ template <class T> INLINE u64 apply(Worker* worker, u8* cell, u32 operation, u64
 
 template <class T> INLINE void apply_at_once(const Deferred& update) {
     T old = __atomic_load_n((T*)update.cell, __ATOMIC_RELAXED);
-    while (!__atomic_compare_exchange_n((T*)update.cell, &old, combine(update.operation, sizeof(T), old, update.value, 0), true,
+    while (!__atomic_compare_exchange_n((T*)update.cell, &old,
+                                        combine(update.operation, sizeof(T), old, update.value, 0), true,
                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {}
 }
 
@@ -62,7 +63,8 @@ INLINE void defer(Worker* worker, Deferred update) {
 }
 
 // A slice of the L2 takes one turn for each lane that wants the same word, and serves a sector's words together.
-OUT_OF_LINE void queue(Worker* worker, const Site& site, const AccessPatternCache& pattern, const u64* lane_addresses, bool real) {
+OUT_OF_LINE void queue(Worker* worker, const Site& site, const AccessPatternCache& pattern, const u64* lane_addresses,
+                       bool real) {
     const Launch* launch = worker->launch;
     Lanes<u64> addresses = read<Lanes<u64>>(lane_addresses) + (pattern.region.physical - pattern.region.address);
     auto place = [&](u64 key) { return (key * 0x9E3779B97F4A7C15ull >> 32) & (launch->queue_count - 1); };
@@ -87,7 +89,8 @@ EXPORT void gputui_atomic(Warp* warp, u32 site, const u64* addresses, Mask mask,
         if (pattern.region.space <= MAPPED)
             queue(worker, worker->launch->sites[site], pattern, addresses, operation >= FADD && operation <= FMIN);
         if (worker->deferred && pattern.region.space <= MAPPED) {
-            EACH_LANE(lane, pattern.mask) defer(worker, {start + pattern.host_offsets[lane], values[lane], operation, u32(width)});
+            EACH_LANE(lane, pattern.mask)
+            defer(worker, {start + pattern.host_offsets[lane], values[lane], operation, u32(width)});
             continue;
         }
         EACH_LANE(lane, pattern.mask) {
@@ -98,7 +101,8 @@ EXPORT void gputui_atomic(Warp* warp, u32 site, const u64* addresses, Mask mask,
                            : width == 2 ? apply<u16>(worker, cell, operation, value, replacement)
                                         : apply<u8>(worker, cell, operation, value, replacement);
             if (role && pattern.region.space <= MAPPED)
-                hand_over(warp, role, addresses[lane] - pattern.region.address + pattern.region.physical, worker->changes != changes);
+                hand_over(warp, role, addresses[lane] - pattern.region.address + pattern.region.physical,
+                          worker->changes != changes);
         }
     }
 }

@@ -2,7 +2,10 @@
 #include "coalesce.h"
 
 INLINE bool is_earlier(const CacheAccess& a, const CacheAccess& b) {
-    return a.moment != b.moment ? a.moment < b.moment : a.who != b.who ? a.who < b.who : a.line != b.line ? a.line < b.line : a.words < b.words;
+    return a.moment != b.moment ? a.moment < b.moment
+           : a.who != b.who     ? a.who < b.who
+           : a.line != b.line   ? a.line < b.line
+                                : a.words < b.words;
 }
 
 // A merge sort. Traces come in long runs that are in order already.
@@ -41,7 +44,8 @@ INLINE Way bring(Cache* cache, u64 line, Way*& front) {
 }
 
 // `results` has a row for each site, and `spare` room for half the accesses.
-EXPORT void gputui_replay(Cache* cache, const Site* sites, CacheAccess* accesses, u64 size, CacheAccess* spare, Misses* results) {
+EXPORT void gputui_replay(Cache* cache, const Site* sites, CacheAccess* accesses, u64 size, CacheAccess* spare,
+                          Misses* results) {
     sort(accesses, size, spare);
     bool waiting = false;
     for (CacheAccess* access = accesses; access < accesses + size; access++) {
@@ -54,7 +58,8 @@ EXPORT void gputui_replay(Cache* cache, const Site* sites, CacheAccess* accesses
         result.lines++, result.sectors += count(sectors) / 8;
         result.present_sectors += count(sectors & whole(way->valid, SECTOR)) / 8;
         result.written += dram_bytes(cache, evicted.dirty);
-        result.fetched += dram_bytes(cache, whole(evicted.dirty, SECTOR) & ~evicted.valid);  // A part of a sector needs the rest.
+        result.fetched +=
+            dram_bytes(cache, whole(evicted.dirty, SECTOR) & ~evicted.valid);  // A part of a sector needs the rest.
 
         u32 missing = sites[site].access == STORE ? 0 : sectors & ~way->valid;
         if (missing) {

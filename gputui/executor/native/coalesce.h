@@ -31,7 +31,8 @@ INLINE u32 longest_queue(Lanes<i32> words, Mask mask) {
 INLINE u32 bank_passes(Lanes<i32> offsets, Mask mask, u32 bytes, bool broadcasts, bool loads) {
     u32 group = bytes <= 4 ? WARP : LINE / bytes, passes = 0;
     if (group < WARP && loads && (paired(offsets, mask, 1) || paired(offsets, mask, 2))) group *= 2;
-    EACH_GROUP(members, mask, group) passes += longest_queue(offsets >> 2, broadcasts ? leaders(offsets >> 2, members) : members);
+    EACH_GROUP(members, mask, group)
+    passes += longest_queue(offsets >> 2, broadcasts ? leaders(offsets >> 2, members) : members);
     return passes;
 }
 
@@ -69,7 +70,7 @@ INLINE Cost shared_cost(u32 generation, Lanes<i32> offsets, Mask mask, u32 bytes
 
 // 1.0 and 1.1: a half-warp with lane k on word k of an aligned segment is one transaction. Any other is sixteen.
 INLINE Cost in_sequence_cost(Lanes<i32> offsets, Mask mask, u32 bytes) {
-    Lanes<i32> bases = offsets - (Lanes<i32>LANE_NUMBERS & i32(HALF_WARP - 1)) * i32(bytes);
+    Lanes<i32> bases = offsets - (Lanes<i32> LANE_NUMBERS & i32(HALF_WARP - 1)) * i32(bytes);
     u32 segment = HALF_WARP * bytes, sectors = 0, transactions = 0;
     EACH_GROUP(members, mask, HALF_WARP) {
         i32 base = bases[first(members)];
@@ -120,7 +121,7 @@ OUT_OF_LINE Cost global_cost(u32 generation, const Lanes<i32>& offsets, Mask mas
 
 // The same word of every lane lies side by side, so lanes that agree on the index are coalesced.
 INLINE Cost local_cost(u32 generation, Lanes<i32> offsets, Mask mask, u32 bytes, bool loads) {
-    Cost cost = global_cost(generation, (offsets >> 2) * LINE + Lanes<i32>LANE_NUMBERS * 4, mask, 4, loads);
+    Cost cost = global_cost(generation, (offsets >> 2) * LINE + Lanes<i32> LANE_NUMBERS * 4, mask, 4, loads);
     u32 words = larger(bytes / 4, 1u);
     return {cost.sectors * words, cost.lines * words, cost.passes * words};
 }
@@ -130,9 +131,11 @@ OUT_OF_LINE Cost cost_of(u32 generation, const Site& site, const AccessPatternCa
     Mask mask = pattern.mask;
     u32 bytes = site.width * site.parts;
     switch (pattern.region.space) {
-        case SHARED: return shared_cost(generation, offsets, mask, bytes, site.access != ATOMIC || site.combines, site.access == LOAD);
-        case LOCAL: return local_cost(generation, offsets, mask, bytes, site.access == LOAD);
-        case CONSTANT: return {0, 0, count(leaders(offsets, mask))};  // Its cache answers one address at a time.
-        default: return global_cost(generation, offsets, mask, bytes, site.access == LOAD);
+    case SHARED:
+        return shared_cost(generation, offsets, mask, bytes, site.access != ATOMIC || site.combines,
+                           site.access == LOAD);
+    case LOCAL: return local_cost(generation, offsets, mask, bytes, site.access == LOAD);
+    case CONSTANT: return {0, 0, count(leaders(offsets, mask))};  // Its cache answers one address at a time.
+    default: return global_cost(generation, offsets, mask, bytes, site.access == LOAD);
     }
 }

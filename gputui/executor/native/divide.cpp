@@ -10,7 +10,8 @@ EXPORT void gputui_divide(u64* values, const u64* divisors, Mask mask, u32 is_si
     Mask easy = mask & where(((a + bias) | (b + bias)) < EXACT_IN_A_DOUBLE) & where(b != 0);
     if (easy == mask) {
         auto dividends = convert<double>(convert<i64>(choose(easy, a, Lanes<u64>(0))));
-        auto quotients = convert<u64>(convert<i64>(dividends / convert<double>(convert<i64>(choose(easy, b, Lanes<u64>(1))))));
+        auto quotients =
+            convert<u64>(convert<i64>(dividends / convert<double>(convert<i64>(choose(easy, b, Lanes<u64>(1))))));
         return write(values, wants_remainder ? a - quotients * b : quotients);
     }
     EACH_LANE(lane, mask) {

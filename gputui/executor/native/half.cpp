@@ -4,7 +4,8 @@
 EXPORT float __extendhfsf2(_Float16 half) {
     u32 bits = __builtin_bit_cast(u16, half), magnitude = (bits & 0x7FFF) << 13;
     u32 finite = __builtin_bit_cast(u32, __builtin_bit_cast(float, magnitude) * 0x1p112f);
-    return __builtin_bit_cast(float, (bits & 0x8000) << 16 | (magnitude >= 0x0F800000 ? magnitude | 0x7F800000 : finite));
+    return __builtin_bit_cast(float,
+                              (bits & 0x8000) << 16 | (magnitude >= 0x0F800000 ? magnitude | 0x7F800000 : finite));
 }
 
 EXPORT _Float16 __truncsfhf2(float value) {

@@ -9,7 +9,8 @@ OUT_OF_LINE void hand_over(Warp* warp, u64 role, u64 address, bool changed) {
     u64 latency = worker->launch->handover_cycles, identity = block->turn * block->warp_count + warp->number + 1;
     worker->all_turns += role == KEEPS_EXTREME;  // Most change nothing, but all are in the queue.
     if (!changed) {
-        if (role == WAITS && at.address == address && at.cycles >= block->chain) block->chain = at.cycles, block->joined_chain = warp->cycles;
+        if (role == WAITS && at.address == address && at.cycles >= block->chain)
+            block->chain = at.cycles, block->joined_chain = warp->cycles;
         return;
     }
     if (at.address != address) at = {address};

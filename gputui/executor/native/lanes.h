@@ -40,8 +40,8 @@ template <class V> INLINE Mask where(V comparison) { return __builtin_bit_cast(M
 template <class V> INLINE V choose(Mask mask, V yes, V no) { return __builtin_bit_cast(Lanes<bool>, mask) ? yes : no; }
 
 template <class V> INLINE V from_lane_below(V v) {
-    return __builtin_shufflevector(v, v, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14,
-                                   15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30);
+    return __builtin_shufflevector(v, v, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20,
+                                   21, 22, 23, 24, 25, 26, 27, 28, 29, 30);
 }
 
 // One lane for each distinct value: the lowest that holds it.
@@ -62,7 +62,8 @@ OUT_OF_LINE void fault(Warp* warp, FaultKind kind, u32 site, u32 lane, u64 a = 0
     worker->halted = true;
 }
 
-INLINE u64 serve(Warp* warp, Service service, u32 site, Mask mask, const u64* first = nullptr, const u64* second = nullptr) {
+INLINE u64 serve(Warp* warp, Service service, u32 site, Mask mask, const u64* first = nullptr,
+                 const u64* second = nullptr) {
     using Server = u64 (*)(Warp*, u32, u32, Mask, const u64*, const u64*);
     return Server(warp->worker->launch->serve)(warp, service, site, mask, first, second);
 }

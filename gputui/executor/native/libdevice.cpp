@@ -55,7 +55,9 @@ double add(double a, double b, Mode mode) {
     return settle(a + b, sum_error(a, b), finite(a) && finite(b), mode);
 }
 
-double multiply(double a, double b, Mode mode) { return settle(a * b, fma(a, b, -(a * b)), finite(a) && finite(b), mode); }
+double multiply(double a, double b, Mode mode) {
+    return settle(a * b, fma(a, b, -(a * b)), finite(a) && finite(b), mode);
+}
 
 double divide(double a, double b, Mode mode) {
     return settle(a / b, fma(-(a / b), b, a) * with_sign(1, b), finite(a) && b != 0, mode);
@@ -83,7 +85,10 @@ template <class Integer> Integer to_integer(double x, Mode mode) {
     constexpr bool is_signed = Integer(-1) < 0;
     constexpr u64 most = ~0ull >> (64 - 8 * sizeof(Integer) + is_signed);
     if (x != x) return sizeof(Integer) == 8 ? Integer(1ull << 63) : 0;
-    x = mode == rn ? __builtin_rint(x) : mode == rz ? __builtin_trunc(x) : mode == ru ? __builtin_ceil(x) : __builtin_floor(x);
+    x = mode == rn   ? __builtin_rint(x)
+        : mode == rz ? __builtin_trunc(x)
+        : mode == ru ? __builtin_ceil(x)
+                     : __builtin_floor(x);
     if (x >= double(most)) return Integer(most);
     if (x <= (is_signed ? -double(most) - 1 : 0)) return is_signed ? Integer(~most) : 0;
     return Integer(x);
@@ -132,7 +137,9 @@ double inverse_erf(double y) {
     return magnitude(y) <= 0.5 ? inverse_erf_near_zero(y) : with_sign(inverse_erfc(1 - magnitude(y)), y);
 }
 
-struct Bessel { double j, y; };
+struct Bessel {
+    double j, y;
+};
 
 // Hankel's expansion, for order 0 or 1 and large x.
 Bessel bessel_far(int order, double x) {
@@ -275,30 +282,21 @@ u64 high_product(u64 a, u64 b) {
 
 extern "C" {
 
-IN_MODE(rn) IN_MODE(rz) IN_MODE(ru) IN_MODE(rd)
+IN_MODE(rn)
+IN_MODE(rz) IN_MODE(ru) IN_MODE(rd)
 
-BOTH_1(rsqrt, 1 / root(x))
-BOTH_1(rcbrt, 1 / cbrt(x))
-BOTH_1(exp10, pow(10, x))
-BOTH_1(sinpi, sine_of_half_turns(x))
-BOTH_1(cospi, cosine_of_half_turns(x))
-BOTH_1(erfcx, scaled_erfc(x))
-BOTH_1(erfinv, inverse_erf(x))
-BOTH_1(erfcinv, inverse_erfc(x))
-BOTH_1(normcdf, erfc(-x / SQRT_2) / 2)
-BOTH_1(normcdfinv, -SQRT_2 * inverse_erfc(2 * x))
-BOTH_1(j0, bessel_j(0, x))
-BOTH_1(j1, bessel_j(1, x))
-BOTH_1(y0, bessel_y(0, x))
-BOTH_1(y1, bessel_y(1, x))
-BOTH_1(cyl_bessel_i0, modified_bessel(0, x))
-BOTH_1(cyl_bessel_i1, modified_bessel(1, x))
-BOTH_2(hypot, hypot(x, y))
-BOTH_2(rhypot, 1 / hypot(x, y))
-BOTH_WITH_EXPONENT(ldexp, ldexp(x, n))
-BOTH_WITH_EXPONENT(powi, integer_power(x, n))
+    BOTH_1(rsqrt, 1 / root(x)) BOTH_1(rcbrt, 1 / cbrt(x)) BOTH_1(exp10, pow(10, x)) BOTH_1(sinpi, sine_of_half_turns(x))
+        BOTH_1(cospi, cosine_of_half_turns(x)) BOTH_1(erfcx, scaled_erfc(x)) BOTH_1(erfinv, inverse_erf(x))
+            BOTH_1(erfcinv, inverse_erfc(x)) BOTH_1(normcdf, erfc(-x / SQRT_2) / 2)
+                BOTH_1(normcdfinv, -SQRT_2* inverse_erfc(2 * x)) BOTH_1(j0, bessel_j(0, x)) BOTH_1(j1, bessel_j(1, x))
+                    BOTH_1(y0, bessel_y(0, x)) BOTH_1(y1, bessel_y(1, x)) BOTH_1(cyl_bessel_i0, modified_bessel(0, x))
+                        BOTH_1(cyl_bessel_i1, modified_bessel(1, x)) BOTH_2(hypot, hypot(x, y))
+                            BOTH_2(rhypot, 1 / hypot(x, y)) BOTH_WITH_EXPONENT(ldexp, ldexp(x, n))
+                                BOTH_WITH_EXPONENT(powi, integer_power(x, n))
 
-double __nv_jn(int n, double x) { return bessel_j(n, x); }
+                                    double __nv_jn(int n, double x) {
+    return bessel_j(n, x);
+}
 double __nv_yn(int n, double x) { return bessel_y(n, x); }
 float __nv_jnf(int n, float x) { return float(bessel_j(n, x)); }
 float __nv_ynf(int n, float x) { return float(bessel_y(n, x)); }

@@ -16,25 +16,110 @@ struct Warp;
 
 enum Space { GLOBAL, MAPPED, LOCAL, SHARED, CONSTANT, SPACES };  // Mapped is the host's, reached over the bus.
 enum Access { LOAD, STORE, ATOMIC };
-enum FaultKind { NO_FAULT, WILD_ADDRESS, MISALIGNED, READ_ONLY, TRAP, ASSERTION, DEADLOCK, TOO_DEEP, WILD_CALL, NO_HOST_MEMORY,
-                 RUNAWAY, BAD_INDEX, RACE, UNINITIALISED, MISSED_BARRIER, TWO_BARRIERS, MISSED_GRID_BARRIER, NOT_IN_MASK,
-                 MISSING_LANE, ABSENT_SOURCE, OUTSIDE_HEAP_BLOCK, STILL_COPYING, PART_OF_A_WARP };
+enum FaultKind {
+    NO_FAULT,
+    WILD_ADDRESS,
+    MISALIGNED,
+    READ_ONLY,
+    TRAP,
+    ASSERTION,
+    DEADLOCK,
+    TOO_DEEP,
+    WILD_CALL,
+    NO_HOST_MEMORY,
+    RUNAWAY,
+    BAD_INDEX,
+    RACE,
+    UNINITIALISED,
+    MISSED_BARRIER,
+    TWO_BARRIERS,
+    MISSED_GRID_BARRIER,
+    NOT_IN_MASK,
+    MISSING_LANE,
+    ABSENT_SOURCE,
+    OUTSIDE_HEAP_BLOCK,
+    STILL_COPYING,
+    PART_OF_A_WARP
+};
 enum Mode { PLAIN, INDIVISIBLE, VOLATILE, HARMLESS };
-enum Trait { IS_VOLATILE, IS_SIGNAL, STORES_CONSTANT, ACQUIRES, EXCHANGES, READS_BLINDLY, UPDATES, BLOCK_SCOPED, TAKES_LOCK,
-             IS_ASYNC };
+enum Trait {
+    IS_VOLATILE,
+    IS_SIGNAL,
+    STORES_CONSTANT,
+    ACQUIRES,
+    EXCHANGES,
+    READS_BLINDLY,
+    UPDATES,
+    BLOCK_SCOPED,
+    TAKES_LOCK,
+    IS_ASYNC
+};
 enum Distance { SAME_WARP, SAME_BLOCK, OTHER_BLOCK };
 enum Circumstance { ORDINARY, SAME_VALUE, UNFENCED_LOCK, SAME_PASS, OUT_OF_SCOPE, TEST_THEN_SET };
 enum ByteState { UNWRITTEN, WRITTEN, UNALLOCATED };
-enum Atomic { XCHG, ADD, SUB, AND, OR, XOR, NAND, MAX, MIN, UMAX, UMIN, FADD, FSUB, FMAX, FMIN, UINC_WRAP, UDEC_WRAP, CAS };
+enum Atomic {
+    XCHG,
+    ADD,
+    SUB,
+    AND,
+    OR,
+    XOR,
+    NAND,
+    MAX,
+    MIN,
+    UMAX,
+    UMIN,
+    FADD,
+    FSUB,
+    FMAX,
+    FMIN,
+    UINC_WRAP,
+    UDEC_WRAP,
+    CAS
+};
 enum LanePattern { SCATTERED, CONTIGUOUS, RUNS_OF_EIGHT, EIGHTS_ALIKE };
-enum WarpCall { SHUFFLE_IDX, SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_BFLY, VOTE_ALL, VOTE_ANY, VOTE_UNI, VOTE_BALLOT, MATCH_ALL, MATCH_ANY,
-                WARP_BARRIER, REDUCE_ADD, REDUCE_AND, REDUCE_OR, REDUCE_XOR, REDUCE_MAX, REDUCE_MIN, REDUCE_UMAX, REDUCE_UMIN };
+enum WarpCall {
+    SHUFFLE_IDX,
+    SHUFFLE_UP,
+    SHUFFLE_DOWN,
+    SHUFFLE_BFLY,
+    VOTE_ALL,
+    VOTE_ANY,
+    VOTE_UNI,
+    VOTE_BALLOT,
+    MATCH_ALL,
+    MATCH_ANY,
+    WARP_BARRIER,
+    REDUCE_ADD,
+    REDUCE_AND,
+    REDUCE_OR,
+    REDUCE_XOR,
+    REDUCE_MAX,
+    REDUCE_MIN,
+    REDUCE_UMAX,
+    REDUCE_UMIN
+};
 enum Element { F16, BF16, TF32, F32, F64, E4M3, E5M2, S8, U8, S4, U4, S32, XOR_BIT, AND_BIT };
 enum Move { TO_FRAGMENTS, TO_ROWS, BETWEEN_FRAGMENTS };
-enum Service { PRINT, ASSERT_FAILED, MALLOC, FREE, FIND_MARGIN, OUT_OF_STEP, DEVICE_CALL };  // What a kernel asks of services.py.
+enum Service {
+    PRINT,
+    ASSERT_FAILED,
+    MALLOC,
+    FREE,
+    FIND_MARGIN,
+    OUT_OF_STEP,
+    DEVICE_CALL
+};  // What a kernel asks of services.py.
 enum Stall { NOT_STALLED, BUSY, QUIET, STUCK };  // Spinning blocks change memory, only their registers, or nothing.
 enum Scope { IN_BLOCK, ON_DEVICE, UNFENCED, SCOPES };
-enum Role { NO_ROLE, UPDATES_BY_RETRY, KEEPS_EXTREME, LOCKS, WAITS, SIGNALS };  // In a chain of threads that wait in turn.
+enum Role {
+    NO_ROLE,
+    UPDATES_BY_RETRY,
+    KEEPS_EXTREME,
+    LOCKS,
+    WAITS,
+    SIGNALS
+};  // In a chain of threads that wait in turn.
 enum Sizes { WAYS = 16, HANDOVERS = 8192, GRANULE_BITS = 16, DEFERRED = 4096 };
 
 // A range of addresses that a kernel may touch.

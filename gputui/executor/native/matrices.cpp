@@ -5,7 +5,12 @@ constexpr u32 MOST_ROWS = 16, MOST_DEPTH = 256;
 using Row = double __attribute__((ext_vector_type(8)));
 
 INLINE u32 bits_in(u32 element) {
-    return element == F64 ? 64 : element <= BF16 ? 16 : element <= F32 || element == S32 ? 32 : element <= U8 ? 8 : element <= U4 ? 4 : 1;
+    return element == F64                     ? 64
+           : element <= BF16                  ? 16
+           : element <= F32 || element == S32 ? 32
+           : element <= U8                    ? 8
+           : element <= U4                    ? 4
+                                              : 1;
 }
 
 // A float with a sign and `exponent` bits, at the top of each word.
@@ -20,18 +25,22 @@ OUT_OF_LINE void decode(const u32* registers, u32 index, u32 element, double* ou
     if (element == F64) return write(out, read<Lanes<double>>(registers + 2 * WARP * index));
     u32 bits = bits_in(element), place = index * bits;
     Lanes<u32> top = read<Lanes<u32>>(registers + WARP * (place / 32)) >> place % 32 << (32 - bits);
-    if (element == S8 || element == S4 || element == S32) return write(out, convert<double>(convert<i32>(top) >> i32(32 - bits)));
+    if (element == S8 || element == S4 || element == S32)
+        return write(out, convert<double>(convert<i32>(top) >> i32(32 - bits)));
     if (element >= S8) return write(out, convert<double>(top >> (32 - bits)));
     Lanes<float> value = element == F16 || element == E5M2 ? widened(top, 5, 0x1p112f, 0x7C000000)
-                         : element == E4M3                 ? widened(top, 4, 0x1p120f, 0x7F000000)
-                                                           : __builtin_bit_cast(Lanes<float>, element == TF32 ? top & ~0x1FFFu : top);
+                         : element == E4M3 ? widened(top, 4, 0x1p120f, 0x7F000000)
+                                           : __builtin_bit_cast(Lanes<float>, element == TF32 ? top & ~0x1FFFu : top);
     write(out, convert<double>(value));
 }
 
 INLINE void encode(u32* registers, u32 index, u32 lane, u32 element, double value) {
-    if (element == F64) write(registers + 2 * (WARP * index + lane), value);
-    else if (element == F16) write((u16*)(registers + WARP * (index / 2) + lane) + index % 2, __truncsfhf2(value));
-    else registers[WARP * index + lane] = element == F32 ? __builtin_bit_cast(u32, float(value)) : u32(i64(value));
+    if (element == F64)
+        write(registers + 2 * (WARP * index + lane), value);
+    else if (element == F16)
+        write((u16*)(registers + WARP * (index / 2) + lane) + index % 2, __truncsfhf2(value));
+    else
+        registers[WARP * index + lane] = element == F32 ? __builtin_bit_cast(u32, float(value)) : u32(i64(value));
 }
 
 // D takes the place of C.
@@ -47,17 +56,22 @@ EXPORT void gputui_mma(Warp* warp, u32 site, Mask mask, u32 rows, u32 depth, u32
     }
     for (u32 index = 0; index < 8 * depth / WARP; index++) {
         decode(b_words, index, of_b, lanes);
-        for (u32 lane = 0; lane < WARP; lane++) b[index / packed * 4 * packed + index % packed + lane % 4 * packed][lane / 4] = lanes[lane];
+        for (u32 lane = 0; lane < WARP; lane++)
+            b[index / packed * 4 * packed + index % packed + lane % 4 * packed][lane / 4] = lanes[lane];
     }
-    auto sum_at = [&](u32 index, u32 lane) -> double& { return sums[index / 2 * 8 + lane / 4][lane % 4 * 2 + index % 2]; };
+    auto sum_at = [&](u32 index, u32 lane) -> double& {
+        return sums[index / 2 * 8 + lane / 4][lane % 4 * 2 + index % 2];
+    };
     for (u32 index = 0; index < 2 * halves; index++) {
         decode(c_words, index, of_c, lanes);
         for (u32 lane = 0; lane < WARP; lane++) sum_at(index, lane) = lanes[lane];
     }
     for (u32 row = 0; row < rows; row++) {
         Row sum = read<Row>(sums[row]);
-        if (of_a == XOR_BIT) for (u32 k = 0; k < depth; k++) sum += __builtin_elementwise_abs(read<Row>(b[k]) - a[row][k]);
-        else for (u32 k = 0; k < depth; k++) sum += read<Row>(b[k]) * a[row][k];
+        if (of_a == XOR_BIT)
+            for (u32 k = 0; k < depth; k++) sum += __builtin_elementwise_abs(read<Row>(b[k]) - a[row][k]);
+        else
+            for (u32 k = 0; k < depth; k++) sum += read<Row>(b[k]) * a[row][k];
         write(sums[row], sum);
     }
     for (u32 index = 0; index < 2 * halves; index++)
@@ -66,11 +80,16 @@ EXPORT void gputui_mma(Warp* warp, u32 site, Mask mask, u32 rows, u32 depth, u32
 
 EXPORT void gputui_rearrange(u32 move, u32 matrices, u32 transposes, const u16* from, u16* to) {
     auto in_fragments = [](u32 matrix, u32 row, u32 column) { return (matrix * WARP + row * 4) * 2 + column; };
-    auto in_rows = [](u32 matrix, u32 row, u32 column) { return (column / 2 * WARP + matrix * 8 + row) * 2 + column % 2; };
+    auto in_rows = [](u32 matrix, u32 row, u32 column) {
+        return (column / 2 * WARP + matrix * 8 + row) * 2 + column % 2;
+    };
     for (u32 element = 0; element < 64 * matrices; element++) {
         u32 matrix = element / 64, row = element / 8 % 8, column = element % 8;
         u32 fragment = transposes ? in_fragments(matrix, column, row) : in_fragments(matrix, row, column);
-        if (move == TO_ROWS) to[in_rows(matrix, row, column)] = from[fragment];
-        else to[fragment] = from[move == TO_FRAGMENTS ? in_rows(matrix, row, column) : in_fragments(matrix, row, column)];
+        if (move == TO_ROWS)
+            to[in_rows(matrix, row, column)] = from[fragment];
+        else
+            to[fragment] =
+                from[move == TO_FRAGMENTS ? in_rows(matrix, row, column) : in_fragments(matrix, row, column)];
     }
 }

@@ -22,7 +22,8 @@ struct WarpOrder {
     u32 synced, converged;  // The ticks of the last whole-warp syncwarp, and of the last warp operation of any kind.
     u32 fenced[SCOPES], barrier_at_fence[SCOPES];
     u32 peeks_made;
-    u32 commits, committed[COMMITS], landed;  // Ticks: of its latest groups of asynchronous copies, and of the last awaited.
+    u32 commits, committed[COMMITS],
+        landed;  // Ticks: of its latest groups of asynchronous copies, and of the last awaited.
     u32 tile_synced[WARP];  // By warp: the tick of the last barrier of a tile that holds both.
     bool acquired, just_fenced, has_pairs;
     u32 pairs[WARP][WARP];  // After partial syncwarps: up to which tick each lane has heard from each other.
@@ -47,7 +48,9 @@ INLINE u32 thread_of(const Warp* warp, u32 lane) {
 }
 
 // Up to which tick a warp's accesses have been released to whoever acquires.
-INLINE u32& published(const Checker* checker, u32 thread, u32 scope) { return checker->published[thread / WARP * SCOPES + scope]; }
+INLINE u32& published(const Checker* checker, u32 thread, u32 scope) {
+    return checker->published[thread / WARP * SCOPES + scope];
+}
 
 INLINE bool ordered(const Warp* warp, u32 thread, Record earlier, bool is_read) {
     const Checker* checker = warp->worker->checker;
@@ -56,7 +59,8 @@ INLINE bool ordered(const Warp* warp, u32 thread, Record earlier, bool is_read) 
     if (!earlier.tick || !apart) return true;
     if (same_block && (earlier.tick < order_of(warp->block).barrier || earlier.tick == LAST_TICK)) return true;
     const WarpOrder& order = order_of(warp);
-    if (same_block && earlier.tick < order.tile_synced[(earlier.thread & ((1u << checker->block_bits) - 1)) / WARP]) return true;
+    if (same_block && earlier.tick < order.tile_synced[(earlier.thread & ((1u << checker->block_bits) - 1)) / WARP])
+        return true;
     if (apart < WARP) {
         // A shuffle or vote moves no memory, but a load that came before it has certainly finished.
         if (earlier.tick < (is_read ? order.converged : order.synced)) return true;
@@ -82,7 +86,8 @@ INLINE void release(Warp* warp) {
         };
         if (order.fenced[scope]) raise(warp, order.fenced[scope]);
         u32 by_all = larger(larger(order.barrier_at_fence[scope], 1u) - 1, block.fenced[scope]);
-        if (by_all > block.published[scope]) EACH_WARP(other, warp->block) raise(other, block.published[scope] = by_all);
+        if (by_all > block.published[scope])
+            EACH_WARP(other, warp->block) raise(other, block.published[scope] = by_all);
     }
 }
 
@@ -91,7 +96,8 @@ INLINE void pass_barrier(Block* block) {
     bool acquired = false;
     EACH_WARP(warp, block) {
         acquired |= order_of(warp).acquired;
-        for (u32 scope = 0; scope < UNFENCED; scope++) order.fenced[scope] = larger(order.fenced[scope], order_of(warp).fenced[scope]);
+        for (u32 scope = 0; scope < UNFENCED; scope++)
+            order.fenced[scope] = larger(order.fenced[scope], order_of(warp).fenced[scope]);
     }
     EACH_WARP(warp, block) order_of(warp).acquired = acquired;
     order.barrier = tick(order), order.barrier_site = 0;

@@ -5,8 +5,10 @@
 INLINE Region* search(Region* regions, u64 size, u64 address) {
     while (size > 1) {
         u64 half = size / 2;
-        if (regions[half].address <= address) regions += half, size -= half;
-        else size = half;
+        if (regions[half].address <= address)
+            regions += half, size -= half;
+        else
+            size = half;
     }
     return size && address - regions->address < regions->size ? regions : nullptr;
 }

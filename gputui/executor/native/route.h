@@ -8,8 +8,10 @@ INLINE LanePattern lane_pattern(Lanes<u64> offsets, u64 bytes) {
     constexpr Mask WITHIN_EIGHTS = 0xFEFEFEFE;
     Lanes<u64> steps = offsets - from_lane_below(offsets);
     Mask jumps = where(steps != bytes);
-    return jumps == 1 ? CONTIGUOUS : !(jumps & WITHIN_EIGHTS) ? RUNS_OF_EIGHT
-           : !(where(steps != 0) & WITHIN_EIGHTS) ? EIGHTS_ALIKE : SCATTERED;
+    return jumps == 1                             ? CONTIGUOUS
+           : !(jumps & WITHIN_EIGHTS)             ? RUNS_OF_EIGHT
+           : !(where(steps != 0) & WITHIN_EIGHTS) ? EIGHTS_ALIKE
+                                                  : SCATTERED;
 }
 
 // Where an access that leaves its array may go without harm. Null if a GPU would fault too.
@@ -25,15 +27,18 @@ INLINE u64 count_requests(Worker* worker, u32 site, u64 lowest, u64 requests) {
     AccessPatternCache& pattern = worker->patterns[site];
     // Only Kepler's banks care where in a pair of lines a pattern lies.
     u64 space = pattern.region.space, generation = worker->launch->generation;
-    u64 wide = space == SHARED && generation - 30 < 10, phase = lowest & ((space <= MAPPED || wide ? LINE << wide : 4) - 1);
+    u64 wide = space == SHARED && generation - 30 < 10,
+        phase = lowest & ((space <= MAPPED || wide ? LINE << wide : 4) - 1);
     u64 kept = phase >> wide;
     if (!pattern.passes[kept]) {
         Cost cost = cost_of(generation, worker->launch->sites[site], pattern, phase);
         pattern.sectors[kept] = cost.sectors, pattern.lines[kept] = cost.lines, pattern.passes[kept] = cost.passes;
     }
     Traffic& traffic = worker->traffic[site * SPACES + space];
-    traffic.requests += requests, traffic.lanes += requests * count(pattern.mask), traffic.passes += requests * pattern.passes[kept];
-    if (space <= LOCAL) traffic.sectors += requests * pattern.sectors[kept], traffic.lines += requests * pattern.lines[kept];
+    traffic.requests += requests, traffic.lanes += requests * count(pattern.mask),
+        traffic.passes += requests * pattern.passes[kept];
+    if (space <= LOCAL)
+        traffic.sectors += requests * pattern.sectors[kept], traffic.lines += requests * pattern.lines[kept];
     return kept;
 }
 
@@ -55,13 +60,16 @@ OUT_OF_LINE bool learn(Warp* warp, u32 site, const u64* lane_addresses, Mask mas
     u64 lowest = lane_addresses[lane], bytes = what.width * what.parts;
     if (pattern.has_hits) count_hits(warp->worker, site);
     pattern.mask = 0;
-    auto fits = [&](const Region* in) { return in && lowest - in->address < in->size && lowest - in->address + bytes <= in->size; };
+    auto fits = [&](const Region* in) {
+        return in && lowest - in->address < in->size && lowest - in->address + bytes <= in->size;
+    };
     if (!fits(&region)) {
         Region* other = region_at(launch, lowest);
         if (!fits(other)) other = margin_at(warp, site, lane_addresses, lane, bytes);
         if (!other) return fault(warp, WILD_ADDRESS, site, lane, lowest), false;
         if (other->space == CONSTANT && what.access != LOAD) return fault(warp, READ_ONLY, site, lane, lowest), false;
-        if (!(other->touched >> what.access & 1)) __atomic_fetch_or(&other->touched, 1 << what.access, __ATOMIC_RELAXED);
+        if (!(other->touched >> what.access & 1))
+            __atomic_fetch_or(&other->touched, 1 << what.access, __ATOMIC_RELAXED);
         region = *other;
     }
 
@@ -74,14 +82,16 @@ OUT_OF_LINE bool learn(Warp* warp, u32 site, const u64* lane_addresses, Mask mas
     i64 least = __builtin_reduce_min(convert<i64>(offsets)), most = __builtin_reduce_max(convert<i64>(offsets));
     pattern.earliest = region.address - least, pattern.leeway = region.size - bytes - (most - least);
     write(pattern.offsets, offsets);
-    if (region.space == LOCAL) offsets += choose(mask, (Lanes<u64>LANE_NUMBERS - lane) * launch->local_size, Lanes<u64>(0));
+    if (region.space == LOCAL)
+        offsets += choose(mask, (Lanes<u64> LANE_NUMBERS - lane) * launch->local_size, Lanes<u64>(0));
     write(pattern.host_offsets, offsets);
     __builtin_memset(pattern.passes, 0, sizeof pattern.passes);
     pattern.lanes = lane_pattern(offsets, what.width), pattern.mask = mask;
     return true;
 }
 
-OUT_OF_LINE void keep_example(Example& example, const AccessPatternCache& pattern, const u64* addresses, u64 sectors, u64 passes) {
+OUT_OF_LINE void keep_example(Example& example, const AccessPatternCache& pattern, const u64* addresses, u64 sectors,
+                              u64 passes) {
     if (sectors + passes <= example.sectors + example.passes) return;
     const Region& region = pattern.region;
     u64 start = region.space == SHARED ? region.host : region.physical % LINE;
@@ -102,12 +112,14 @@ OUT_OF_LINE u8* route(Warp* warp, u32 site, const u64* addresses, Mask mask) {
     const Site& what = worker->launch->sites[site];
     AccessPatternCache& pattern = worker->patterns[site];
     u64 lowest = addresses[first(mask)];
-    bool as_before = mask == pattern.mask && lowest - pattern.earliest <= pattern.leeway && !(lowest & (what.align - 1)) &&
+    bool as_before = mask == pattern.mask && lowest - pattern.earliest <= pattern.leeway &&
+                     !(lowest & (what.align - 1)) &&
                      !(where(read<Lanes<u64>>(addresses) - lowest != read<Lanes<u64>>(pattern.offsets)) & mask);
     if (!as_before && !learn(warp, site, addresses, mask)) return nullptr;
 
     u64 kept = count_requests(worker, site, lowest, 1);
-    if (Example* examples = warp->block->examples) keep_example(examples[site], pattern, addresses, pattern.sectors[kept], pattern.passes[kept]);
+    if (Example* examples = warp->block->examples)
+        keep_example(examples[site], pattern, addresses, pattern.sectors[kept], pattern.passes[kept]);
     if (pattern.region.space <= LOCAL) {
         trace(warp, site, addresses, pattern);
         if (what.role && what.access != ATOMIC) note_flag(warp, what, pattern, addresses);

@@ -1,4 +1,5 @@
-// Runs blocks one after another, each warp as far as it can go. Blocks share a worker only while they wait for each other.
+// Runs blocks one after another, each warp as far as it can go. Blocks share a worker only while they wait for each
+// other.
 #include "watch.h"
 
 constexpr u64 IDLE_ROUNDS = 16, BUSY_ROUNDS = 4096;  // How long a block may spin before another gets a turn.
@@ -16,7 +17,8 @@ static Block* create_block(Worker* worker) {
     const Launch* launch = worker->launch;
     u64 threads = launch->block[0] * launch->block[1] * launch->block[2], warps = (threads + WARP - 1) / WARP;
     u64 head = sizeof(Block) + warps * sizeof(Warp), frame = whole_lines(launch->frame_size);
-    u64 shared = whole_lines(launch->shared_size + launch->shared_margins), local = whole_lines(WARP * launch->local_size);
+    u64 shared = whole_lines(launch->shared_size + launch->shared_margins),
+        local = whole_lines(WARP * launch->local_size);
     auto block = (Block*)calloc(1, head + CACHE_LINE + shared + warps * (frame + local));
     if (!block) return nullptr;
     block->warps = (Warp*)(block + 1), block->warp_count = warps;
@@ -61,7 +63,8 @@ static void start_block(const Worker* worker, Block* block, u64 turn) {
     u64 number = block_number(launch, turn), row = number / launch->grid[0];
     block->number = number, block->turn = turn, block->wave = turn / launch->resident;
     block->chain = 0, block->watched = is_watched(launch, turn, block->wave);
-    block->index[0] = number % launch->grid[0], block->index[1] = row % launch->grid[1], block->index[2] = row / launch->grid[1];
+    block->index[0] = number % launch->grid[0], block->index[1] = row % launch->grid[1],
+    block->index[2] = row / launch->grid[1];
     block->started = launch->slot_clocks ? launch->slot_clocks[number % launch->resident] : 0;
     EACH_WARP(warp, block) {
         warp->cycles = block->started, warp->polls = warp->noted_l1 = warp->noted_l2 = warp->wrapped = 0;
@@ -83,7 +86,8 @@ static void finish_block(Worker* worker, Block* block) {
     EACH_WARP(warp, block) work += warp->cycles - block->started;
     worker->block_cycles += length, worker->warp_cycles += work;
     worker->longest_block = larger(worker->longest_block, length);
-    if (block->turn < launch->measured) launch->lengths[2 * block->turn] = length, launch->lengths[2 * block->turn + 1] = work;
+    if (block->turn < launch->measured)
+        launch->lengths[2 * block->turn] = length, launch->lengths[2 * block->turn + 1] = work;
 }
 
 static void open_barrier(Block* block, u64 cycles) {
@@ -129,20 +133,20 @@ static State run_block(Worker* worker, Block* block) {
 static u64 fingerprint(const Worker* worker) {
     u64 hash = worker->changes;
     EACH_WAITING(block, worker)
-        EACH_WARP(warp, block)
-            for (u64 offset = 0; offset + 8 <= worker->launch->frame_size; offset += 8)
-                hash = (hash ^ hash >> 29 ^ read<u64>(warp->frame + offset)) * 0x100000001B3ull;
+    EACH_WARP(warp, block)
+    for (u64 offset = 0; offset + 8 <= worker->launch->frame_size; offset += 8)
+        hash = (hash ^ hash >> 29 ^ read<u64>(warp->frame + offset)) * 0x100000001B3ull;
     return hash;
 }
 
 // After a stall: either nothing will come, or the spinning warps' clocks move on.
 static void resume(Worker* worker) {
     EACH_WAITING(block, worker)
-        EACH_WARP(warp, block) {
-            if (!warp->spinning) continue;
-            if (worker->gives_up) return run_warp(warp), fault(warp, DEADLOCK, 0, first(warp->spinning));
-            warp->cycles += worker->skipped_cycles, worker->idle_cycles += worker->skipped_cycles;
-        }
+    EACH_WARP(warp, block) {
+        if (!warp->spinning) continue;
+        if (worker->gives_up) return run_warp(warp), fault(warp, DEADLOCK, 0, first(warp->spinning));
+        warp->cycles += worker->skipped_cycles, worker->idle_cycles += worker->skipped_cycles;
+    }
 }
 
 // Gives each waiting block a turn, and unlinks those that finish. Returns whether any still spins.
@@ -152,8 +156,10 @@ static bool run_waiting(Worker* worker) {
         Block* block = *link;
         State state = run_block(worker, block);
         spinning |= state == State::SPINNING;
-        if (state == State::FINISHED) finish_block(worker, block), *link = block->next, destroy_block(block), worker->waiting--;
-        else link = &block->next;
+        if (state == State::FINISHED)
+            finish_block(worker, block), *link = block->next, destroy_block(block), worker->waiting--;
+        else
+            link = &block->next;
     }
     return spinning;
 }
@@ -175,8 +181,10 @@ static bool make_room(Worker* worker, u64 limit) {
         if (rounds == 1) changes = worker->changes;
         if (rounds < STALL_ROUNDS || rounds % STALL_ROUNDS > 1) continue;
         u64 now = fingerprint(worker);
-        if (now == last) worker->stall = STUCK;
-        else if (rounds > STALL_ROUNDS << worker->patience) worker->stall = changes == worker->changes ? QUIET : BUSY;
+        if (now == last)
+            worker->stall = STUCK;
+        else if (rounds > STALL_ROUNDS << worker->patience)
+            worker->stall = changes == worker->changes ? QUIET : BUSY;
         last = now;
     }
     return !worker->stall;

@@ -8,7 +8,9 @@ INLINE bool place_probes(Shortcut& shortcut, const AccessPatternCache& pattern, 
     for (u32 eight = 0; eight < 4; eight++) {
         Mask members = pattern.mask & 0xFFu << 8 * eight;
         i64 low = members ? pattern.offsets[first(members)] : 0, high = low;
-        EACH_LANE(lane, members) low = smaller<i64>(low, pattern.offsets[lane]), high = larger<i64>(high, pattern.offsets[lane]);
+        EACH_LANE(lane, members)
+        low = smaller<i64>(low, pattern.offsets[lane]),
+        high = larger<i64>(high, pattern.offsets[lane]);
         if (high - low > LINE) return false;
         u64 to_physical = pattern.region.physical - pattern.region.address;
         shortcut.probes[2 * eight] = low + to_physical, shortcut.probes[2 * eight + 1] = high + to_physical;
@@ -22,7 +24,8 @@ INLINE bool keep_to_granules(Shortcut& shortcut, const Region& region, u64 lowes
     u64 start = (lowest + least - region.address) & -GRANULE, end = (lowest + most - region.address) | (GRANULE - 1);
     if (end - start >= GRANULE) return false;
     u64 last = smaller(shortcut.earliest + shortcut.leeway, region.address + end - most);
-    shortcut.earliest = larger(shortcut.earliest, region.address + start - least), shortcut.leeway = last - shortcut.earliest;
+    shortcut.earliest = larger(shortcut.earliest, region.address + start - least),
+    shortcut.leeway = last - shortcut.earliest;
     return true;
 }
 
@@ -34,10 +37,13 @@ EXPORT void gputui_arm(Warp* warp, u32 site, u64 lowest, Mask mask, u64 shape, u
     if (shape == NO_SHAPE || (shortcut.armed == shape && !region.granules)) return;
     bool has_repeated = shortcut.candidate == shape;
     shortcut.candidate = shape, shortcut.armed = 0;
-    if (!has_repeated || pattern.mask != mask || (expected == GLOBAL ? region.space > MAPPED : region.space != expected)) return;
+    if (!has_repeated || pattern.mask != mask ||
+        (expected == GLOBAL ? region.space > MAPPED : region.space != expected))
+        return;
 
     i64 least = 0, most = 0;
-    shortcut.earliest = pattern.earliest, shortcut.leeway = pattern.leeway, shortcut.to_host = region.host - region.address;
+    shortcut.earliest = pattern.earliest, shortcut.leeway = pattern.leeway,
+    shortcut.to_host = region.host - region.address;
     if (expected == GLOBAL && !place_probes(shortcut, pattern, least, most)) return;
     if (region.granules && !keep_to_granules(shortcut, region, lowest, least, most)) return;
     for (u32 eight = 0; eight < 4; eight++) shortcut.eights[eight] = pattern.host_offsets[8 * eight];

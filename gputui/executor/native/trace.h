@@ -5,7 +5,8 @@
 constexpr u32 WAVE_SHIFT = 40;
 constexpr u64 LOCAL_LINES = 1ull << 56;
 
-// The golden ratio spreads the chosen lines evenly over runs and strides alike. executor/caches.py has the twin of this.
+// The golden ratio spreads the chosen lines evenly over runs and strides alike. executor/caches.py has the twin of
+// this.
 INLINE Mask sampled(Lanes<u32> addresses, u32 below) { return where((addresses >> LINE_BITS) * 0x9E3779B1u < below); }
 
 OUT_OF_LINE void note(Warp* warp, Trace& trace, u64& noted, u32 site, const u64* lane_addresses, Mask mask) {
@@ -16,7 +17,7 @@ OUT_OF_LINE void note(Warp* warp, Trace& trace, u64& noted, u32 site, const u64*
     u32 identity = block->turn * block->warp_count + warp->number, span = ~(ALL << (what.width * what.parts + 3) / 4);
     if (region.space == LOCAL) {
         u64 slot = block->turn % warp->worker->launch->resident * block->warp_count + warp->number;
-        addresses = LOCAL_LINES + (slot << 32) + (addresses >> 2) * LINE + Lanes<u64>LANE_NUMBERS * 4, span = 1;
+        addresses = LOCAL_LINES + (slot << 32) + (addresses >> 2) * LINE + Lanes<u64> LANE_NUMBERS * 4, span = 1;
     }
     Lanes<u32> words = span << (convert<u32>(addresses) >> 2 & 31);
     u64 moment = block->wave << WAVE_SHIFT | (warp->cycles - block->started);
@@ -37,7 +38,8 @@ INLINE void trace(Warp* warp, u32 site, const u64* addresses, AccessPatternCache
     u64 lowest = addresses[first(pattern.mask)] - pattern.earliest + pattern.region.physical;
     pattern.lowest_inverted = larger(pattern.lowest_inverted, ~lowest);
     pattern.highest = larger(pattern.highest, lowest + pattern.region.size - pattern.leeway);
-    Lanes<u32> physical = convert<u32>(read<Lanes<u64>>(addresses)) + u32(pattern.region.physical - pattern.region.address);
+    Lanes<u32> physical =
+        convert<u32>(read<Lanes<u64>>(addresses)) + u32(pattern.region.physical - pattern.region.address);
     if (Mask chosen = sampled(physical, worker->launch->sampled_below) & pattern.mask)
         note(warp, worker->l2, warp->noted_l2, site, addresses, chosen);
 }

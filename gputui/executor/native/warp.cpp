@@ -20,7 +20,8 @@ EXPORT Mask gputui_barrier_gate(Warp* warp, u32 site, Mask pending, Mask votes, 
 // For a tile of several whole warps, which lie side by side.
 EXPORT Mask gputui_tile_gate(Warp* warp, Mask pending, const u32* sizes) {
     Block* block = warp->block;
-    u32 size = sizes[first(pending)] / WARP, start = warp->number / size * size, end = smaller<u64>(start + size, block->warp_count);
+    u32 size = sizes[first(pending)] / WARP, start = warp->number / size * size,
+        end = smaller<u64>(start + size, block->warp_count);
     warp->in_tile_barrier |= pending & ~warp->met;
     bool complete = warp->in_tile_barrier;
     u64 cycles = 0;
@@ -42,14 +43,17 @@ EXPORT Mask gputui_named_gate(Warp* warp, Mask pending, const u32* given) {
     if (arriving && warp->in_tile_barrier == warp->alive) {
         u32 lane = first(arriving), number = given[lane] % 16;
         block->named_threads[number] += WARP, block->named_warps[number] |= 1u << warp->number, warp->worker->changes++;
-        if (given[2 * WARP + lane]) warp->named_barrier = number + 1;
-        else warp->met |= warp->in_tile_barrier, warp->in_tile_barrier = 0;
+        if (given[2 * WARP + lane])
+            warp->named_barrier = number + 1;
+        else
+            warp->met |= warp->in_tile_barrier, warp->in_tile_barrier = 0;
         if (block->named_threads[number] >= given[WARP + lane]) {
             u64 cycles = 0;
             EACH_LANE(each, block->named_warps[number]) cycles = larger(cycles, block->warps[each].cycles);
             EACH_WARP(each, block)
-                if (each->named_barrier == number + 1)
-                    each->met |= each->in_tile_barrier, each->in_tile_barrier = each->named_barrier = 0, each->cycles = cycles;
+            if (each->named_barrier == number + 1)
+                each->met |= each->in_tile_barrier, each->in_tile_barrier = each->named_barrier = 0,
+                                                    each->cycles = cycles;
             if (block->order) pass_tile_barrier(block, block->named_warps[number]);
             block->named_threads[number] = block->named_warps[number] = 0;
         }
@@ -67,9 +71,14 @@ EXPORT Mask gputui_child_gate(Warp* warp, Mask pending) {
 }
 
 INLINE u32 reduced(u32 call, u32 a, u32 b) {
-    return call == REDUCE_ADD ? a + b : call == REDUCE_AND ? a & b : call == REDUCE_OR ? a | b : call == REDUCE_XOR ? a ^ b
-           : call == REDUCE_MAX ? larger<i32>(a, b) : call == REDUCE_MIN ? smaller<i32>(a, b)
-           : call == REDUCE_UMAX ? larger(a, b) : smaller(a, b);
+    return call == REDUCE_ADD    ? a + b
+           : call == REDUCE_AND  ? a & b
+           : call == REDUCE_OR   ? a | b
+           : call == REDUCE_XOR  ? a ^ b
+           : call == REDUCE_MAX  ? larger<i32>(a, b)
+           : call == REDUCE_MIN  ? smaller<i32>(a, b)
+           : call == REDUCE_UMAX ? larger(a, b)
+                                 : smaller(a, b);
 }
 
 INLINE void reduce(Warp* warp, u32 call, Mask lanes, const WarpArguments& given) {
@@ -86,12 +95,15 @@ INLINE void shuffle(Warp* warp, u32 site, u32 call, Mask lanes, const WarpArgume
     EACH_LANE(each, lanes) {
         i32 lane = each, operand = given.operands[lane] & 31, segment = given.bounds[lane] >> 8 & 31;
         i32 base = lane & segment, edge = base | (given.bounds[lane] & 31 & ~segment);
-        i32 source = call == SHUFFLE_IDX ? base | (operand & ~segment) : call == SHUFFLE_UP ? lane - operand
-                     : call == SHUFFLE_DOWN ? lane + operand : lane ^ operand;
+        i32 source = call == SHUFFLE_IDX    ? base | (operand & ~segment)
+                     : call == SHUFFLE_UP   ? lane - operand
+                     : call == SHUFFLE_DOWN ? lane + operand
+                                            : lane ^ operand;
         if (call == SHUFFLE_UP ? source < edge : source > edge) source = lane;
         warp->results[lane] = given.values[source];
         if (warp->block->order && !(lanes >> source & 1))
-            find(warp, ABSENT_SOURCE, site, lane, (given.members[lane] & warp->lanes) >> source & 1, given.members[lane], source);
+            find(warp, ABSENT_SOURCE, site, lane, (given.members[lane] & warp->lanes) >> source & 1,
+                 given.members[lane], source);
     }
 }
 
@@ -104,11 +116,15 @@ OUT_OF_LINE void exchange(Warp* warp, u32 site, u32 call, Mask lanes, const Warp
     auto values = read<Lanes<u32>>(given.values), upper = read<Lanes<u32>>(given.operands);
     Mask ayes = where(values != 0);
     if (call != WARP_BARRIER) EACH_LANE(lane, lanes) {
-        Mask voters = given.members[lane] & lanes;
-        Mask some = voters & (call < MATCH_ALL ? ayes : where(values == values[lane]) & where(upper == upper[lane]));
-        warp->results[lane] = call == VOTE_ALL ? some == voters : call == VOTE_ANY ? some != 0
-                              : call == VOTE_UNI ? some == voters || !some : call == MATCH_ALL && some != voters ? 0 : some;
-    }
+            Mask voters = given.members[lane] & lanes;
+            Mask some =
+                voters & (call < MATCH_ALL ? ayes : where(values == values[lane]) & where(upper == upper[lane]));
+            warp->results[lane] = call == VOTE_ALL                      ? some == voters
+                                  : call == VOTE_ANY                    ? some != 0
+                                  : call == VOTE_UNI                    ? some == voters || !some
+                                  : call == MATCH_ALL && some != voters ? 0
+                                                                        : some;
+        }
 }
 
 // From Volta on, lanes that make the same call with the same mask meet, by whichever paths they came.
@@ -121,10 +137,13 @@ OUT_OF_LINE void deposit(Warp* warp, u32 site, u32 call, Mask lanes, const WarpA
     warp->deposited |= lanes, warp->gated |= lanes;
     for (Mask left = lanes, group; left; left &= ~group) {
         Mask members = kept.members[first(left)];
-        group = warp->deposited & where(read<Lanes<u32>>(kept.members) == members) & where(read<Lanes<u32>>(warp->calls) == call);
+        group = warp->deposited & where(read<Lanes<u32>>(kept.members) == members) &
+                where(read<Lanes<u32>>(warp->calls) == call);
         if (members & warp->alive & ~group) continue;
-        if (warp->worker->launch->generation >= 70) exchange(warp, site, call, group, kept), warp->met |= group;
-        else if (call != WARP_BARRIER) serve(warp, OUT_OF_STEP, site, group & lanes);
+        if (warp->worker->launch->generation >= 70)
+            exchange(warp, site, call, group, kept), warp->met |= group;
+        else if (call != WARP_BARRIER)
+            serve(warp, OUT_OF_STEP, site, group & lanes);
     }
 }
 
@@ -132,7 +151,8 @@ OUT_OF_LINE void deposit(Warp* warp, u32 site, u32 call, Mask lanes, const WarpA
 EXPORT Mask gputui_warp_gate(Warp* warp, u32 site, Mask pending, u32 call, const WarpArguments* given, u32 can_wait) {
     if (Mask met = pending & warp->met) return warp->met &= ~met, met;
     Mask absent = can_wait ? warp->alive & ~pending : 0;
-    Mask passing = absent ? pending & (where((read<Lanes<u32>>(given->members) & absent) == 0) | warp->forced) : pending;
+    Mask passing =
+        absent ? pending & (where((read<Lanes<u32>>(given->members) & absent) == 0) | warp->forced) : pending;
     if (passing) exchange(warp, site, call, passing, *given);
     if (passing != pending) deposit(warp, site, call, pending & ~passing, *given);
     return passing;
@@ -147,13 +167,16 @@ EXPORT u32 gputui_polls_on(Warp* warp, Mask pending) {
     return false;
 }
 
-// printf, malloc, free and launches. Each lane's result takes the place of its first argument. The heap leaves sizes in the second.
+// printf, malloc, free and launches. Each lane's result takes the place of its first argument. The heap leaves sizes in
+// the second.
 EXPORT void gputui_serve(Warp* warp, u32 service, u32 site, Mask mask, u64* first, u64* second) {
     if (warp->worker->halted) return;
     serve(warp, Service(service), site, mask, first, second);
     if (service != PRINT) warp->worker->changes++;
-    if (service == DEVICE_CALL) warp->worker->launch->has_children = true;
-    else if (service != PRINT && warp->worker->checker) watch_heap(warp, service == MALLOC, mask, first, second);
+    if (service == DEVICE_CALL)
+        warp->worker->launch->has_children = true;
+    else if (service != PRINT && warp->worker->checker)
+        watch_heap(warp, service == MALLOC, mask, first, second);
 }
 
 // The threads stop, and the others that are on the GPU with them run on, so that each failure is told.

@@ -12,7 +12,8 @@ static bool watch_block(Block* block, const Launch* launch) {
     if (shared.records) __builtin_memset(shared.records, 0, PLANES * shared.cells * sizeof(Record));
     __builtin_memset(&order, 0, sizeof order);
     order.shared = shared, order.tick = 1;
-    EACH_WARP(warp, block) __builtin_memset(&order_of(warp), 0, __builtin_offsetof(WarpOrder, pairs)), warp->bad_requests = 0;
+    EACH_WARP(warp, block)
+    __builtin_memset(&order_of(warp), 0, __builtin_offsetof(WarpOrder, pairs)), warp->bad_requests = 0;
     return true;
 }
 
@@ -29,7 +30,8 @@ static void forget_accesses(Worker* worker) {
 }
 
 static void watch_grid_barrier(Worker* worker, Block* blocks, u64 waiting) {
-    if (waiting < worker->launch->blocks) find(blocks->warps, MISSED_GRID_BARRIER, order_of(blocks).barrier_site - 1, 0, 0, waiting);
+    if (waiting < worker->launch->blocks)
+        find(blocks->warps, MISSED_GRID_BARRIER, order_of(blocks).barrier_site - 1, 0, 0, waiting);
     forget_accesses(worker);
 }
 
@@ -41,10 +43,10 @@ OUT_OF_LINE void watch_arrival(Warp* warp, u32 site, Mask arriving) {
 
 OUT_OF_LINE void watch_opening(Block* block) {
     EACH_WARP(warp, block)
-        if (Mask absent = warp->lanes & ~warp->held; absent && !warp->worker->fault.kind) {
-            find(warp, MISSED_BARRIER, order_of(block).barrier_site - 1, first(absent), 0, block->arrived);
-            break;
-        }
+    if (Mask absent = warp->lanes & ~warp->held; absent && !warp->worker->fault.kind) {
+        find(warp, MISSED_BARRIER, order_of(block).barrier_site - 1, first(absent), 0, block->arrived);
+        break;
+    }
     pass_barrier(block);
 }
 
@@ -54,8 +56,10 @@ OUT_OF_LINE void watch_warp_call(Warp* warp, u32 site, u32 call, Mask passing, c
     Mask synced = 0;
     EACH_LANE(lane, passing) {
         Mask missing = call == WARP_BARRIER && in_lockstep ? 0 : members[lane] & warp->alive & ~passing;
-        if (!(members[lane] >> lane & 1)) find(warp, NOT_IN_MASK, site, lane, 0, members[lane]);
-        else if (missing) find(warp, MISSING_LANE, site, lane, 0, members[lane], first(missing));
+        if (!(members[lane] >> lane & 1))
+            find(warp, NOT_IN_MASK, site, lane, 0, members[lane]);
+        else if (missing)
+            find(warp, MISSING_LANE, site, lane, 0, members[lane], first(missing));
         if (call == WARP_BARRIER && !(synced >> lane & 1)) sync_lanes(warp, members[lane]), synced |= members[lane];
     }
 }
@@ -70,7 +74,8 @@ OUT_OF_LINE void watch_heap(Warp* warp, bool allocated, Mask mask, const u64* ad
         u64 offset = addresses[lane] - heap->address, cells = ((sizes[lane] - 1) >> shadow.grain_bits) + 1;
         __builtin_memset(shadow.written + offset, allocated ? UNWRITTEN : UNALLOCATED, sizes[lane]);
         for (u64 plane = 0; shadow.records && plane < PLANES; plane++)
-            __builtin_memset((Record*)shadow.records + plane * shadow.cells + (offset >> shadow.grain_bits), 0, cells * sizeof(Record));
+            __builtin_memset((Record*)shadow.records + plane * shadow.cells + (offset >> shadow.grain_bits), 0,
+                             cells * sizeof(Record));
     }
 }
 
@@ -104,6 +109,8 @@ EXPORT void gputui_async_commit(Warp* warp) {
 EXPORT void gputui_async_wait(Warp* warp, const i32* groups) {
     if (!warp->worker->checker) return;
     WarpOrder& order = order_of(warp);
-    if (*groups < 0) order.landed = tick(order_of(warp->block));
-    else if (*groups < order.commits) order.landed = larger(order.landed, order.committed[(order.commits - 1 - *groups) % COMMITS]);
+    if (*groups < 0)
+        order.landed = tick(order_of(warp->block));
+    else if (*groups < order.commits)
+        order.landed = larger(order.landed, order.committed[(order.commits - 1 - *groups) % COMMITS]);
 }

@@ -16,7 +16,9 @@
 #include <windows.h>
 #define EXPORT __declspec(dllexport)
 static const char* DRIVER_FILE = "nvcuda.dll";
-static void* find(const char* name, const char* file = getenv("GPUTUI_CUPTI")) { return GetProcAddress(LoadLibraryA(file), name); }
+static void* find(const char* name, const char* file = getenv("GPUTUI_CUPTI")) {
+    return GetProcAddress(LoadLibraryA(file), name);
+}
 static long long cpu_ns() { return 0; }  // Windows counts CPU time in ticks far longer than a launch.
 #else
 #include <dlfcn.h>
@@ -37,7 +39,10 @@ enum Kind : uint32_t { COPY = 1, MEMSET = 2, DRIVER = 4, RUNTIME = 5, KERNEL = 1
 constexpr size_t BUFFER_BYTES = 8 << 20, KERNEL_NAME_AT = 104, CALL_NAME_AT = 8, CORRELATION_AT = 64;
 constexpr uint32_t DRIVER_DOMAIN = 1, RUNTIME_DOMAIN = 2, MOST_CALLBACKS = 2000;
 
-struct Reading { uint32_t correlation; long long wall, cpu; };
+struct Reading {
+    uint32_t correlation;
+    long long wall, cpu;
+};
 
 static FILE* trace;
 static std::mutex writing, reading;
@@ -77,7 +82,9 @@ static void take_buffer(void*, uint32_t, uint8_t* buffer, size_t, size_t filled)
     free(buffer);
 }
 
-static long long wall_ns() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+static long long wall_ns() {
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 static void read_clocks(void*, uint32_t, uint32_t, const uint8_t* call) {
     Reading now{field<uint32_t>(call, CORRELATION_AT), wall_ns(), cpu_ns()};
@@ -95,7 +102,10 @@ static void time_alone(void*, uint32_t, uint32_t, const uint8_t* call) {
     DRIVER_CALL(cuEventElapsedTime, float*, void*, void*);
     DRIVER_CALL(cuEventDestroy_v2, void*);
     static std::atomic<int> captures;  // A wait would spoil the capture of a graph.
-    static thread_local struct { void *start, *stop; long long wall, cpu; } began;
+    static thread_local struct {
+        void *start, *stop;
+        long long wall, cpu;
+    } began;
     auto name = field<const char*>(call, CALL_NAME_AT);
     bool is_entry = !field<uint32_t>(call, 0);
     if (strstr(name, "Capture") && is_entry) captures += strstr(name, "Begin") ? 1 : -1;
@@ -112,7 +122,8 @@ static void time_alone(void*, uint32_t, uint32_t, const uint8_t* call) {
         cuEventElapsedTime(&ms, began.start, began.stop), cuEventDestroy_v2(began.start), cuEventDestroy_v2(began.stop);
         began = {};
         std::lock_guard<std::mutex> lock(writing);
-        fprintf(trace, "alone %u %lld %lld %lld %.0f\n", field<uint32_t>(call, CORRELATION_AT), returns, synced, cpu, ms * 1e6);
+        fprintf(trace, "alone %u %lld %lld %lld %.0f\n", field<uint32_t>(call, CORRELATION_AT), returns, synced, cpu,
+                ms * 1e6);
     }
 }
 
@@ -134,7 +145,9 @@ static void finish_when_interrupted() {
 
 static int start() {
     void* subscriber;
-    if (int error = cupti("cuptiSubscribe", &subscriber, getenv("GPUTUI_ALONE") ? time_alone : read_clocks, (void*)nullptr)) return error;
+    if (int error =
+            cupti("cuptiSubscribe", &subscriber, getenv("GPUTUI_ALONE") ? time_alone : read_clocks, (void*)nullptr))
+        return error;
     if (int error = cupti("cuptiActivityRegisterCallbacks", give_buffer, take_buffer)) return error;
     for (uint32_t kind : {COPY, MEMSET, DRIVER, RUNTIME, KERNEL, OVERHEAD})
         if (int error = cupti("cuptiActivityEnable", kind)) return error;

@@ -152,7 +152,7 @@ def find(module: str, name: str) -> Any:
     if name.startswith("_"):
         raise error
     similar = difflib.get_close_matches(name, names_in(module), n=1, cutoff=0.75)
-    advice = f"Did you mean {similar[0]}?" if similar else "Check its spelling. docs/numba.md lists what runs here."
+    advice = f"Did you mean {similar[0]}?" if similar else "Check its spelling. gputui help numba lists what runs here."
     raise explained(error, Kind.UNSUPPORTED, f"{module}.{name} does not exist, or gputui lacks it.", advice)
 
 

@@ -49,7 +49,7 @@ def bank_conflicts(case: LaunchCase) -> Finding | None:
     kept = left(case.total(waste), shared(whole).used + whole.global_load_requests + whole.global_store_requests)
     return Finding(
         "Bank conflicts",
-        "Threads of a warp want different words from the same bank of shared memory, and must take turns: "
+        "Threads of a warp want different words from the same bank of shared memory, which serves one in each pass: "
         f"{shared(line.counters).compared('passes')}.",
         "Let neighbouring threads use neighbouring words. To walk down a tile's column, make its rows one longer.",
         {Bottleneck.L1: kept, Bottleneck.LATENCY: 1 - case.share(waste) * (1 - kept) / 2},

@@ -1,35 +1,29 @@
 """Starts, steps and stops the program in the editor. It asks nothing of the app, so any screen can hold one."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, cast
+from typing import TYPE_CHECKING, ClassVar, Literal, cast
 
 from msgspec.structs import replace
 from textual import on
 from textual.app import SystemCommand
 from textual.binding import BindingType
-from textual.containers import Vertical
-from textual.events import MouseDown
 from textual.message import Message
 
 from gputui.files.source import Source
 from gputui.files.text import one_line
-from gputui.problem import Place, Problem, Refusal
-from gputui.profile.profile import Profile
+from gputui.problem import Place, Problem
 from gputui.profile.stepping import Resume, Steps, resume_at
-from gputui.tui.bench.files import Files
-from gputui.tui.bench.results import OF_THE_LATEST_RUN, RunResults
+from gputui.tui.bench.program import Mode, ProgramView
+from gputui.tui.bench.results import OF_THE_LATEST_RUN
 from gputui.tui.bench.runner import Runner
 from gputui.tui.bench.setup import Setup
-from gputui.tui.bench.split import Sidebar, SplitView
 from gputui.tui.bench.status import ending, progress_status
-from gputui.tui.bench.tabs import PaneTabs
 from gputui.tui.bench.toolbar import Control
 from gputui.tui.editor import EditorPane
 from gputui.tui.keys import FILE_ACTIONS, RUN_ACTIONS, SETUP_ACTIONS, Tab, bindings, commands
-from gputui.tui.notices import complain
-from gputui.tui.panes.pane import JumpTo, PastRun, Report
+from gputui.tui.panes.pane import Report
 from gputui.tui.panes.problems import ProblemsPane
 from gputui.worker.feeding import reads_input
 from gputui.worker.languages import CUDA_C
@@ -55,21 +49,7 @@ ONLY_WHILE: dict[str, tuple[State, ...]] = {
 }
 
 
-class Mode(NamedTuple):
-    """What a lesson changes."""
-
-    sidebar: Sidebar | None = None
-    greeting: str = ""
-    """The status until a program has run."""
-    is_the_users_own: bool = True
-    """If not, neither the real GPU nor other build options are offered."""
-    opens_at_costliest_line: bool = False
-    """The panes look there until the cursor moves."""
-    runs_on_reload: bool = True
-    before_run: Callable[[Callable[[], None]], None] = lambda start: start()
-
-
-class WorkbenchView(Vertical):
+class WorkbenchView(ProgramView):
     BINDINGS: ClassVar[list[BindingType]] = bindings(ACTIONS)
 
     class RunEnded(Message):
@@ -78,20 +58,13 @@ class WorkbenchView(Vertical):
     def __init__(
         self, source: Source, settings: Settings, arguments: tuple[str, ...], mode: Mode, project: Project | None = None
     ) -> None:
-        self.editor = EditorPane(source)
-        """That of the program's main file."""
-        self.files = Files(self.editor)
-        self.split = SplitView(self.files, mode.sidebar)
-        super().__init__(self.split)
-        self.panes, self._toolbar, self._mode = self.split.panes, self.split.toolbar, mode
+        super().__init__(source, mode)
+        self._toolbar = self.split.toolbar
         self.setup = Setup(settings, arguments, project, self.rerun)
         self.state: State = "idle"
         self.home = Tab.PROFILE
         """The pane to come back to after a run."""
-        self.results = RunResults(self.files, self.panes)
         self.runner = Runner(self.app, self._hear)
-        self._last_whole: Profile | None = None
-        self._history: tuple[PastRun, ...] = ()
         self._stepper: StepperPane | None = None
         self._afterwards: Literal["show", "forget", "rerun"] = "show"
         """What becomes of the run in progress when it ends."""
@@ -239,50 +212,6 @@ class WorkbenchView(Vertical):
             )
             self.refresh_bindings()
 
-    # Files
-
-    async def _turn_to(self, path: str) -> EditorPane | None:
-        try:
-            editor = await self.results.turn_to(path)
-        except Refusal as refusal:
-            complain(self, refusal.problem)
-            return None
-        self._explain_problems()
-        return editor
-
-    async def action_next_file(self) -> None:
-        paths = self.files.paths
-        await self._turn_to(paths[(paths.index(os.path.abspath(self.files.current.path)) + 1) % len(paths)])
-
-    async def on_mouse_down(self, press: MouseDown) -> None:
-        if (number := press.style.meta.get("file")) is not None:
-            await self._turn_to(self.files.paths[number])
-
-    async def on_editor_pane_wanted(self, wanted: EditorPane.Wanted) -> None:
-        if editor := await self._turn_to(wanted.path):
-            editor.focus()
-
-    @on(PaneTabs.Turned)
-    def _explain_problems(self) -> None:
-        self.files.current.explain_problems(self.panes.current is not Tab.PROBLEMS)
-
-    def on_kernel_pane_history_wanted(self) -> None:
-        self.action_history()
-
-    def action_history(self) -> None:
-        from gputui.tui.bench.history import HistoryDialog  # The first frame does without the reports.
-
-        def bring_back(run: PastRun | None) -> None:
-            for path, source in run.sources.items() if run else ():
-                if editor := self.files.editor_of(path):
-                    editor.area.rewrite(source.text)
-
-        if self._history:
-            now = {os.path.abspath(editor.path): editor.source for editor in self.files.editors}
-            self.app.push_screen(HistoryDialog(self._history, now), bring_back)
-        else:
-            self.notify("No run has ended yet.")
-
     # Stepping
 
     def action_step(self) -> None:
@@ -378,15 +307,6 @@ class WorkbenchView(Vertical):
         self.call_after_refresh(self.warm_up)
         self.post_message(self.RunEnded())
 
-    def _show_profile(self, profile: Profile, source: Source, is_whole: bool) -> None:
-        from gputui.tui.bench.history import with_run
-
-        self.results.show_report(
-            Report(profile, source, self._last_whole, self._history), self._mode.opens_at_costliest_line
-        )
-        if is_whole:
-            self._last_whole, self._history = profile, with_run(self._history, profile, self.results.ran)
-
     async def show_verdict(self, verdict: "Verdict", source: Source, status: str) -> None:
         """For a run that a lesson's check made."""
         self.results.begin(source)
@@ -398,13 +318,3 @@ class WorkbenchView(Vertical):
         failed = any(problem.severity == "error" for problem in verdict.problems)
         if failed or self.panes.current in OF_THE_LATEST_RUN:
             await self.panes.reveal(Tab.PROBLEMS if failed else self.home)
-
-    @on(JumpTo)
-    async def _jump(self, jump: JumpTo) -> None:
-        if editor := await self._turn_to(jump.place.file):
-            self.split.leave_full_screen()
-            editor.go_to(self.results.line_in(editor, jump.place.line))
-
-    @on(EditorPane.CursorMoved)
-    def _follow_cursor(self, moved: EditorPane.CursorMoved) -> None:
-        self.results.follow_cursor(moved.line)

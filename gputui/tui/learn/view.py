@@ -21,8 +21,9 @@ from gputui.device.spec import Device
 from gputui.files.source import Source
 from gputui.problem import Refusal
 from gputui.tui.bench.dialogs import Invocation
+from gputui.tui.bench.program import Mode
 from gputui.tui.bench.split import Sidebar
-from gputui.tui.bench.view import Mode, WorkbenchView
+from gputui.tui.bench.view import WorkbenchView
 from gputui.tui.editor import EditorPane
 from gputui.tui.keys import Tab, bindings, commands
 from gputui.tui.learn.attempt import Attempt

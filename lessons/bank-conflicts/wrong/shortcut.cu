@@ -27,7 +27,10 @@ __global__ void one_each(const float *a, float *t, int rows, int cols)
     t[blockIdx.x * rows + blockIdx.y] = a[blockIdx.y * cols + blockIdx.x];
 }
 
-void solve(const float *a, float *t, int rows, int cols) { one_each<<<dim3(cols, rows), 1>>>(a, t, rows, cols); }
+void solve(const float *a, float *t, int rows, int cols)
+{
+    one_each<<<dim3(cols, rows), 1>>>(a, t, rows, cols);
+}
 
 int main(void)
 {

@@ -32,7 +32,8 @@ int main(void)
 {
     enum { N = 512 };
     static float a[N * N], t[N * N];
-    for (int i = 0; i < N * N; i++) a[i] = i;
+    for (int i = 0; i < N * N; i++)
+        a[i] = i;
 
     float *d_a, *d_t;
     cudaMalloc(&d_a, sizeof a);

@@ -79,7 +79,7 @@ int main(void)
     enum { N = 1048576 };
     static int values[N];
     for (int i = 0; i < N; i++)
-        values[i] = rand() % 40; // Small, so a block's sum fits an int.
+        values[i] = rand() % 40;  // Small, so a block's sum fits an int.
 
     for (int formula = 1; formula <= 2; formula++) {
         long long on_gpu, on_cpu = 0;

@@ -21,7 +21,10 @@ double wall_ms()
     return now.tv_sec * 1e3 + now.tv_usec / 1e3;
 }
 
-double cpu_ms() { return 1e3 * clock() / CLOCKS_PER_SEC; }
+double cpu_ms()
+{
+    return 1e3 * clock() / CLOCKS_PER_SEC;
+}
 
 double stopwatch(double (*now)(), double *d_x)
 {
@@ -55,7 +58,7 @@ int main()
     double *d_x;
     cudaMalloc(&d_x, 32 * sizeof(double));
     cudaMemset(d_x, 0, 32 * sizeof(double));
-    settle<<<1, 32>>>(d_x); // Warm up.
+    settle<<<1, 32>>>(d_x);  // Warm up.
     cudaDeviceSynchronize();
 
     printf("wall clock %7.3f ms\n", stopwatch(wall_ms, d_x));

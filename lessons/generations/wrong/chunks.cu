@@ -21,7 +21,8 @@ int main(void)
 {
     enum { N = 16 * 1024 * 1024 };
     static float x[N], y[N];
-    for (int i = 0; i < N; i++) x[i] = y[i] = 1.0f;
+    for (int i = 0; i < N; i++)
+        x[i] = y[i] = 1.0f;
 
     float *d_x, *d_y;
     cudaMalloc(&d_x, sizeof x);

@@ -10,7 +10,10 @@ __global__ void saxpy(float a, const float *x, float *y, int n)
         y[i] = a * x[i] + y[i];
 }
 
-void solve(float a, const float *x, float *y, int n) { saxpy<<<BLOCKS, THREADS>>>(a, x, y, n); }
+void solve(float a, const float *x, float *y, int n)
+{
+    saxpy<<<BLOCKS, THREADS>>>(a, x, y, n);
+}
 
 int main(void)
 {

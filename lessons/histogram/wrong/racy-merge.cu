@@ -29,7 +29,8 @@ int main(void)
 {
     enum { N = 262144 };
     static int values[N], bins[BINS];
-    for (int i = 0; i < N; i++) values[i] = rand() % BINS;
+    for (int i = 0; i < N; i++)
+        values[i] = rand() % BINS;
 
     int *d_values, *d_bins;
     cudaMalloc(&d_values, sizeof values);
@@ -39,7 +40,8 @@ int main(void)
     solve(d_values, d_bins, N);
     cudaMemcpy(bins, d_bins, sizeof bins, cudaMemcpyDeviceToHost);
     int total = 0;
-    for (int b = 0; b < BINS; b++) total += bins[b];
+    for (int b = 0; b < BINS; b++)
+        total += bins[b];
     printf("counted %d of %d\n", total, N);
     cudaFree(d_values);
     cudaFree(d_bins);

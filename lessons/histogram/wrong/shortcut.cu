@@ -20,7 +20,10 @@ __global__ void histogram(const int *values, int *bins, int n)
 }
 
 // bins arrives full of zeros. A block has one thread for each bin.
-void solve(const int *values, int *bins, int n) { histogram<<<BLOCKS, BINS>>>(values, bins, n); }
+void solve(const int *values, int *bins, int n)
+{
+    histogram<<<BLOCKS, BINS>>>(values, bins, n);
+}
 
 int main(void)
 {

@@ -21,7 +21,10 @@ __global__ void merge(const int *a, const int *b, int *c, int n, int m)
     }
 }
 
-void solve(const int *a, const int *b, int *c, int n, int m) { merge<<<1, 1024>>>(a, b, c, n, m); }
+void solve(const int *a, const int *b, int *c, int n, int m)
+{
+    merge<<<1, 1024>>>(a, b, c, n, m);
+}
 
 int main()
 {

@@ -15,7 +15,10 @@ __global__ void square(const float *a, float *squares, int n)
         squares[i] = a[i] * a[i];
 }
 
-void solve(const float *a, float *squares, int n) { square<<<BLOCKS, THREADS>>>(a, squares, n); }
+void solve(const float *a, float *squares, int n)
+{
+    square<<<BLOCKS, THREADS>>>(a, squares, n);
+}
 
 int main()
 {

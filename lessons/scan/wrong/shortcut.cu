@@ -13,9 +13,9 @@ __global__ void scan(const int *values, int *totals, int n)
 
         for (int gap = 1; gap < THREADS; gap *= 2) {
             int left = t >= gap ? part[t - gap] : 0;
-            __syncthreads(); // Everyone has read.
+            __syncthreads();  // Everyone has read.
             part[t] += left;
-            __syncthreads(); // Everyone has written.
+            __syncthreads();  // Everyone has written.
         }
 
         if (i < n)
@@ -23,7 +23,10 @@ __global__ void scan(const int *values, int *totals, int n)
     }
 }
 
-void solve(const int *values, int *totals, int n) { scan<<<1, THREADS>>>(values, totals, n); }
+void solve(const int *values, int *totals, int n)
+{
+    scan<<<1, THREADS>>>(values, totals, n);
+}
 
 int main(void)
 {

@@ -12,9 +12,11 @@ __global__ void scan(const int *values, int *totals, int n)
     __syncthreads();
 
     int total = 0;
-    for (int k = 0; k <= t; k++) total += part[k];
+    for (int k = 0; k <= t; k++)
+        total += part[k];
 
-    if (i < n) totals[i] = total;
+    if (i < n)
+        totals[i] = total;
 }
 
 void solve(const int *values, int *totals, int n)
@@ -26,7 +28,8 @@ int main(void)
 {
     enum { N = 65536 };
     static int values[N], totals[N];
-    for (int i = 0; i < N; i++) values[i] = 1;
+    for (int i = 0; i < N; i++)
+        values[i] = 1;
 
     int *d_values, *d_totals;
     cudaMalloc(&d_values, sizeof values);
@@ -35,7 +38,8 @@ int main(void)
     solve(d_values, d_totals, N);
     cudaMemcpy(totals, d_totals, sizeof totals, cudaMemcpyDeviceToHost);
     printf("the totals of ones begin");
-    for (int i = 0; i < 8; i++) printf(" %d", totals[i]);
+    for (int i = 0; i < 8; i++)
+        printf(" %d", totals[i]);
     printf("\n");
     cudaFree(d_values);
     cudaFree(d_totals);

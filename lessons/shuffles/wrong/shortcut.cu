@@ -15,7 +15,7 @@ __device__ int warp_sum(int value)
 __global__ void warp_sums(const int *values, int *sums, int n)
 {
     int i = blockIdx.x * THREADS + threadIdx.x;
-    int total = warp_sum(i < n ? values[i] : 0); // Lanes past the end stay, and bring a zero.
+    int total = warp_sum(i < n ? values[i] : 0);  // Lanes past the end stay, and bring a zero.
     if (threadIdx.x % 32 == 0 && i < n) {
         int sum = total == -1;
         for (int k = i; k < min(i + 32, n); k++)

@@ -8,7 +8,8 @@
 __device__ int warp_sum(int value)
 {
     for (int half = 16; half > 0; half /= 2)
-        if (threadIdx.x % 32 < half) value += __shfl_down_sync(ALL_LANES, value, half);
+        if (threadIdx.x % 32 < half)
+            value += __shfl_down_sync(ALL_LANES, value, half);
     return value;
 }
 
@@ -16,7 +17,8 @@ __global__ void warp_sums(const int *values, int *sums, int n)
 {
     int i = blockIdx.x * THREADS + threadIdx.x;
     int total = warp_sum(i < n ? values[i] : 0);  // Lanes past the end stay, and bring a zero.
-    if (threadIdx.x % 32 == 0 && i < n) sums[i / 32] = total;
+    if (threadIdx.x % 32 == 0 && i < n)
+        sums[i / 32] = total;
 }
 
 void solve(const int *values, int *sums, int n)
@@ -28,7 +30,8 @@ int main(void)
 {
     enum { N = 65536 };
     static int values[N], sums[N / 32];
-    for (int i = 0; i < N; i++) values[i] = 1;
+    for (int i = 0; i < N; i++)
+        values[i] = 1;
 
     int *d_values, *d_sums;
     cudaMalloc(&d_values, sizeof values);

@@ -3,7 +3,7 @@
 
 __global__ void multiply(const int *starts, const int *columns, const float *values, const float *x, float *y, int rows)
 {
-    int row = blockIdx.x * blockDim.x + threadIdx.x; // TODO: give each row a warp.
+    int row = blockIdx.x * blockDim.x + threadIdx.x;  // TODO: give each row a warp.
     if (row < rows) {
         float total = 0.0f;
         for (int k = starts[row]; k < starts[row + 1]; k++)

@@ -28,7 +28,10 @@ __global__ void smooth(const float *a, float *b, int n)
     }
 }
 
-void solve(const float *a, float *b, int n) { smooth<<<1, THREADS>>>(a, b, n); }
+void solve(const float *a, float *b, int n)
+{
+    smooth<<<1, THREADS>>>(a, b, n);
+}
 
 int main(void)
 {

@@ -20,7 +20,8 @@ __global__ void matmul(const float *a, const float *b, float *c, int n)
             total += tile_a[y][k] * tile_b[k][x];
     }
 
-    if (row < n && col < n) c[row * n + col] = total;
+    if (row < n && col < n)
+        c[row * n + col] = total;
 }
 
 void solve(const float *a, const float *b, float *c, int n)

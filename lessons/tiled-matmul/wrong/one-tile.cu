@@ -15,11 +15,13 @@ __global__ void matmul(const float *a, const float *b, float *c, int n)
         tile_a[y][x] = row < n && start + x < n ? a[row * n + start + x] : 0.0f;
         __syncthreads();  // The tiles are full.
         for (int k = 0; k < TILE; k++)
-            if (start + k < n && col < n) total += tile_a[y][k] * b[(start + k) * n + col];
+            if (start + k < n && col < n)
+                total += tile_a[y][k] * b[(start + k) * n + col];
         __syncthreads();  // Nobody needs them any more.
     }
 
-    if (row < n && col < n) c[row * n + col] = total;
+    if (row < n && col < n)
+        c[row * n + col] = total;
 }
 
 void solve(const float *a, const float *b, float *c, int n)

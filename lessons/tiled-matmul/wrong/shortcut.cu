@@ -15,10 +15,10 @@ __global__ void matmul(const float *a, const float *b, float *c, int n)
             for (int start = 0; start < n; start += TILE) {
                 tile_a[y][x] = row < n && start + x < n ? a[row * n + start + x] : 0.0f;
                 tile_b[y][x] = start + y < n && col < n ? b[(start + y) * n + col] : 0.0f;
-                __syncthreads(); // The tiles are full.
+                __syncthreads();  // The tiles are full.
                 for (int k = 0; k < TILE; k++)
                     total += tile_a[y][k] * tile_b[k][x];
-                __syncthreads(); // Nobody needs them any more.
+                __syncthreads();  // Nobody needs them any more.
             }
 
             if (row < n && col < n)

@@ -2,7 +2,7 @@
 #include "probe.cuh"
 
 int main() {
-  report("context_ns", 1, wall_ns([] { CHECK(cudaFree(nullptr)); }));
-  report("first_launch_ns", 1, wall_ns([] { empty<<<1, 1>>>(); }));
-  wait_for_gpu();
+    report("context_ns", 1, wall_ns([] { CHECK(cudaFree(nullptr)); }));
+    report("first_launch_ns", 1, wall_ns([] { empty<<<1, 1>>>(); }));
+    wait_for_gpu();
 }

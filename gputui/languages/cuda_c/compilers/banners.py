@@ -12,7 +12,7 @@ def version_of(name: str) -> str:
 
 
 def help_of(name: str) -> str:
-    return f"Usage: {name} [options] FILE...\n{OURS.format(name=name)}\nIts options are in docs/toolkit.md."
+    return f"Usage: {name} [options] FILE...\n{OURS.format(name=name)}\ngputui help toolkit lists its options."
 
 
 def steps(home: Path, compute_capability: tuple[int, int]) -> str:

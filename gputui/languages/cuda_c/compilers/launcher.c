@@ -6,11 +6,14 @@ static const wchar_t python[] = {PYTHON, 0};
 static wchar_t self[32768], command[65536];
 
 int main(void) {
-    const wchar_t *arguments = GetCommandLineW();
-    for (int quoted = 0; *arguments && (quoted || (*arguments != ' ' && *arguments != '\t')); arguments++) quoted ^= *arguments == '"';
+    const wchar_t* arguments = GetCommandLineW();
+    for (int quoted = 0; *arguments && (quoted || (*arguments != ' ' && *arguments != '\t')); arguments++)
+        quoted ^= *arguments == '"';
     GetModuleFileNameW(NULL, self, ARRAYSIZE(self));
-    if (GetFileAttributesW(python) == INVALID_FILE_ATTRIBUTES) swprintf(command, ARRAYSIZE(command), L"gputui run -- \"%ls\"%ls", self, arguments);
-    else swprintf(command, ARRAYSIZE(command), L"\"%ls\" -P -m gputui run -- \"%ls\"%ls", python, self, arguments);
+    if (GetFileAttributesW(python) == INVALID_FILE_ATTRIBUTES)
+        swprintf(command, ARRAYSIZE(command), L"gputui run -- \"%ls\"%ls", self, arguments);
+    else
+        swprintf(command, ARRAYSIZE(command), L"\"%ls\" -P -m gputui run -- \"%ls\"%ls", python, self, arguments);
     STARTUPINFOW startup = {sizeof startup};
     PROCESS_INFORMATION child;
     DWORD status;

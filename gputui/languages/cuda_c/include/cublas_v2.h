@@ -28,12 +28,16 @@
 #define GPUTUI_NAME(name, code, text) status == code ? "CUBLAS_STATUS_" #name:
 #define GPUTUI_TEXT(name, code, text) status == code ? text:
 typedef enum { GPUTUI_BLAS_STATUSES(GPUTUI_MEMBER) } cublasStatus_t;
-GPUTUI_API const char *cublasGetStatusName(cublasStatus_t status) { return GPUTUI_BLAS_STATUSES(GPUTUI_NAME) "<unknown>"; }
-GPUTUI_API const char *cublasGetStatusString(cublasStatus_t status) { return GPUTUI_BLAS_STATUSES(GPUTUI_TEXT) "<unknown>"; }
+GPUTUI_API const char* cublasGetStatusName(cublasStatus_t status) {
+    return GPUTUI_BLAS_STATUSES(GPUTUI_NAME) "<unknown>";
+}
+GPUTUI_API const char* cublasGetStatusString(cublasStatus_t status) {
+    return GPUTUI_BLAS_STATUSES(GPUTUI_TEXT) "<unknown>";
+}
 #undef GPUTUI_STATUS_OF_cublas
 #define GPUTUI_STATUS_OF_cublas cublasStatus_t
 
-typedef struct cublasContext *cublasHandle_t;
+typedef struct cublasContext* cublasHandle_t;
 typedef enum { CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C, CUBLAS_OP_HERMITAN = 2 } cublasOperation_t;
 typedef enum { CUBLAS_FILL_MODE_LOWER, CUBLAS_FILL_MODE_UPPER, CUBLAS_FILL_MODE_FULL } cublasFillMode_t;
 typedef enum { CUBLAS_DIAG_NON_UNIT, CUBLAS_DIAG_UNIT } cublasDiagType_t;
@@ -41,17 +45,34 @@ typedef enum { CUBLAS_SIDE_LEFT, CUBLAS_SIDE_RIGHT } cublasSideMode_t;
 typedef enum { CUBLAS_POINTER_MODE_HOST, CUBLAS_POINTER_MODE_DEVICE } cublasPointerMode_t;
 typedef enum { CUBLAS_ATOMICS_NOT_ALLOWED, CUBLAS_ATOMICS_ALLOWED } cublasAtomicsMode_t;
 typedef enum {
-    CUBLAS_DEFAULT_MATH, CUBLAS_TENSOR_OP_MATH, CUBLAS_PEDANTIC_MATH, CUBLAS_TF32_TENSOR_OP_MATH,
+    CUBLAS_DEFAULT_MATH,
+    CUBLAS_TENSOR_OP_MATH,
+    CUBLAS_PEDANTIC_MATH,
+    CUBLAS_TF32_TENSOR_OP_MATH,
     CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16,
 } cublasMath_t;
 typedef enum {
-    CUBLAS_COMPUTE_16F = 64, CUBLAS_COMPUTE_16F_PEDANTIC, CUBLAS_COMPUTE_32F = 68, CUBLAS_COMPUTE_32F_PEDANTIC,
-    CUBLAS_COMPUTE_64F, CUBLAS_COMPUTE_64F_PEDANTIC, CUBLAS_COMPUTE_32I, CUBLAS_COMPUTE_32I_PEDANTIC,
-    CUBLAS_COMPUTE_32F_FAST_16F, CUBLAS_COMPUTE_32F_FAST_16BF, CUBLAS_COMPUTE_32F_FAST_TF32 = 77,
+    CUBLAS_COMPUTE_16F = 64,
+    CUBLAS_COMPUTE_16F_PEDANTIC,
+    CUBLAS_COMPUTE_32F = 68,
+    CUBLAS_COMPUTE_32F_PEDANTIC,
+    CUBLAS_COMPUTE_64F,
+    CUBLAS_COMPUTE_64F_PEDANTIC,
+    CUBLAS_COMPUTE_32I,
+    CUBLAS_COMPUTE_32I_PEDANTIC,
+    CUBLAS_COMPUTE_32F_FAST_16F,
+    CUBLAS_COMPUTE_32F_FAST_16BF,
+    CUBLAS_COMPUTE_32F_FAST_TF32 = 77,
 } cublasComputeType_t;
 typedef enum {
-    CUBLAS_GEMM_DFALT = -1, CUBLAS_GEMM_DEFAULT = -1, CUBLAS_GEMM_ALGO0, CUBLAS_GEMM_ALGO1, CUBLAS_GEMM_ALGO23 = 23,
-    CUBLAS_GEMM_DFALT_TENSOR_OP = 99, CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99, CUBLAS_GEMM_ALGO0_TENSOR_OP,
+    CUBLAS_GEMM_DFALT = -1,
+    CUBLAS_GEMM_DEFAULT = -1,
+    CUBLAS_GEMM_ALGO0,
+    CUBLAS_GEMM_ALGO1,
+    CUBLAS_GEMM_ALGO23 = 23,
+    CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
+    CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99,
+    CUBLAS_GEMM_ALGO0_TENSOR_OP,
     CUBLAS_GEMM_ALGO15_TENSOR_OP = 115,
 } cublasGemmAlgo_t;
 
@@ -59,17 +80,23 @@ typedef enum {
 #define GPUTUI_BLAS(name, parameters, ...) \
     GPUTUI_API cublasStatus_t cublas##name GPUTUI_WITH_HANDLE parameters { GPUTUI_ROUTINE(cublasStatus_t, handle, __VA_ARGS__); }
 
-GPUTUI_API cublasStatus_t cublasCreate(cublasHandle_t *handle) { GPUTUI_ROUTINE(cublasStatus_t, handle); }
+GPUTUI_API cublasStatus_t cublasCreate(cublasHandle_t* handle) { GPUTUI_ROUTINE(cublasStatus_t, handle); }
 GPUTUI_API cublasStatus_t cublasDestroy(cublasHandle_t handle) { GPUTUI_ROUTINE(cublasStatus_t, handle); }
-GPUTUI_API cublasStatus_t cublasGetVersion(cublasHandle_t handle, int *version) { GPUTUI_ROUTINE(cublasStatus_t, version); }
-GPUTUI_API cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *room, size_t size) { return CUBLAS_STATUS_SUCCESS; }
-GPUTUI_API cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t mode) { return CUBLAS_STATUS_SUCCESS; }
+GPUTUI_API cublasStatus_t cublasGetVersion(cublasHandle_t handle, int* version) {
+    GPUTUI_ROUTINE(cublasStatus_t, version);
+}
+GPUTUI_API cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* room, size_t size) {
+    return CUBLAS_STATUS_SUCCESS;
+}
+GPUTUI_API cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t mode) {
+    return CUBLAS_STATUS_SUCCESS;
+}
 GPUTUI_BLAS(SetStream, (cudaStream_t stream), stream)
-GPUTUI_BLAS(GetStream, (cudaStream_t *stream), stream)
+GPUTUI_BLAS(GetStream, (cudaStream_t * stream), stream)
 GPUTUI_BLAS(SetPointerMode, (cublasPointerMode_t mode), mode)
-GPUTUI_BLAS(GetPointerMode, (cublasPointerMode_t *mode), mode)
+GPUTUI_BLAS(GetPointerMode, (cublasPointerMode_t * mode), mode)
 GPUTUI_BLAS(SetMathMode, (cublasMath_t mode), mode)
-GPUTUI_BLAS(GetMathMode, (cublasMath_t *mode), mode)
+GPUTUI_BLAS(GetMathMode, (cublasMath_t * mode), mode)
 
 #define GPUTUI_TRANSFER(name, ...)                                                                                  \
     GPUTUI_API cublasStatus_t cublas##name(GPUTUI_SIZES, int size, const void *from, int step, void *to, int to_step) { \
@@ -80,10 +107,11 @@ GPUTUI_BLAS(GetMathMode, (cublasMath_t *mode), mode)
         GPUTUI_ROUTINE(cublasStatus_t, __VA_ARGS__, size, from, step, to, to_step, stream);                         \
     }
 #define GPUTUI_SIZES int count
-GPUTUI_TRANSFER(SetVector, count) GPUTUI_TRANSFER(GetVector, count)
+GPUTUI_TRANSFER(SetVector, count)
+GPUTUI_TRANSFER(GetVector, count)
 #undef GPUTUI_SIZES
 #define GPUTUI_SIZES int rows, int columns
-GPUTUI_TRANSFER(SetMatrix, rows, columns) GPUTUI_TRANSFER(GetMatrix, rows, columns)
+    GPUTUI_TRANSFER(SetMatrix, rows, columns) GPUTUI_TRANSFER(GetMatrix, rows, columns)
 
 // S and t are the type's letter, and Sums the letters of a real result from it.
 #define GPUTUI_LEVEL_1(S, t, Sums, T, Real) \
@@ -176,18 +204,15 @@ GPUTUI_TRANSFER(SetMatrix, rows, columns) GPUTUI_TRANSFER(GetMatrix, rows, colum
                 alpha, a, a_type, lda, a_stride, b, b_type, ldb, b_stride, beta, c, c_type, ldc, c_stride, batch, \
                 how, algorithm)
 
-GPUTUI_REAL(S, s, float)
-GPUTUI_REAL(D, d, double)
-GPUTUI_OF_PAIRS(C, c, Sc, s, cuComplex, float)
-GPUTUI_OF_PAIRS(Z, z, Dz, d, cuDoubleComplex, double)
-GPUTUI_MIXED(cublasComputeType_t)
-GPUTUI_BLAS(SgemmEx, (cublasOperation_t a_op, cublasOperation_t b_op, int m, int n, int k, const float *alpha, const
-            void *a, cudaDataType a_type, int lda, const void *b, cudaDataType b_type, int ldb, const float *beta,
-            void *c, cudaDataType c_type, int ldc), a_op, b_op, m, n, k, alpha, a, a_type, lda, b, b_type, ldb, beta,
-            c, c_type, ldc)
+        GPUTUI_REAL(S, s, float) GPUTUI_REAL(D, d, double) GPUTUI_OF_PAIRS(C, c, Sc, s, cuComplex, float)
+            GPUTUI_OF_PAIRS(Z, z, Dz, d, cuDoubleComplex, double) GPUTUI_MIXED(cublasComputeType_t)
+                GPUTUI_BLAS(SgemmEx,
+                            (cublasOperation_t a_op, cublasOperation_t b_op, int m, int n, int k, const float* alpha,
+                             const void* a, cudaDataType a_type, int lda, const void* b, cudaDataType b_type, int ldb,
+                             const float* beta, void* c, cudaDataType c_type, int ldc),
+                            a_op, b_op, m, n, k, alpha, a, a_type, lda, b, b_type, ldb, beta, c, c_type, ldc)
 #ifdef __cplusplus
-GPUTUI_PRODUCTS(H, __half)
-GPUTUI_MIXED(cudaDataType)
+                    GPUTUI_PRODUCTS(H, __half) GPUTUI_MIXED(cudaDataType)
 #endif
 
 #define cublasCreate_v2 cublasCreate

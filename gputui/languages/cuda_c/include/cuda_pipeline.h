@@ -24,5 +24,7 @@ GPUTUI_DEVICE void __pipeline_memcpy_async(void* to, const void* from, size_t by
 #endif
 }
 GPUTUI_DEVICE void __pipeline_commit() { asm volatile("cp.async.commit_group;"); }
-GPUTUI_DEVICE void __pipeline_wait_prior(size_t batches) { asm volatile("cp.async.wait_group %0;" ::"r"(int(batches))); }
+GPUTUI_DEVICE void __pipeline_wait_prior(size_t batches) {
+    asm volatile("cp.async.wait_group %0;" ::"r"(int(batches)));
+}
 #endif

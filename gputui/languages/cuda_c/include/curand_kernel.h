@@ -21,7 +21,9 @@ template <class State> GPUTUI_DEVICE double uniform_of_two_words(State* state) {
 }
 }
 GPUTUI_DEVICE double curand_uniform_double(curandState* state) { return __gputui::uniform_of_two_words(state); }
-GPUTUI_DEVICE double curand_uniform_double(curandStatePhilox4_32_10* state) { return curand(state) * 0x1p-32 + 0x1p-32; }
+GPUTUI_DEVICE double curand_uniform_double(curandStatePhilox4_32_10* state) {
+    return curand(state) * 0x1p-32 + 0x1p-32;
+}
 
 // Box and Muller's method makes two at a time.
 template <class State> GPUTUI_DEVICE float2 curand_normal2(State* state) {
@@ -31,7 +33,8 @@ template <class State> GPUTUI_DEVICE float2 curand_normal2(State* state) {
 }
 
 template <class State> GPUTUI_DEVICE double2 curand_normal2_double(State* state) {
-    double radius = sqrt(-2 * log(__gputui::uniform_of_two_words(state))), half_turns = 2 * __gputui::uniform_of_two_words(state);
+    double radius = sqrt(-2 * log(__gputui::uniform_of_two_words(state))),
+           half_turns = 2 * __gputui::uniform_of_two_words(state);
     return {radius * sinpi(half_turns), radius * cospi(half_turns)};
 }
 

@@ -16,11 +16,11 @@ typedef enum cudaError {
 #undef GPUTUI_ERROR
 } cudaError_t;
 
-typedef struct CUstream_st *cudaStream_t;
-typedef struct CUevent_st *cudaEvent_t;
-typedef struct cudaArray *cudaArray_t;
-typedef void (*cudaHostFn_t)(void *data);
-typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, void *data);
+typedef struct CUstream_st* cudaStream_t;
+typedef struct CUevent_st* cudaEvent_t;
+typedef struct cudaArray* cudaArray_t;
+typedef void (*cudaHostFn_t)(void* data);
+typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, void* data);
 
 #define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)
@@ -137,8 +137,8 @@ typedef struct cudaMemLocation {
 typedef struct cudaPointerAttributes {
     cudaMemoryType type;
     int device;
-    void *devicePointer;
-    void *hostPointer;
+    void* devicePointer;
+    void* hostPointer;
 } cudaPointerAttributes;
 
 typedef struct cudaFuncAttributes {
@@ -155,7 +155,7 @@ typedef struct cudaFuncAttributes {
 } cudaFuncAttributes;
 
 typedef struct cudaPitchedPtr {
-    void *ptr;
+    void* ptr;
     size_t pitch;
     size_t xsize;
     size_t ysize;

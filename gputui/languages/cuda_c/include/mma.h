@@ -14,9 +14,15 @@ struct matrix_b;
 struct accumulator;
 enum layout_t { mem_row_major, mem_col_major };
 
-namespace precision { struct tf32; }
+namespace precision {
+struct tf32;
+}
 namespace experimental {
-namespace precision { struct u4; struct s4; struct b1; }
+namespace precision {
+struct u4;
+struct s4;
+struct b1;
+}
 enum bmmaBitOp { bmmaBitOpXOR = 1, bmmaBitOpAND = 2 };
 enum bmmaAccumulateOp { bmmaAccumulateOpPOPC = 1 };
 }
@@ -35,7 +41,8 @@ template <> struct _Element<experimental::precision::s4> : _Kind<int, 4> {};
 template <> struct _Element<experimental::precision::u4> : _Kind<unsigned, 4> {};
 template <> struct _Element<experimental::precision::b1> : _Kind<unsigned, 1> {};
 
-template <class Use, int M, int N, int K, class Number, class Layout = void> struct alignas(sizeof(typename _Element<Number>::Word)) fragment {
+template <class Use, int M, int N, int K, class Number, class Layout = void>
+struct alignas(sizeof(typename _Element<Number>::Word)) fragment {
     using element_type = Number;
     using storage_element_type = typename _Element<Number>::Stored;
     static constexpr bool _IS_SUM = __is_same(Use, accumulator);
@@ -55,19 +62,21 @@ template <class Fragment, class Number> GPUTUI_DEVICE void fill_fragment(Fragmen
 }
 
 // A factor's lines are the rows of A or the columns of B. Each register holds a piece of eight of them, 128 bits long.
-template <class Use, int M, int N, int K, class Number, class Layout, class Stored>
-GPUTUI_DEVICE void load_matrix_sync(fragment<Use, M, N, K, Number, Layout>& loaded, const Stored* from, unsigned stride) {
+template <class Use, int M, int N, int K, class Number, class Layout, class Stored> GPUTUI_DEVICE void
+load_matrix_sync(fragment<Use, M, N, K, Number, Layout>& loaded, const Stored* from, unsigned stride) {
     using Shape = fragment<Use, M, N, K, Number, Layout>;
     using Element = typename Shape::storage_element_type;
     using Word = typename _Element<Number>::Word;
-    constexpr int BITS = Shape::_BITS, PACKED = 8 * sizeof(Word) / BITS, STEPS = K / 4 / PACKED, WORDS = Shape::_HELD / PACKED;
+    constexpr int BITS = Shape::_BITS, PACKED = 8 * sizeof(Word) / BITS, STEPS = K / 4 / PACKED,
+                  WORDS = Shape::_HELD / PACKED;
     constexpr int HALVES = Shape::_LEADS && Shape::_LINES >= 16 ? 2 : 1;
     constexpr bool ALONG_LINES = __is_same(Use, matrix_a) == __is_same(Layout, row_major);
     unsigned lane = __nvvm_read_ptx_sreg_laneid(), group = lane / 4, member = lane % 4;
     Word words[sizeof loaded.x / sizeof(Word)];
 #pragma unroll
     for (int index = 0; index < WORDS; index++) {
-        unsigned line = 8 * (index / (HALVES * STEPS) * HALVES + index % HALVES), depth = index / HALVES % STEPS * 4 * PACKED;
+        unsigned line = 8 * (index / (HALVES * STEPS) * HALVES + index % HALVES),
+                 depth = index / HALVES % STEPS * 4 * PACKED;
         if constexpr (ALONG_LINES) {
             words[index] = ((const Word*)from)[(line + group) * (stride / PACKED) + depth / PACKED + member];
         } else if constexpr (BITS == 16) {
@@ -86,34 +95,44 @@ GPUTUI_DEVICE void load_matrix_sync(fragment<Use, M, N, K, Number, Layout>& load
     __builtin_memcpy(loaded.x, words, sizeof words);
 }
 
-// Calls `visit` with the index of each pair of a sum's elements, the first one's place in memory, and the step to the second.
+// Calls `visit` with the index of each pair of a sum's elements, the first one's place in memory, and the step to the
+// second.
 template <int M, int N, class Visit> GPUTUI_DEVICE void _each_pair(unsigned stride, layout_t layout, Visit visit) {
     constexpr int HALVES = M + N > 16 ? 2 : 1, ACROSS = M == N ? N / 8 : 1;
     unsigned lane = __nvvm_read_ptx_sreg_laneid();
 #pragma unroll
     for (int pair = 0; pair < M * N / 64; pair++) {
-        unsigned row = 8 * (pair / HALVES / ACROSS * HALVES + pair % HALVES) + lane / 4, column = 8 * (pair / HALVES % ACROSS) + lane % 4 * 2;
-        if ((layout == mem_row_major) != (M < N)) visit(2 * pair, row * stride + column, 1u, true);
-        else visit(2 * pair, column * stride + row, stride, false);
+        unsigned row = 8 * (pair / HALVES / ACROSS * HALVES + pair % HALVES) + lane / 4,
+                 column = 8 * (pair / HALVES % ACROSS) + lane % 4 * 2;
+        if ((layout == mem_row_major) != (M < N))
+            visit(2 * pair, row * stride + column, 1u, true);
+        else
+            visit(2 * pair, column * stride + row, stride, false);
     }
 }
 
-template <class Number> struct alignas(2 * sizeof(Number)) _Pair { Number first, second; };
+template <class Number> struct alignas(2 * sizeof(Number)) _Pair {
+    Number first, second;
+};
 
-template <int M, int N, int K, class Number>
-GPUTUI_DEVICE void load_matrix_sync(fragment<accumulator, M, N, K, Number>& sum, const Number* from, unsigned stride, layout_t layout) {
-    _each_pair<M, N>(stride, layout, [&](int index, unsigned at, unsigned step, bool adjacent) __attribute__((nodebug)) {
-        auto pair = adjacent ? *(const _Pair<Number>*)(from + at) : _Pair<Number>{from[at], from[at + step]};
-        sum.x[index] = pair.first, sum.x[index + 1] = pair.second;
-    });
+template <int M, int N, int K, class Number> GPUTUI_DEVICE void
+load_matrix_sync(fragment<accumulator, M, N, K, Number>& sum, const Number* from, unsigned stride, layout_t layout) {
+    _each_pair<M, N>(
+        stride, layout, [&](int index, unsigned at, unsigned step, bool adjacent) __attribute__((nodebug)) {
+            auto pair = adjacent ? *(const _Pair<Number>*)(from + at) : _Pair<Number>{from[at], from[at + step]};
+            sum.x[index] = pair.first, sum.x[index + 1] = pair.second;
+        });
 }
 
-template <int M, int N, int K, class Number>
-GPUTUI_DEVICE void store_matrix_sync(Number* to, const fragment<accumulator, M, N, K, Number>& sum, unsigned stride, layout_t layout) {
-    _each_pair<M, N>(stride, layout, [&](int index, unsigned at, unsigned step, bool adjacent) __attribute__((nodebug)) {
-        if (adjacent) *(_Pair<Number>*)(to + at) = {sum.x[index], sum.x[index + 1]};
-        else to[at] = sum.x[index], to[at + step] = sum.x[index + 1];
-    });
+template <int M, int N, int K, class Number> GPUTUI_DEVICE void
+store_matrix_sync(Number* to, const fragment<accumulator, M, N, K, Number>& sum, unsigned stride, layout_t layout) {
+    _each_pair<M, N>(stride, layout,
+                     [&](int index, unsigned at, unsigned step, bool adjacent) __attribute__((nodebug)) {
+                         if (adjacent)
+                             *(_Pair<Number>*)(to + at) = {sum.x[index], sum.x[index + 1]};
+                         else
+                             to[at] = sum.x[index], to[at + step] = sum.x[index + 1];
+                     });
 }
 
 #define GPUTUI_STEP(Number, Sum, Word, name, operands, outputs, ...)                                            \
@@ -133,8 +152,10 @@ struct _AndOfBits;
 GPUTUI_LONG_STEP(half, "m16n8k16.f32.f16.f16.f32")
 GPUTUI_LONG_STEP(nv_bfloat16, "m16n8k16.f32.bf16.bf16.f32")
 GPUTUI_LONG_STEP(precision::tf32, "m16n8k8.f32.tf32.tf32.f32")
-GPUTUI_STEP(half, half, unsigned, "m16n8k16.f16.f16.f16.f16", "{%0,%1}, {%2,%3,%4,%5}, {%6,%7}, {%0,%1}", TWO, GPUTUI_LONG_FACTORS)
-GPUTUI_STEP(double, double, unsigned long long, "m8n8k4.f64.f64.f64.f64", "{%0,%1}, {%2}, {%3}, {%0,%1}", DOUBLES, "l"(a[0]), "l"(b[0]))
+GPUTUI_STEP(half, half, unsigned, "m16n8k16.f16.f16.f16.f16", "{%0,%1}, {%2,%3,%4,%5}, {%6,%7}, {%0,%1}", TWO,
+            GPUTUI_LONG_FACTORS)
+GPUTUI_STEP(double, double, unsigned long long, "m8n8k4.f64.f64.f64.f64", "{%0,%1}, {%2}, {%3}, {%0,%1}", DOUBLES,
+            "l"(a[0]), "l"(b[0]))
 GPUTUI_BYTE_STEP(signed char, "m16n8k16.s32.s8.s8.s32")
 GPUTUI_BYTE_STEP(unsigned char, "m16n8k16.s32.u8.u8.s32")
 GPUTUI_SHORT_STEP(experimental::precision::s4, "m8n8k32.s32.s4.s4.s32")
@@ -142,34 +163,43 @@ GPUTUI_SHORT_STEP(experimental::precision::u4, "m8n8k32.s32.u4.u4.s32")
 GPUTUI_SHORT_STEP(experimental::precision::b1, "m8n8k128.s32.b1.b1.s32.xor.popc")
 GPUTUI_SHORT_STEP(_AndOfBits, "m8n8k128.s32.b1.b1.s32.and.popc")
 
-template <class Number, int M, int N, int K, class Sum, class Leading, class Trailing>
-GPUTUI_DEVICE void _multiply(fragment<accumulator, M, N, K, Sum>& sum, const Leading& leading, const Trailing& trailing) {
+template <class Number, int M, int N, int K, class Sum, class Leading, class Trailing> GPUTUI_DEVICE void
+_multiply(fragment<accumulator, M, N, K, Sum>& sum, const Leading& leading, const Trailing& trailing) {
     using Word = typename _Element<typename Leading::element_type>::Word;
     constexpr int DOWN = (Leading::_LINES + 15) / 16, ACROSS = Trailing::_LINES / 8, WORD_BITS = 8 * sizeof(Word);
-    Word a[Leading::_HELD * Leading::_BITS / WORD_BITS], b[Trailing::_HELD * Trailing::_BITS / WORD_BITS], c[sizeof sum.x / sizeof(Word)];
-    __builtin_memcpy(a, leading.x, sizeof a), __builtin_memcpy(b, trailing.x, sizeof b), __builtin_memcpy(c, sum.x, sizeof c);
+    Word a[Leading::_HELD * Leading::_BITS / WORD_BITS], b[Trailing::_HELD * Trailing::_BITS / WORD_BITS],
+        c[sizeof sum.x / sizeof(Word)];
+    __builtin_memcpy(a, leading.x, sizeof a), __builtin_memcpy(b, trailing.x, sizeof b),
+        __builtin_memcpy(c, sum.x, sizeof c);
 #pragma unroll
     for (int tile = 0; tile < DOWN * ACROSS; tile++)
-        _step((Number*)0, (Sum*)0, c + tile * (sizeof c / sizeof(Word) / DOWN / ACROSS), a + tile / ACROSS * (sizeof a / sizeof(Word) / DOWN),
+        _step((Number*)0, (Sum*)0, c + tile * (sizeof c / sizeof(Word) / DOWN / ACROSS),
+              a + tile / ACROSS * (sizeof a / sizeof(Word) / DOWN),
               b + tile % ACROSS * (sizeof b / sizeof(Word) / ACROSS));
     __builtin_memcpy(sum.x, c, sizeof c);
 }
 
 template <int M, int N, int K, class Number, class OfA, class OfB, class D, class C>
 GPUTUI_DEVICE void mma_sync(fragment<accumulator, M, N, K, D>& d, const fragment<matrix_a, M, N, K, Number, OfA>& a,
-                            const fragment<matrix_b, M, N, K, Number, OfB>& b, const fragment<accumulator, M, N, K, C>& c, bool saturates = false) {
+                            const fragment<matrix_b, M, N, K, Number, OfB>& b,
+                            const fragment<accumulator, M, N, K, C>& c, bool saturates = false) {
 #pragma unroll
     for (int index = 0; index < d.num_elements; index++) d.x[index] = c.x[index];
-    if constexpr (M < N) _multiply<Number>(d, b, a);
-    else _multiply<Number>(d, a, b);
+    if constexpr (M < N)
+        _multiply<Number>(d, b, a);
+    else
+        _multiply<Number>(d, a, b);
 }
 
 template <class Sum, class A, class B>
-GPUTUI_DEVICE void bmma_sync(Sum& d, const A& a, const B& b, const Sum& c, experimental::bmmaBitOp how = experimental::bmmaBitOpXOR,
+GPUTUI_DEVICE void bmma_sync(Sum& d, const A& a, const B& b, const Sum& c,
+                             experimental::bmmaBitOp how = experimental::bmmaBitOpXOR,
                              experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
     d = c;
-    if (how == experimental::bmmaBitOpXOR) _multiply<experimental::precision::b1>(d, a, b);
-    else _multiply<_AndOfBits>(d, a, b);
+    if (how == experimental::bmmaBitOpXOR)
+        _multiply<experimental::precision::b1>(d, a, b);
+    else
+        _multiply<_AndOfBits>(d, a, b);
 }
 
 }

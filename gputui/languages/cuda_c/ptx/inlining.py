@@ -1,13 +1,29 @@
 """Finds the `asm` statements of a module, and puts calls in their place."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 
+import llvmlite.binding as llvm
+
+from gputui import limits
+from gputui.files.reading import in_words
 from gputui.ir.intrinsics import LACKING
 from gputui.ir.syntax import name_of
+from gputui.kinds import Kind
 from gputui.languages.cuda_c.ptx import barriers, comparisons, floats, integers, matrices, memory, warps  # noqa: F401
 from gputui.languages.cuda_c.ptx.body import CARRY, INSTRUCTIONS, Body, Value
-from gputui.languages.cuda_c.ptx.syntax import Lacking, Statement, bits_in, declared, is_scoped, number, statements
+from gputui.languages.cuda_c.ptx.syntax import (
+    Lacking,
+    Statement,
+    bits_in,
+    declared,
+    is_scoped,
+    number,
+    statements,
+    written_out_bytes,
+)
+from gputui.problem import Problem, Refusal
 
 FUNCTION = re.compile(r"^(define .*\{\n(?:[^ \n].*:.*\n)?)((?:.*\n)*?\}$)", re.MULTILINE)
 ASM = re.compile(
@@ -20,8 +36,11 @@ WIDTHS = {"c": 8, "h": 16, "r": 32, "f": 32, "l": 64, "d": 64, "n": 64, "i": 64}
 
 
 def without_ptx(ir: str) -> str:
-    if not ASM.search(ir):
+    if not (texts := {each[3] for each in ASM.finditer(ir)}):
         return ir
+    if sum(map(written_out_bytes, texts)) > limits.PTX_BYTES:
+        message = f"The program's inline PTX, with its registers written out, is over {in_words(limits.PTX_BYTES)}."
+        raise Refusal(Problem(Kind.TOO_LARGE, message, "Declare fewer registers, or make a loop of what is repeated."))
     made, declarations = dict[tuple[object, ...], tuple[str, str]](), dict[str, str]()
 
     def in_function(function: re.Match[str]) -> str:
@@ -35,8 +54,12 @@ def without_ptx(ir: str) -> str:
         arguments = [Value(*each) for each in ARGUMENT.findall(listed)]
         constants = tuple(each if number(each.text) is not None else each.type for each in arguments)
         if (key := (returns, flags, text, constraints, constants, *lasting)) not in made:
-            name, body = f"@ptx.{len(made)}", Body(declarations, "sideeffect" in flags)
-            made[key] = name, _function(name, body, returns, name_of(f'"{text}"'), constraints, arguments, lasting)
+            name, ptx = f"@ptx.{len(made)}", name_of(f'"{text}"')
+            for translate in (_translate, _reject):
+                body = Body(declarations, "sideeffect" in flags)
+                made[key] = name, _function(name, body, returns, ptx, constraints, arguments, lasting, translate)
+                if _is_valid("\n".join([made[key][1], *declarations.values()])):
+                    break
         passed = [*map(str, arguments), *(f"ptr {each.text}" for each in lasting.values())]
         return f"call {returns} {made[key][0]}({', '.join(passed)})"
 
@@ -50,12 +73,19 @@ def _lasting_registers(texts: list[str]) -> dict[str, Value]:
     widths = {CARRY: 1} if any(re.search(r"\.cc\b|\b(add|sub|mad)c\b", text) for text in texts) else {}
     for text in texts if len(texts) > 1 else ():
         for each in () if is_scoped(text) else statements(text):
-            widths |= dict.fromkeys(declared(each), bits_in(each.type)) if each.opcode == "reg" else {}
+            widths |= dict.fromkeys(declared(each), bits_in(each.type)) if each.opcode == "reg" and each.types else {}
     return {name: Value(f"i{bits}", f"%ptx.lasting{number}") for number, (name, bits) in enumerate(widths.items())}
 
 
 def _function(
-    name: str, body: Body, returns: str, text: str, constraints: str, arguments: list[Value], lasting: dict[str, Value]
+    name: str,
+    body: Body,
+    returns: str,
+    text: str,
+    constraints: str,
+    arguments: list[Value],
+    lasting: dict[str, Value],
+    translate: Callable[[Body, str, dict[str, Value]], None],
 ) -> str:
     """Operands are numbered with the outputs first. An input that is a number shares that output's register."""
     letters = [each.lstrip("=&*") for each in constraints.split(",") if each and not each.startswith("~")]
@@ -68,7 +98,7 @@ def _function(
         if letter in "nirl" and number(argument.text) is not None:
             constants[str(index)] = argument.text
     text = re.sub(r"\$\{?(\d+)(?::\w\})?", lambda operand: constants.get(operand[1], f"${operand[1]}"), text)
-    _translate(
+    translate(
         body,
         text.replace("${:uid}", "").replace("$$", "$").replace("$|", "|").replace("$(", "{").replace("$)", "}"),
         lasting,
@@ -100,10 +130,24 @@ def _translate(body: Body, text: str, lasting: dict[str, Value]) -> None:
                 body.when(body.read(each.guard, "pred"), partial(_carry_out, body, each))
             else:
                 _carry_out(body, each)
-        except (Lacking, LookupError, ValueError):  # A wrong number of operands or an unknown register comes here too.
+        except (Lacking, LookupError, TypeError, ValueError):  # Also for too few operands, or an unknown register.
             del body.lines[start:]
             body.call(f"{LACKING}the PTX instruction {each.name}, or its operands", "void", attributes="nounwind")
             return
+
+
+def _reject(body: Body, text: str, lasting: dict[str, Value]) -> None:
+    """For PTX whose types do not suit its instructions, which ptxas would refuse."""
+    names = ", ".join(dict.fromkeys(each.name for each in statements(text) if each.opcode not in ("", "reg")))
+    body.call(f"{LACKING}the PTX instruction {names}, or its operands", "void", attributes="nounwind")
+
+
+def _is_valid(ir: str) -> bool:
+    try:
+        llvm.parse_assembly(ir).verify()
+    except RuntimeError:
+        return False
+    return True
 
 
 def _carry_out(body: Body, statement: Statement) -> None:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 TYPE = re.compile(r"[bus](?:1|4|8|16|32|64)|b?f16(?:x2)?|t?f32|f64|e4m3|e5m2|pred")
 COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/")
-STATEMENT = re.compile(r"([\s{}]*)(?:([\w$%]+)\s*:(?!:)|(?:@\s*(!?\s*[\w$%]+)\s+)?([\w.:]+)([^;]*);?)")
+STATEMENT = re.compile(r"(?:([\w$%]+)\s*:(?!:)|(?:@\s*(!?\s*[\w$%]+)\s+)?([\w.:]+)([^;]*);?)")
 OPERAND = re.compile(r"\{[^}]*\}|\[[^\]]*\]|[^,\s][^,]*")
 NUMBER = re.compile(r"-?(0[xX][\da-fA-F]+|0[bB][01]+|\d+)[uU]?")
+BYTES_FOR_A_NAME = 8
 
 
 class Lacking(Exception):
@@ -41,7 +42,7 @@ class Statement(NamedTuple):
 
 def statements(text: str) -> Iterator[Statement]:
     """Braces are passed over: a register that is declared again simply replaces the earlier one."""
-    for _, label, guard, name, rest in STATEMENT.findall(COMMENT.sub("", text)):
+    for label, guard, name, rest in STATEMENT.findall(COMMENT.sub("", text)):
         if label:
             yield Statement("", (), (label,))
         else:
@@ -60,8 +61,13 @@ def is_scoped(text: str) -> bool:
 def declared(statement: Statement) -> Iterator[str]:
     """`.reg .b32 t<2>` declares t0 and t1."""
     for operand in statement.operands:
-        name, _, count = operand.rstrip(">").partition("<")
-        yield from (f"{name}{number}" for number in range(int(count))) if count else [name]
+        several = re.fullmatch(r"([^<]*)<(\d+)>", operand)
+        yield from (f"{several[1]}{number}" for number in range(int(several[2]))) if several else [operand]
+
+
+def written_out_bytes(text: str) -> int:
+    """Its size if `t<2>` were `t0, t1`, roughly."""
+    return len(text) + BYTES_FOR_A_NAME * sum(int(count[:12]) for count in re.findall(r"<\s*(\d+)", text))
 
 
 def members(operand: str) -> list[str]:

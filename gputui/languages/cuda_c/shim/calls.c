@@ -23,7 +23,7 @@ static _Thread_local volatile enum { NEVER_CALLED, CALLING, HAS_CALLED } this_th
 
 int gputui_in_python(void) { return this_thread == CALLING || (serving && this_thread == NEVER_CALLED); }
 
-int gputui_call_from(const void *site, const char *name, const gputui_word *arguments) {
+int gputui_call_from(const void* site, const char* name, const gputui_word* arguments) {
     volatile char room[32768];  // A stack that is about to overflow does so here, where it can be explained.
     room[0] = 0;
     LOCK(&door);
@@ -37,23 +37,23 @@ int gputui_call_from(const void *site, const char *name, const gputui_word *argu
     return status + room[0];
 }
 
-int gputui_call(const char *name, const gputui_word *arguments) {
+int gputui_call(const char* name, const gputui_word* arguments) {
     return gputui_call_from(__builtin_return_address(0), name, arguments);
 }
 
 // Device printf shares the program's own buffer, so the order of their lines holds.
-EXPORT void gputui_print(const char *text, size_t size) { fwrite(text, 1, size, stdout); }
+EXPORT void gputui_print(const char* text, size_t size) { fwrite(text, 1, size, stdout); }
 
 EXPORT void gputui_flush(void) { fflush(stdout); }
 
-const char *cudaGetErrorName(cudaError_t error) {
+const char* cudaGetErrorName(cudaError_t error) {
 #define GPUTUI_ERROR(name, code, text) if (error == code) return #name;
 #include "../include/gputui/host/errors.def"
 #undef GPUTUI_ERROR
     return "unrecognized error code";
 }
 
-const char *cudaGetErrorString(cudaError_t error) {
+const char* cudaGetErrorString(cudaError_t error) {
 #define GPUTUI_ERROR(name, code, text) if (error == code) return text;
 #include "../include/gputui/host/errors.def"
 #undef GPUTUI_ERROR

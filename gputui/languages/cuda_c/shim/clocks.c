@@ -87,7 +87,7 @@ void gputui_resume_clock(void) {
     unlock();
 }
 
-static void note_read(const void *site) {
+static void note_read(const void* site) {
     static atomic_int noted;
     if (noted < READS_NOTED && noted++ < READS_NOTED)
         gputui_call_from(0, "clock_was_read", (gputui_word[]){(uintptr_t)site});
@@ -100,7 +100,7 @@ static int64_t elapsed(void) {
     return ns;
 }
 
-static int64_t cpu_time(const void *site) {
+static int64_t cpu_time(const void* site) {
     note_read(site);
     lock();
     int64_t ns = gputui_bridge.host.cpu + lead.cpu + (paused ? 0 : cpu_during(real_wall() - resumed.wall));
@@ -108,8 +108,8 @@ static int64_t cpu_time(const void *site) {
     return ns;
 }
 
-static int64_t uptime(const void *site) { return note_read(site), start_uptime + elapsed(); }
-static int64_t date(const void *site) { return note_read(site), start_date + elapsed(); }
+static int64_t uptime(const void* site) { return note_read(site), start_uptime + elapsed(); }
+static int64_t date(const void* site) { return note_read(site), start_date + elapsed(); }
 static struct timespec timespec_of(int64_t ns) { return (struct timespec){ns / SECOND, ns % SECOND}; }
 
 clock_t gputui_clock(void) {
@@ -121,19 +121,19 @@ clock_t gputui_clock(void) {
 }
 
 // Whole seconds seed random numbers far more often than they time a kernel, so this read is not noted.
-int64_t gputui_time(int64_t *copy) {
+int64_t gputui_time(int64_t* copy) {
     int64_t seconds = (start_date + elapsed()) / SECOND;
     if (copy) *copy = seconds;
     return seconds;
 }
 
-int gputui_gettimeofday(struct timeval *now, void *zone) {
+int gputui_gettimeofday(struct timeval* now, void* zone) {
     int64_t ns = date(CALLER);
     if (now) *now = (struct timeval){ns / SECOND, ns % SECOND / 1000};
     return 0;
 }
 
-int gputui_clock_gettime(int which, struct timespec *now) {
+int gputui_clock_gettime(int which, struct timespec* now) {
     int counts_cpu = which == CLOCK_PROCESS_CPUTIME_ID || which == CLOCK_THREAD_CPUTIME_ID;
     *now = timespec_of(counts_cpu ? cpu_time(CALLER) : which == CLOCK_REALTIME ? date(CALLER) : uptime(CALLER));
     return 0;
@@ -146,19 +146,19 @@ typedef struct {
     short zone, summer_time;
 } Timeb;
 
-int gputui_ftime(Timeb *now) {
+int gputui_ftime(Timeb* now) {
     int64_t ns = date(CALLER);
     *now = (Timeb){ns / SECOND, ns % SECOND / 1000000};
     return 0;
 }
 
-int gputui_timespec_get(struct timespec *now, int base) { return *now = timespec_of(date(CALLER)), base; }
+int gputui_timespec_get(struct timespec* now, int base) { return *now = timespec_of(date(CALLER)), base; }
 
 int64_t gputui_steady_clock_now(void) { return uptime(CALLER); }
 int64_t gputui_system_clock_now(void) { return date(CALLER) / 1000; }
 double gputui_omp_get_wtime(void) { return uptime(CALLER) / 1e9; }
 
-int gputui_QueryPerformanceCounter(int64_t *count) { return *count = uptime(CALLER) / WINDOWS_TICK, 1; }
-int gputui_QueryPerformanceFrequency(int64_t *rate) { return *rate = SECOND / WINDOWS_TICK, 1; }
+int gputui_QueryPerformanceCounter(int64_t* count) { return *count = uptime(CALLER) / WINDOWS_TICK, 1; }
+int gputui_QueryPerformanceFrequency(int64_t* rate) { return *rate = SECOND / WINDOWS_TICK, 1; }
 uint64_t gputui_GetTickCount64(void) { return uptime(CALLER) / 1000000; }
 uint32_t gputui_GetTickCount(void) { return gputui_GetTickCount64(); }

@@ -10,13 +10,13 @@
 #include <malloc.h>
 #endif
 
-static void capture(void **frames, int most);
+static void capture(void** frames, int most);
 static void stop_thread(void);
 
 // Frames hold return addresses, which lie just after their instruction; `at` is made to look like one.
-static void note(CrashInfo *info, CrashKind kind, uintptr_t at, uintptr_t address) {
+static void note(CrashInfo* info, CrashKind kind, uintptr_t at, uintptr_t address) {
     info->address = address;
-    info->frames[0] = (void *)(at + 1);
+    info->frames[0] = (void*)(at + 1);
     capture(info->frames + 1, MOST_FRAMES - 1);
     atomic_thread_fence(memory_order_release);
     info->kind = kind;
@@ -41,7 +41,7 @@ static void crash(CrashKind kind, uintptr_t at, uintptr_t address) {
 }
 
 // glibc finds a double free only once it holds a lock that Python needs too, so this looks first.
-void gputui_free(void *block) {
+void gputui_free(void* block) {
 #ifdef __GLIBC__
     if (block && !malloc_usable_size(block)) {
         fflush(stdout);
@@ -63,20 +63,20 @@ void gputui_free(void *block) {
 
 static HANDLE main_thread;
 
-static void capture(void **frames, int most) { RtlCaptureStackBackTrace(0, most, frames, NULL); }
+static void capture(void** frames, int most) { RtlCaptureStackBackTrace(0, most, frames, NULL); }
 static void stop_thread(void) { Sleep(INFINITE); }
 static void on_abort(int number) { crash(ABORTED, 0, 0); }
 
 // The handler runs on what is left of that same stack, which may be one page: too little to flush or to unwind.
 static void overflow(uintptr_t at) {
-    gputui_bridge.crash.frames[0] = (void *)(at + 1);
+    gputui_bridge.crash.frames[0] = (void*)(at + 1);
     atomic_thread_fence(memory_order_release);
     gputui_bridge.crash.kind = STACK_OVERFLOW;
     for (;;) stop_thread();
 }
 
-static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {
-    EXCEPTION_RECORD *record = exception->ExceptionRecord;
+static LONG WINAPI on_exception(EXCEPTION_POINTERS* exception) {
+    EXCEPTION_RECORD* record = exception->ExceptionRecord;
     uintptr_t at = (uintptr_t)record->ExceptionAddress;
     if (record->ExceptionCode == EXCEPTION_ACCESS_VIOLATION && is_handled(at, record->ExceptionInformation[1]))
         return EXCEPTION_CONTINUE_EXECUTION;
@@ -85,7 +85,7 @@ static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {
         case EXCEPTION_STACK_OVERFLOW: overflow(at);
         case EXCEPTION_INT_DIVIDE_BY_ZERO: crash(BAD_ARITHMETIC, at, 0);
         case EXCEPTION_ILLEGAL_INSTRUCTION: crash(BAD_INSTRUCTION, at, 0);
-    }
+        }
     return EXCEPTION_CONTINUE_SEARCH;
 }
 
@@ -98,9 +98,9 @@ void gputui_watch_for_crashes(void) {
 }
 
 // Steps from a frame of another thread to its caller's. A function with no entry in the tables uses no stack.
-static void unwind(CONTEXT *context) {
+static void unwind(CONTEXT* context) {
     ULONG64 module, frame;
-    void *handler_data;
+    void* handler_data;
     PRUNTIME_FUNCTION function = RtlLookupFunctionEntry(context->PROGRAM_COUNTER, &module, NULL);
     if (function) {
         RtlVirtualUnwind(0, module, context->PROGRAM_COUNTER, function, context, &handler_data, &frame, NULL);
@@ -109,7 +109,7 @@ static void unwind(CONTEXT *context) {
 #ifdef __aarch64__
     context->Pc = context->Lr;
 #else
-    context->Rip = IsBadReadPtr((void *)context->Rsp, 8) ? 0 : *(DWORD64 *)context->Rsp, context->Rsp += 8;
+    context->Rip = IsBadReadPtr((void*)context->Rsp, 8) ? 0 : *(DWORD64*)context->Rsp, context->Rsp += 8;
 #endif
 }
 
@@ -119,12 +119,12 @@ EXPORT void gputui_locate_main_thread(void) {
     memset(gputui_bridge.location.frames, 0, sizeof gputui_bridge.location.frames);
     if (GetThreadContext(main_thread, &context))
         for (int depth = 0; depth < MOST_FRAMES && context.PROGRAM_COUNTER; depth++, unwind(&context))
-            gputui_bridge.location.frames[depth] = (char *)context.PROGRAM_COUNTER + (depth == 0);
+            gputui_bridge.location.frames[depth] = (char*)context.PROGRAM_COUNTER + (depth == 0);
     ResumeThread(main_thread);
     gputui_bridge.location.kind = LOCATED;
 }
 
-EXPORT int gputui_move(void *to, const void *source, size_t size) {
+EXPORT int gputui_move(void* to, const void* source, size_t size) {
     if (IsBadReadPtr(source, size)) return 1;
     if (IsBadWritePtr(to, size)) return 2;
     memmove(to, source, size);
@@ -152,9 +152,9 @@ EXPORT int gputui_move(void *to, const void *source, size_t size) {
 
 #if __has_include(<execinfo.h>)
 #include <execinfo.h>
-static void capture(void **frames, int most) { backtrace(frames, most); }
+static void capture(void** frames, int most) { backtrace(frames, most); }
 #else
-static void capture(void **frames, int most) {}
+static void capture(void** frames, int most) {}
 #endif
 
 enum { NEAR_THE_STACK = 1 << 16, PATIENCE_SECONDS = 15 };
@@ -162,7 +162,7 @@ static const int FATAL[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
 static struct sigaction earlier[NSIG];
 static pthread_t main_thread;
 static uintptr_t stack_top;
-static _Thread_local sigjmp_buf *volatile rescue;
+static _Thread_local sigjmp_buf* volatile rescue;
 static _Thread_local volatile uintptr_t rescued_at;
 
 // The crash may have left a lock held that Python needs. Then it is better to die than to hang.
@@ -180,8 +180,8 @@ static CrashKind kind_of(int number, uintptr_t address, uintptr_t stack) {
     return on_main_thread && address + NEAR_THE_STACK > stack && address < stack_top ? STACK_OVERFLOW : BAD_ADDRESS;
 }
 
-static void on_fatal(int number, siginfo_t *signal, void *context) {
-    const ucontext_t *thread = context;
+static void on_fatal(int number, siginfo_t* signal, void* context) {
+    const ucontext_t* thread = context;
     uintptr_t address = (uintptr_t)signal->si_addr;
     int is_access = number == SIGSEGV || number == SIGBUS;
     if (is_access && kind_of(number, address, thread->STACK_POINTER) == BAD_ADDRESS &&
@@ -196,8 +196,8 @@ static void on_fatal(int number, siginfo_t *signal, void *context) {
     raise(number);
 }
 
-static void on_question(int number, siginfo_t *signal, void *context) {
-    note(&gputui_bridge.location, LOCATED, ((ucontext_t *)context)->PROGRAM_COUNTER, 0);
+static void on_question(int number, siginfo_t* signal, void* context) {
+    note(&gputui_bridge.location, LOCATED, ((ucontext_t*)context)->PROGRAM_COUNTER, 0);
 }
 
 // Python ignores this signal, but a C program ends when its reader has gone.
@@ -207,7 +207,7 @@ static void on_closed_pipe(int number) {
 
 void gputui_watch_for_crashes(void) {
     static char handler_stack[1 << 18];
-    void *frame;
+    void* frame;
     capture(&frame, 1);  // The first use loads a library, which a signal handler must not do.
     main_thread = pthread_self(), stack_top = (uintptr_t)&frame;
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
@@ -222,7 +222,7 @@ EXPORT void gputui_locate_main_thread(void) {
 }
 
 // A memmove that survives the program's bad pointers. Returns 1 if `source` is bad, and 2 if `to` is.
-EXPORT int gputui_move(void *to, const void *source, size_t size) {
+EXPORT int gputui_move(void* to, const void* source, size_t size) {
     sigjmp_buf here;
     if (sigsetjmp(here, 0)) {
         rescue = NULL;

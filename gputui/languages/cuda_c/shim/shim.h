@@ -19,26 +19,33 @@ typedef struct {
 } Times;
 
 typedef enum {
-    NO_CRASH, BAD_ADDRESS, STACK_OVERFLOW, BAD_ARITHMETIC, BAD_INSTRUCTION, ABORTED, CLOSED_PIPE, LOCATED
+    NO_CRASH,
+    BAD_ADDRESS,
+    STACK_OVERFLOW,
+    BAD_ARITHMETIC,
+    BAD_INSTRUCTION,
+    ABORTED,
+    CLOSED_PIPE,
+    LOCATED
 } CrashKind;
 
 // Where a thread was when it crashed, or when it was asked. `kind` is written last.
 typedef struct {
     volatile int64_t kind;
     uint64_t address;
-    void *frames[MOST_FRAMES];
+    void* frames[MOST_FRAMES];
 } CrashInfo;
 
 typedef struct {
-    int (*serve)(const char *name, const void *site, const gputui_word *arguments);
+    int (*serve)(const char* name, const void* site, const gputui_word* arguments);
     Times host;  // The real time that the program's own code had taken when the current call began.
     Times lead;  // How far the virtual clock is ahead of that. Python sets it.
     CrashInfo crash, location;
     // Set when the checker protects pages. Says whether a faulting access may be tried again.
-    int (*handle_page_fault)(uint64_t address, const CrashInfo *where);
+    int (*handle_page_fault)(uint64_t address, const CrashInfo* where);
     // Thrust makes its calls from its own functions, so the user's line is further up the stack.
     int64_t notes_callers;
-    void *callers[MOST_FRAMES];
+    void* callers[MOST_FRAMES];
 } Bridge;
 
 EXPORT extern Bridge gputui_bridge;
@@ -47,7 +54,7 @@ EXPORT extern Bridge gputui_bridge;
 int gputui_in_python(void);
 
 // Calls the Python function `name` on behalf of the code at `site`.
-int gputui_call_from(const void *site, const char *name, const gputui_word *arguments);
+int gputui_call_from(const void* site, const char* name, const gputui_word* arguments);
 
 void gputui_note_callers(void);
 void gputui_start_clock(void);

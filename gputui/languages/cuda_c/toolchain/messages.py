@@ -132,7 +132,7 @@ def _explained(error: Diagnostic) -> Problem:
     if feature:
         return unsupported.refusal_of(feature, error.places)
     if name and re.match(r"cuda[A-Z]", name[1]) and "did you mean" not in error.message:
-        advice = "Check the spelling. docs/cuda-c-runtime.md lists the calls that run."
+        advice = "Check the spelling. gputui help cuda-c-runtime lists the calls that run."
         return Problem(Kind.COMPILE_ERROR, f"{name[1]} is not in gputui's CUDA runtime.", advice, error.places)
     if header:
         advice = "Put it beside the program, or name its folder: -I DIR. Capital letters count."

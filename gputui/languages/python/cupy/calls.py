@@ -99,5 +99,5 @@ def unsupported_type(value: object) -> TypeError:
 def lacking(what: str, kind: type[Exception] = NotImplementedError) -> Exception:
     message = f"gputui's CuPy lacks {what}."
     return explained(
-        kind(message), Kind.UNSUPPORTED, message, "It needs a real GPU. docs/cupy.md lists what runs here."
+        kind(message), Kind.UNSUPPORTED, message, "It needs a real GPU. gputui help cupy lists what runs here."
     )

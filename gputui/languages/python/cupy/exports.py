@@ -157,5 +157,5 @@ def find(module: str, name: str) -> Any:
     is_numpys = hasattr(sys.modules.get(module.replace("cupy", "numpy")), name)
     similar = [] if is_numpys else difflib.get_close_matches(name, MODULES[module], n=1, cutoff=0.8)
     message = f"gputui's CuPy lacks {module}.{name}." if not similar else f"{module}.{name} does not exist."
-    advice = f"Did you mean {similar[0]}?" if similar else "docs/cupy.md lists what runs here."
+    advice = f"Did you mean {similar[0]}?" if similar else "gputui help cupy lists what runs here."
     raise explained(error, Kind.UNSUPPORTED, message, advice)

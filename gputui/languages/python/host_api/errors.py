@@ -94,5 +94,5 @@ def from_runtime(error: CudaError) -> CudaAPIError:
 def lacking(what: str, kind: type[Exception] = NotImplementedError) -> Exception:
     message = f"gputui lacks {what}."
     return explained(
-        kind(message), Kind.UNSUPPORTED, message, "It needs a real GPU. docs/numba.md lists what runs here."
+        kind(message), Kind.UNSUPPORTED, message, "It needs a real GPU. gputui help numba lists what runs here."
     )

@@ -123,7 +123,7 @@ def _served_together(asked: Request, addresses: Addresses, generation: int) -> i
 
 
 def _queues(asked: Request, group: Addresses, banks: int, generation: int, merges: bool) -> dict[int, list[list[int]]]:
-    """For each bank, the lanes that it serves in each turn."""
+    """For each bank, the lanes that it serves in each pass."""
     turns: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for lane, offset in group.items():
         for word in range(offset // WORD_BYTES, (offset + asked.size - 1) // WORD_BYTES + 1):

@@ -1,11 +1,14 @@
 #include <stdio.h>
 
-__global__ void scale(const float *x, float *y, float factor, int n) {
+__global__ void scale(const float *x, float *y, float factor, int n)
+{
     int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < n) y[i] = factor * x[i];
+    if (i < n)
+        y[i] = factor * x[i];
 }
 
-int main() {
+int main()
+{
     const int n = 1000;
     float *x, *y;
     cudaMallocManaged(&x, n * sizeof(float));

@@ -1,10 +1,12 @@
 #include <stdio.h>
 
-__global__ void scale(const float *x, float *y, float factor, int n) {
+__global__ void scale(const float *x, float *y, float factor, int n)
+{
     // TODO: scale this thread's element, if it has one.
 }
 
-int main() {
+int main()
+{
     const int n = 1000;
     float *x, *y;
     cudaMallocManaged(&x, n * sizeof(float));

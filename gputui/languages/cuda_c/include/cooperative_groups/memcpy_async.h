@@ -7,7 +7,8 @@
 
 namespace cooperative_groups {
 
-template <class Group, class Element> GPUTUI_DEVICE void memcpy_async(const Group& group, Element* to, const Element* from, size_t bytes) {
+template <class Group, class Element>
+GPUTUI_DEVICE void memcpy_async(const Group& group, Element* to, const Element* from, size_t bytes) {
     constexpr size_t STEP = alignof(Element) < 16 ? alignof(Element) : 16;
     if (STEP >= 4 && __isShared(to) && __isGlobal(from))
         for (size_t i = group.thread_rank() * STEP; i < bytes; i += group.size() * STEP)
@@ -22,7 +23,9 @@ GPUTUI_DEVICE void memcpy_async(const Group& group, Element* to, size_t room, co
     memcpy_async(group, to, from, (room < count ? room : count) * sizeof(Element));
 }
 
-template <unsigned Stages, class Group> GPUTUI_DEVICE void wait_prior(const Group& group) { __pipeline_wait_prior(Stages), group.sync(); }
+template <unsigned Stages, class Group> GPUTUI_DEVICE void wait_prior(const Group& group) {
+    __pipeline_wait_prior(Stages), group.sync();
+}
 template <class Group> GPUTUI_DEVICE void wait(const Group& group) { wait_prior<0>(group); }
 
 }

@@ -24,7 +24,9 @@ public:
 
     friend GPUTUI_DEVICE complex operator+(complex a, complex b) { return {a.re + b.re, a.im + b.im}; }
     friend GPUTUI_DEVICE complex operator-(complex a, complex b) { return {a.re - b.re, a.im - b.im}; }
-    friend GPUTUI_DEVICE complex operator*(complex a, complex b) { return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re}; }
+    friend GPUTUI_DEVICE complex operator*(complex a, complex b) {
+        return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    }
     friend GPUTUI_DEVICE complex operator*(complex a, T b) { return {a.re * b, a.im * b}; }
     friend GPUTUI_DEVICE complex operator*(T a, complex b) { return b * a; }
     friend GPUTUI_DEVICE complex operator/(complex a, T b) { return {a.re / b, a.im / b}; }

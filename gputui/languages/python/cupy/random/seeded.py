@@ -51,7 +51,7 @@ class Seeded:
         def draw(*arguments: Any, dtype: Any = None, **options: Any) -> ndarray:
             if self._is_seeded:
                 message = f"gputui draws {name} from NumPy's generator, so with this seed a GPU gives other numbers."
-                advice = "docs/cupy.md lists the distributions that give a GPU's very numbers."
+                advice = "gputui help cupy lists the distributions that give a GPU's very numbers."
                 session.runtime.report(Problem(Kind.OTHER_SEQUENCE, message, advice, here(), "warning"))
             options = {key: on_host(value) for key, value in options.items()}
             return delivered(np.array(getattr(self._stand_in, name)(*map(on_host, arguments), **options), dtype), name)

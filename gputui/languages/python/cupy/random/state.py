@@ -104,7 +104,8 @@ class RandomState(Seeded):
             return np.zeros(count, dtype)
 
         def draw(count: int) -> View:
-            return self._draw(random_numbers.words, (count * dtype.itemsize // 4,), np.uint32).view(dtype)
+            words = self._draw(random_numbers.words, (count * dtype.itemsize // 4,), np.uint32)
+            return words.view(np.uint32) if bound <= 1 << 32 else words.view(np.uint64)
 
         values, fair = draw(count), np.iinfo(dtype).max - (1 << 8 * dtype.itemsize) % bound
         while len(unfair := np.flatnonzero(values > fair)):

@@ -18,7 +18,7 @@
 #define checkCudaErrors(call) gputui_exit_on_error((call), #call, __FILE__, __LINE__)
 #define getLastCudaError(message) gputui_exit_on_error(cudaGetLastError(), message, __FILE__, __LINE__)
 
-GPUTUI_API void gputui_exit_on_error(cudaError_t error, const char *what, const char *file, int line) {
+GPUTUI_API void gputui_exit_on_error(cudaError_t error, const char* what, const char* file, int line) {
     if (error == cudaSuccess) return;
     fprintf(stderr, "CUDA error at %s:%d code=%d(%s) \"%s\"\n", file, line, (int)error, cudaGetErrorName(error), what);
     exit(EXIT_FAILURE);
@@ -31,7 +31,7 @@ GPUTUI_API int _ConvertSMVer2Cores(int major, int minor) {
 
 GPUTUI_API int gpuGetMaxGflopsDeviceId(void) { return 0; }
 
-GPUTUI_API int findCudaDevice(int argc, const char **argv) {
+GPUTUI_API int findCudaDevice(int argc, const char** argv) {
     cudaDeviceProp device;
     checkCudaErrors(cudaSetDevice(getCmdLineArgumentInt(argc, argv, "device")));
     checkCudaErrors(cudaGetDeviceProperties(&device, 0));

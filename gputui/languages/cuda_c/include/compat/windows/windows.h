@@ -28,8 +28,8 @@ typedef union _LARGE_INTEGER {
     LONGLONG QuadPart;
 } LARGE_INTEGER;
 
-GPUTUI_EXTERN BOOL QueryPerformanceCounter(LARGE_INTEGER *count);
-GPUTUI_EXTERN BOOL QueryPerformanceFrequency(LARGE_INTEGER *frequency);
+GPUTUI_EXTERN BOOL QueryPerformanceCounter(LARGE_INTEGER* count);
+GPUTUI_EXTERN BOOL QueryPerformanceFrequency(LARGE_INTEGER* frequency);
 GPUTUI_EXTERN DWORD GetTickCount(void);
 GPUTUI_EXTERN ULONGLONG GetTickCount64(void);
 GPUTUI_EXTERN DWORD timeGetTime(void);

@@ -3,12 +3,17 @@
 
 extern "C" {
 __device__ int printf(const char* format, ...);
-__device__ __attribute__((noreturn)) void __assertfail(const char* text, const char* file, unsigned line, const char* function, size_t);
+__device__ __attribute__((noreturn)) void __assertfail(const char* text, const char* file, unsigned line,
+                                                       const char* function, size_t);
 }
 
 // What `assert` calls with glibc, on macOS and on Windows.
-GPUTUI_DEVICE void __assert_fail(const char* text, const char* file, unsigned line, const char* function) { __assertfail(text, file, line, function, 1); }
-GPUTUI_DEVICE void __assert_rtn(const char* function, const char* file, int line, const char* text) { __assertfail(text, file, line, function, 1); }
+GPUTUI_DEVICE void __assert_fail(const char* text, const char* file, unsigned line, const char* function) {
+    __assertfail(text, file, line, function, 1);
+}
+GPUTUI_DEVICE void __assert_rtn(const char* function, const char* file, int line, const char* text) {
+    __assertfail(text, file, line, function, 1);
+}
 GPUTUI_DEVICE void _assert(const char* text, const char* file, unsigned line) { __assertfail(text, file, line, "", 1); }
 GPUTUI_DEVICE void __trap() { __builtin_trap(); }
 GPUTUI_DEVICE void __brkpt() { __builtin_trap(); }

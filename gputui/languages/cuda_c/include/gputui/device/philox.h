@@ -23,13 +23,16 @@ GPUTUI_DEVICE void advance(curandStatePhilox4_32_10* state, unsigned long long l
 #pragma unroll
     for (int round = 0; round < 10; ++round, key.x += 0x9e3779b9, key.y += 0xbb67ae85) {
         unsigned long long first = 0xd2511f53ull * v.x, second = 0xcd9e8d57ull * v.z;
-        v = {unsigned(second >> 32) ^ v.y ^ key.x, unsigned(second), unsigned(first >> 32) ^ v.w ^ key.y, unsigned(first)};
+        v = {unsigned(second >> 32) ^ v.y ^ key.x, unsigned(second), unsigned(first >> 32) ^ v.w ^ key.y,
+             unsigned(first)};
     }
     state->output = v;
 }
 }
 
-GPUTUI_DEVICE void skipahead_sequence(unsigned long long count, curandStatePhilox4_32_10* state) { __gputui::advance(state, 0, count); }
+GPUTUI_DEVICE void skipahead_sequence(unsigned long long count, curandStatePhilox4_32_10* state) {
+    __gputui::advance(state, 0, count);
+}
 
 GPUTUI_DEVICE void skipahead(unsigned long long count, curandStatePhilox4_32_10* state) {
     unsigned used = state->used + count % 4;
@@ -37,7 +40,8 @@ GPUTUI_DEVICE void skipahead(unsigned long long count, curandStatePhilox4_32_10*
     __gputui::advance(state, count / 4 + used / 4, 0);
 }
 
-GPUTUI_DEVICE void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset, curandStatePhilox4_32_10* state) {
+GPUTUI_DEVICE void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset,
+                               curandStatePhilox4_32_10* state) {
     curandStatePhilox4_32_10 fresh = {{0, sequence}, {}, {unsigned(seed), unsigned(seed >> 32)}};
     skipahead(offset, &fresh);
     *state = fresh;
@@ -51,5 +55,7 @@ GPUTUI_DEVICE unsigned curand(curandStatePhilox4_32_10* state) {
     return next;
 }
 
-GPUTUI_DEVICE uint4 curand4(curandStatePhilox4_32_10* state) { return {curand(state), curand(state), curand(state), curand(state)}; }
+GPUTUI_DEVICE uint4 curand4(curandStatePhilox4_32_10* state) {
+    return {curand(state), curand(state), curand(state), curand(state)};
+}
 #endif

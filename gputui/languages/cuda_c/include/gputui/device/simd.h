@@ -7,7 +7,8 @@ template <class Part> GPUTUI_DEVICE int saturated(int value) {
     return value < least ? least : value < least + span ? value : least + span - 1;
 }
 
-template <class Part, bool summed, class Combine> GPUTUI_DEVICE unsigned part_by_part(unsigned x, unsigned y, Combine combine) {
+template <class Part, bool summed, class Combine>
+GPUTUI_DEVICE unsigned part_by_part(unsigned x, unsigned y, Combine combine) {
     constexpr int bits = 8 * sizeof(Part);
     unsigned result = 0;
 #pragma unroll
@@ -29,18 +30,25 @@ template <class Part, bool summed, class Combine> GPUTUI_DEVICE unsigned part_by
 #define GPUTUI_SIMD_ORDER(name, sign) \
     GPUTUI_SIMD_BOTH_SIGNS(cmp##name, false, -(a sign b)) GPUTUI_SIMD_BOTH_SIGNS(set##name, false, a sign b)
 
-GPUTUI_SIMD(add, unsigned, false, a + b) GPUTUI_SIMD(sub, unsigned, false, a - b)
-GPUTUI_SIMD(addss, signed, false, __gputui::saturated<Part>(a + b)) GPUTUI_SIMD(addus, unsigned, false, __gputui::saturated<Part>(a + b))
-GPUTUI_SIMD(subss, signed, false, __gputui::saturated<Part>(a - b)) GPUTUI_SIMD(subus, unsigned, false, __gputui::saturated<Part>(a - b))
-GPUTUI_SIMD(haddu, unsigned, false, (a + b) / 2)
-GPUTUI_SIMD_BOTH_SIGNS(avg, false, (a + b + (a + b >= 0)) >> 1)
-GPUTUI_SIMD_BOTH_SIGNS(min, false, a < b ? a : b) GPUTUI_SIMD_BOTH_SIGNS(max, false, a > b ? a : b)
-GPUTUI_SIMD_BOTH_SIGNS(absdiff, false, a > b ? a - b : b - a) GPUTUI_SIMD_BOTH_SIGNS(sad, true, a > b ? a - b : b - a)
-GPUTUI_SIMD(cmpeq, unsigned, false, -(a == b)) GPUTUI_SIMD(cmpne, unsigned, false, -(a != b))
-GPUTUI_SIMD(seteq, unsigned, false, a == b) GPUTUI_SIMD(setne, unsigned, false, a != b)
-GPUTUI_SIMD_ORDER(lt, <) GPUTUI_SIMD_ORDER(le, <=) GPUTUI_SIMD_ORDER(gt, >) GPUTUI_SIMD_ORDER(ge, >=)
+GPUTUI_SIMD(add, unsigned, false, a + b)
+GPUTUI_SIMD(sub, unsigned, false, a - b) GPUTUI_SIMD(addss, signed, false, __gputui::saturated<Part>(a + b))
+    GPUTUI_SIMD(addus, unsigned, false, __gputui::saturated<Part>(a + b))
+        GPUTUI_SIMD(subss, signed, false, __gputui::saturated<Part>(a - b))
+            GPUTUI_SIMD(subus, unsigned, false, __gputui::saturated<Part>(a - b))
+                GPUTUI_SIMD(haddu, unsigned, false, (a + b) / 2)
+                    GPUTUI_SIMD_BOTH_SIGNS(avg, false, (a + b + (a + b >= 0)) >> 1)
+                        GPUTUI_SIMD_BOTH_SIGNS(min, false, a < b ? a : b)
+                            GPUTUI_SIMD_BOTH_SIGNS(max, false, a > b ? a : b)
+                                GPUTUI_SIMD_BOTH_SIGNS(absdiff, false, a > b ? a - b : b - a)
+                                    GPUTUI_SIMD_BOTH_SIGNS(sad, true, a > b ? a - b : b - a)
+                                        GPUTUI_SIMD(cmpeq, unsigned, false, -(a == b))
+                                            GPUTUI_SIMD(cmpne, unsigned, false, -(a != b))
+                                                GPUTUI_SIMD(seteq, unsigned, false, a == b)
+                                                    GPUTUI_SIMD(setne, unsigned, false, a != b) GPUTUI_SIMD_ORDER(lt, <)
+                                                        GPUTUI_SIMD_ORDER(le, <=) GPUTUI_SIMD_ORDER(gt, >)
+                                                            GPUTUI_SIMD_ORDER(ge, >=)
 
 #define GPUTUI_SIMD_UNARY(parts)                                                                            \
     GPUTUI_REPLACEABLE GPUTUI_DEVICE unsigned __vabs##parts(unsigned x) { return __vabsdiffs##parts(x, 0); } \
     GPUTUI_REPLACEABLE GPUTUI_DEVICE unsigned __vneg##parts(unsigned x) { return __vsub##parts(0, x); }
-GPUTUI_SIMD_UNARY(2) GPUTUI_SIMD_UNARY(4)
+                                                                GPUTUI_SIMD_UNARY(2) GPUTUI_SIMD_UNARY(4)

@@ -6,7 +6,8 @@ namespace __gputui {
 constexpr size_t OUTSIDE_A_SURFACE = 0x0c0000000000;
 
 // Null if the access is to be dropped.
-template <class Texel> GPUTUI_DEVICE Texel* texel_at(cudaSurfaceObject_t handle, int x, int y, int z, cudaSurfaceBoundaryMode mode) {
+template <class Texel>
+GPUTUI_DEVICE Texel* texel_at(cudaSurfaceObject_t handle, int x, int y, int z, cudaSurfaceBoundaryMode mode) {
     auto* sampler = GPUTUI_SAMPLER(handle);
     int last_x = sampler->pitch - sizeof(Texel), last_y = sampler->size[1] - 1, last_z = sampler->size[2] - 1;
     if ((unsigned(x) > last_x) | (unsigned(y) > last_y) | (unsigned(z) > last_z)) {

@@ -46,9 +46,12 @@ GPUTUI_DEVICE void skipahead(unsigned long long count, curandState* state) {
     state->d += __gputui::WEYL_STEP * unsigned(count);
 }
 
-GPUTUI_DEVICE void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset, curandState* state) {
-    unsigned low = 1099087573u * (unsigned(seed) ^ 0xaad26b49), high = 2591861531u * (unsigned(seed >> 32) ^ 0xf7dcefdd);
-    curandState fresh = {6615241 + high + low, {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}};
+GPUTUI_DEVICE void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset,
+                               curandState* state) {
+    unsigned low = 1099087573u * (unsigned(seed) ^ 0xaad26b49),
+             high = 2591861531u * (unsigned(seed >> 32) ^ 0xf7dcefdd);
+    curandState fresh = {6615241 + high + low,
+                         {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}};
     skipahead_sequence(sequence, &fresh);
     skipahead(offset, &fresh);
     *state = fresh;

@@ -20,8 +20,8 @@
 typedef unsigned long long gputui_word;
 
 // Its return address names the user's line, so two calls must never be merged into one.
-GPUTUI_EXTERN __attribute__((nomerge, not_tail_called, nothrow)) int gputui_call(const char *name,
-                                                                                 const gputui_word *arguments);
+GPUTUI_EXTERN __attribute__((nomerge, not_tail_called, nothrow)) int gputui_call(const char* name,
+                                                                                 const gputui_word* arguments);
 
 #define GPUTUI_CALL(...)                                             \
     (__extension__({                                                 \

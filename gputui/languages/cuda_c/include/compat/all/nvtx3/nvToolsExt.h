@@ -17,19 +17,19 @@ typedef struct {
     uint32_t color;
     int32_t messageType;
     union {
-        const char *ascii;
+        const char* ascii;
     } message;
 } nvtxEventAttributes_t;
 
-static inline void nvtxMarkA(const char *text) {}
-static inline void nvtxMarkEx(const nvtxEventAttributes_t *event) {}
-static inline int nvtxRangePushA(const char *text) { return NVTX_NO_PUSH_POP_TRACKING; }
-static inline int nvtxRangePushEx(const nvtxEventAttributes_t *event) { return NVTX_NO_PUSH_POP_TRACKING; }
+static inline void nvtxMarkA(const char* text) {}
+static inline void nvtxMarkEx(const nvtxEventAttributes_t* event) {}
+static inline int nvtxRangePushA(const char* text) { return NVTX_NO_PUSH_POP_TRACKING; }
+static inline int nvtxRangePushEx(const nvtxEventAttributes_t* event) { return NVTX_NO_PUSH_POP_TRACKING; }
 static inline int nvtxRangePop(void) { return NVTX_NO_PUSH_POP_TRACKING; }
-static inline nvtxRangeId_t nvtxRangeStartA(const char *text) { return 0; }
-static inline nvtxRangeId_t nvtxRangeStartEx(const nvtxEventAttributes_t *event) { return 0; }
+static inline nvtxRangeId_t nvtxRangeStartA(const char* text) { return 0; }
+static inline nvtxRangeId_t nvtxRangeStartEx(const nvtxEventAttributes_t* event) { return 0; }
 static inline void nvtxRangeEnd(nvtxRangeId_t range) {}
-static inline void nvtxNameOsThreadA(uint32_t thread, const char *name) {}
+static inline void nvtxNameOsThreadA(uint32_t thread, const char* name) {}
 
 #define nvtxMark nvtxMarkA
 #define nvtxRangePush nvtxRangePushA
