@@ -47,7 +47,7 @@ from gputui.cli.main import main
         ("", "Start it in one, or use gputui prof FILE"),
         ("learn --work mine", "use --list, --show and --check"),
         ("porf", "Did you mean prof?"),
-        ("help", "Did you mean --help?"),
+        ("version", "Did you mean --version?"),
         ("course", "Name an action first"),
         ("course chek", "Did you mean check?"),
         ("course export --seed 0", "--seed goes with --gradescope"),

@@ -73,7 +73,7 @@ class Writer:
         return "\n".join(["def thread(t, data, out):", *body, "def kernel(data, out):", "    t = grid(1)", *body])
 
 
-@pytest.mark.parametrize("seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 24))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 24))])
 def test_every_build_and_tier_agrees_with_njit(seed, make_gpu):
     source = Writer(seed).source()
     scope = {name: getattr(numba, name) for name in TYPES} | NAMES

@@ -11,6 +11,7 @@ PROGRAMS = sorted(Path(__file__).with_name("corners").glob("*.[cp][uy]"))
 WITH_MISTAKES = ("child_launches.cu", "cufft_and_curand.cu", "cupy_kernels.py")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.name)
 def test_it_prints_what_the_gpu_printed(gputui, program):
     done = gputui("run", program)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("project", sorted(Path(__file__).with_name("projects").iterdir()), ids=lambda path: path.name)
 def test_a_project_builds_by_its_own_instructions(gputui, tmp_path, project):
     if not all(map(shutil.which, ("sh", "make", *["cmake"] * (project / "CMakeLists.txt").exists()))):

@@ -283,20 +283,32 @@ u64 high_product(u64 a, u64 b) {
 extern "C" {
 
 IN_MODE(rn)
-IN_MODE(rz) IN_MODE(ru) IN_MODE(rd)
+IN_MODE(rz)
+IN_MODE(ru)
+IN_MODE(rd)
 
-    BOTH_1(rsqrt, 1 / root(x)) BOTH_1(rcbrt, 1 / cbrt(x)) BOTH_1(exp10, pow(10, x)) BOTH_1(sinpi, sine_of_half_turns(x))
-        BOTH_1(cospi, cosine_of_half_turns(x)) BOTH_1(erfcx, scaled_erfc(x)) BOTH_1(erfinv, inverse_erf(x))
-            BOTH_1(erfcinv, inverse_erfc(x)) BOTH_1(normcdf, erfc(-x / SQRT_2) / 2)
-                BOTH_1(normcdfinv, -SQRT_2* inverse_erfc(2 * x)) BOTH_1(j0, bessel_j(0, x)) BOTH_1(j1, bessel_j(1, x))
-                    BOTH_1(y0, bessel_y(0, x)) BOTH_1(y1, bessel_y(1, x)) BOTH_1(cyl_bessel_i0, modified_bessel(0, x))
-                        BOTH_1(cyl_bessel_i1, modified_bessel(1, x)) BOTH_2(hypot, hypot(x, y))
-                            BOTH_2(rhypot, 1 / hypot(x, y)) BOTH_WITH_EXPONENT(ldexp, ldexp(x, n))
-                                BOTH_WITH_EXPONENT(powi, integer_power(x, n))
+BOTH_1(rsqrt, 1 / root(x))
+BOTH_1(rcbrt, 1 / cbrt(x))
+BOTH_1(exp10, pow(10, x))
+BOTH_1(sinpi, sine_of_half_turns(x))
+BOTH_1(cospi, cosine_of_half_turns(x))
+BOTH_1(erfcx, scaled_erfc(x))
+BOTH_1(erfinv, inverse_erf(x))
+BOTH_1(erfcinv, inverse_erfc(x))
+BOTH_1(normcdf, erfc(-x / SQRT_2) / 2)
+BOTH_1(normcdfinv, -SQRT_2* inverse_erfc(2 * x))
+BOTH_1(j0, bessel_j(0, x))
+BOTH_1(j1, bessel_j(1, x))
+BOTH_1(y0, bessel_y(0, x))
+BOTH_1(y1, bessel_y(1, x))
+BOTH_1(cyl_bessel_i0, modified_bessel(0, x))
+BOTH_1(cyl_bessel_i1, modified_bessel(1, x))
+BOTH_2(hypot, hypot(x, y))
+BOTH_2(rhypot, 1 / hypot(x, y))
+BOTH_WITH_EXPONENT(ldexp, ldexp(x, n))
+BOTH_WITH_EXPONENT(powi, integer_power(x, n))
 
-                                    double __nv_jn(int n, double x) {
-    return bessel_j(n, x);
-}
+double __nv_jn(int n, double x) { return bessel_j(n, x); }
 double __nv_yn(int n, double x) { return bessel_y(n, x); }
 float __nv_jnf(int n, float x) { return float(bessel_j(n, x)); }
 float __nv_ynf(int n, float x) { return float(bessel_y(n, x)); }

@@ -86,20 +86,22 @@ INLINE void release(Warp* warp) {
         };
         if (order.fenced[scope]) raise(warp, order.fenced[scope]);
         u32 by_all = larger(larger(order.barrier_at_fence[scope], 1u) - 1, block.fenced[scope]);
-        if (by_all > block.published[scope])
-            EACH_WARP(other, warp->block) raise(other, block.published[scope] = by_all);
+        if (by_all > block.published[scope]) EACH_WARP(other, warp->block)
+        raise(other, block.published[scope] = by_all);
     }
 }
 
 INLINE void pass_barrier(Block* block) {
     BlockOrder& order = order_of(block);
     bool acquired = false;
-    EACH_WARP(warp, block) {
+    EACH_WARP(warp, block)
+    {
         acquired |= order_of(warp).acquired;
         for (u32 scope = 0; scope < UNFENCED; scope++)
             order.fenced[scope] = larger(order.fenced[scope], order_of(warp).fenced[scope]);
     }
-    EACH_WARP(warp, block) order_of(warp).acquired = acquired;
+    EACH_WARP(warp, block)
+    order_of(warp).acquired = acquired;
     order.barrier = tick(order), order.barrier_site = 0;
 }
 

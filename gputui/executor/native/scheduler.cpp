@@ -23,7 +23,8 @@ static Block* create_block(Worker* worker) {
     if (!block) return nullptr;
     block->warps = (Warp*)(block + 1), block->warp_count = warps;
     block->shared = (u8*)whole_lines((u64)block + head);
-    EACH_WARP(warp, block) {
+    EACH_WARP(warp, block)
+    {
         warp->worker = worker, warp->block = block, warp->number = warp - block->warps;
         warp->frame = block->shared + shared + warp->number * (frame + local), warp->local = warp->frame + frame;
         warp->lanes = ALL >> (WARP - smaller<u64>(WARP, threads - warp->number * WARP));
@@ -66,7 +67,8 @@ static void start_block(const Worker* worker, Block* block, u64 turn) {
     block->index[0] = number % launch->grid[0], block->index[1] = row % launch->grid[1],
     block->index[2] = row / launch->grid[1];
     block->started = launch->slot_clocks ? launch->slot_clocks[number % launch->resident] : 0;
-    EACH_WARP(warp, block) {
+    EACH_WARP(warp, block)
+    {
         warp->cycles = block->started, warp->polls = warp->noted_l1 = warp->noted_l2 = warp->wrapped = 0;
         *(Mask*)warp->frame = warp->alive = warp->lanes;
     }
@@ -74,7 +76,8 @@ static void start_block(const Worker* worker, Block* block, u64 turn) {
 
 static u64 latest_clock(const Block* block) {
     u64 cycles = 0;
-    EACH_WARP(warp, block) cycles = larger(cycles, warp->cycles);
+    EACH_WARP(warp, block)
+    cycles = larger(cycles, warp->cycles);
     return cycles;
 }
 
@@ -83,7 +86,8 @@ static void finish_block(Worker* worker, Block* block) {
     u64 ended = latest_clock(block);
     if (launch->slot_clocks) launch->slot_clocks[block->number % launch->resident] = ended;
     u64 length = ended - block->started, work = 0;
-    EACH_WARP(warp, block) work += warp->cycles - block->started;
+    EACH_WARP(warp, block)
+    work += warp->cycles - block->started;
     worker->block_cycles += length, worker->warp_cycles += work;
     worker->longest_block = larger(worker->longest_block, length);
     if (block->turn < launch->measured)
@@ -94,7 +98,8 @@ static void open_barrier(Block* block, u64 cycles) {
     if (block->order) watch_opening(block);
     block->released = block->arrived, block->released_votes = block->votes;
     block->arrived = block->votes = block->at_grid_barrier = 0;
-    EACH_WARP(warp, block) {
+    EACH_WARP(warp, block)
+    {
         if (warp->held) warp->cycles = cycles;
         warp->released = warp->held, warp->held = 0;
     }
@@ -116,7 +121,8 @@ static State run_block(Worker* worker, Block* block) {
     for (u64 idle = 0, busy = 0; !halted(worker);) {
         u64 changes = worker->changes;
         Mask alive = 0, spinning = 0;
-        EACH_WARP(warp, block) run_warp(warp), alive |= warp->alive, spinning |= warp->spinning;
+        EACH_WARP(warp, block)
+        run_warp(warp), alive |= warp->alive, spinning |= warp->spinning;
         if (!alive) break;
         if (spinning) {
             idle = worker->changes == changes ? idle + 1 : 0;
@@ -142,7 +148,8 @@ static u64 fingerprint(const Worker* worker) {
 // After a stall: either nothing will come, or the spinning warps' clocks move on.
 static void resume(Worker* worker) {
     EACH_WAITING(block, worker)
-    EACH_WARP(warp, block) {
+    EACH_WARP(warp, block)
+    {
         if (!warp->spinning) continue;
         if (worker->gives_up) return run_warp(warp), fault(warp, DEADLOCK, 0, first(warp->spinning));
         warp->cycles += worker->skipped_cycles, worker->idle_cycles += worker->skipped_cycles;
@@ -167,8 +174,10 @@ static bool run_waiting(Worker* worker) {
 static void open_grid_barrier(Worker* worker) {
     if (worker->waiting && worker->checker) watch_grid_barrier(worker, worker->waiting_blocks, worker->waiting);
     u64 cycles = 0;
-    EACH_WAITING(block, worker) cycles = larger(cycles, latest_clock(block));
-    EACH_WAITING(block, worker) open_barrier(block, cycles);
+    EACH_WAITING(block, worker)
+    cycles = larger(cycles, latest_clock(block));
+    EACH_WAITING(block, worker)
+    open_barrier(block, cycles);
 }
 
 // Runs the waiting blocks until fewer than `limit` are left. Returns false if they spin on, and none finishes.

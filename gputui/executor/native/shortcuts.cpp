@@ -9,8 +9,7 @@ INLINE bool place_probes(Shortcut& shortcut, const AccessPatternCache& pattern, 
         Mask members = pattern.mask & 0xFFu << 8 * eight;
         i64 low = members ? pattern.offsets[first(members)] : 0, high = low;
         EACH_LANE(lane, members)
-        low = smaller<i64>(low, pattern.offsets[lane]),
-        high = larger<i64>(high, pattern.offsets[lane]);
+        low = smaller<i64>(low, pattern.offsets[lane]), high = larger<i64>(high, pattern.offsets[lane]);
         if (high - low > LINE) return false;
         u64 to_physical = pattern.region.physical - pattern.region.address;
         shortcut.probes[2 * eight] = low + to_physical, shortcut.probes[2 * eight + 1] = high + to_physical;

@@ -111,7 +111,8 @@ GPUTUI_TRANSFER(SetVector, count)
 GPUTUI_TRANSFER(GetVector, count)
 #undef GPUTUI_SIZES
 #define GPUTUI_SIZES int rows, int columns
-    GPUTUI_TRANSFER(SetMatrix, rows, columns) GPUTUI_TRANSFER(GetMatrix, rows, columns)
+GPUTUI_TRANSFER(SetMatrix, rows, columns)
+GPUTUI_TRANSFER(GetMatrix, rows, columns)
 
 // S and t are the type's letter, and Sums the letters of a real result from it.
 #define GPUTUI_LEVEL_1(S, t, Sums, T, Real) \
@@ -204,15 +205,19 @@ GPUTUI_TRANSFER(GetVector, count)
                 alpha, a, a_type, lda, a_stride, b, b_type, ldb, b_stride, beta, c, c_type, ldc, c_stride, batch, \
                 how, algorithm)
 
-        GPUTUI_REAL(S, s, float) GPUTUI_REAL(D, d, double) GPUTUI_OF_PAIRS(C, c, Sc, s, cuComplex, float)
-            GPUTUI_OF_PAIRS(Z, z, Dz, d, cuDoubleComplex, double) GPUTUI_MIXED(cublasComputeType_t)
-                GPUTUI_BLAS(SgemmEx,
-                            (cublasOperation_t a_op, cublasOperation_t b_op, int m, int n, int k, const float* alpha,
-                             const void* a, cudaDataType a_type, int lda, const void* b, cudaDataType b_type, int ldb,
-                             const float* beta, void* c, cudaDataType c_type, int ldc),
-                            a_op, b_op, m, n, k, alpha, a, a_type, lda, b, b_type, ldb, beta, c, c_type, ldc)
+GPUTUI_REAL(S, s, float)
+GPUTUI_REAL(D, d, double)
+GPUTUI_OF_PAIRS(C, c, Sc, s, cuComplex, float)
+GPUTUI_OF_PAIRS(Z, z, Dz, d, cuDoubleComplex, double)
+GPUTUI_MIXED(cublasComputeType_t)
+GPUTUI_BLAS(SgemmEx,
+            (cublasOperation_t a_op, cublasOperation_t b_op, int m, int n, int k, const float* alpha, const void* a,
+             cudaDataType a_type, int lda, const void* b, cudaDataType b_type, int ldb, const float* beta, void* c,
+             cudaDataType c_type, int ldc),
+            a_op, b_op, m, n, k, alpha, a, a_type, lda, b, b_type, ldb, beta, c, c_type, ldc)
 #ifdef __cplusplus
-                    GPUTUI_PRODUCTS(H, __half) GPUTUI_MIXED(cudaDataType)
+GPUTUI_PRODUCTS(H, __half)
+GPUTUI_MIXED(cudaDataType)
 #endif
 
 #define cublasCreate_v2 cublasCreate

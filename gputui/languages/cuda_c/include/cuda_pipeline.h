@@ -10,7 +10,9 @@
 
 GPUTUI_DEVICE void __pipeline_memcpy_async(void* to, const void* from, size_t bytes, size_t zeros = 0) {
 #if __CUDA_ARCH__ >= 800
-    GPUTUI_ASYNC_COPY(4) GPUTUI_ASYNC_COPY(8) GPUTUI_ASYNC_COPY(16)
+    GPUTUI_ASYNC_COPY(4)
+    GPUTUI_ASYNC_COPY(8)
+    GPUTUI_ASYNC_COPY(16)
 #else
     if (zeros) {
         for (size_t i = 0; i < bytes; ++i) ((char*)to)[i] = i < bytes - zeros ? ((const char*)from)[i] : 0;

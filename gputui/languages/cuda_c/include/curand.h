@@ -65,4 +65,6 @@ GPUTUI_API curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator
         GPUTUI_ROUTINE(curandStatus_t, generator, out, count, shape);                                                    \
     }
 GPUTUI_BELL(Normal, float)
-GPUTUI_BELL(NormalDouble, double) GPUTUI_BELL(LogNormal, float) GPUTUI_BELL(LogNormalDouble, double)
+GPUTUI_BELL(NormalDouble, double)
+GPUTUI_BELL(LogNormal, float)
+GPUTUI_BELL(LogNormalDouble, double)

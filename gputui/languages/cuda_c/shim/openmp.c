@@ -232,6 +232,14 @@ void __kmpc_omp_task_complete_if0(void* where, int thread, Task* task) { free(ta
 
 #define NOTHING_TO_DO(name) int __kmpc_##name(void) { return 0; }
 NOTHING_TO_DO(for_static_fini)
-NOTHING_TO_DO(dispatch_deinit) NOTHING_TO_DO(end_ordered) NOTHING_TO_DO(end_single) NOTHING_TO_DO(end_master)
-    NOTHING_TO_DO(end_masked) NOTHING_TO_DO(push_proc_bind) NOTHING_TO_DO(omp_task_begin_if0)
-        NOTHING_TO_DO(omp_taskwait) NOTHING_TO_DO(omp_taskyield) NOTHING_TO_DO(taskgroup) NOTHING_TO_DO(end_taskgroup)
+NOTHING_TO_DO(dispatch_deinit)
+NOTHING_TO_DO(end_ordered)
+NOTHING_TO_DO(end_single)
+NOTHING_TO_DO(end_master)
+NOTHING_TO_DO(end_masked)
+NOTHING_TO_DO(push_proc_bind)
+NOTHING_TO_DO(omp_task_begin_if0)
+NOTHING_TO_DO(omp_taskwait)
+NOTHING_TO_DO(omp_taskyield)
+NOTHING_TO_DO(taskgroup)
+NOTHING_TO_DO(end_taskgroup)

@@ -9,11 +9,14 @@ namespace cooperative_groups {
 #define GPUTUI_OPERATOR(name, combined) \
     template <class Value> struct name { GPUTUI_DEVICE Value operator()(Value a, Value b) const { return combined; } };
 GPUTUI_OPERATOR(plus, a + b)
-GPUTUI_OPERATOR(less, b < a ? b : a) GPUTUI_OPERATOR(greater, a < b ? b : a) GPUTUI_OPERATOR(bit_and, a& b)
-    GPUTUI_OPERATOR(bit_or, a | b) GPUTUI_OPERATOR(bit_xor, a ^ b)
+GPUTUI_OPERATOR(less, b < a ? b : a)
+GPUTUI_OPERATOR(greater, a < b ? b : a)
+GPUTUI_OPERATOR(bit_and, a& b)
+GPUTUI_OPERATOR(bit_or, a | b)
+GPUTUI_OPERATOR(bit_xor, a ^ b)
 
-        template <class Value, class Combine>
-        GPUTUI_DEVICE auto reduce(const coalesced_group& group, Value value, Combine combine) {
+template <class Value, class Combine>
+GPUTUI_DEVICE auto reduce(const coalesced_group& group, Value value, Combine combine) {
     return __gputui::reduce_lanes<decltype(combine(value, value))>(group._lanes, value, combine);
 }
 

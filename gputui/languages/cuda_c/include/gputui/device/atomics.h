@@ -20,17 +20,18 @@
     GPUTUI_ATOMIC(Value, atomicExch, xchg, exchange_n) GPUTUI_CAS(Value)
 
 GPUTUI_ATOMICS(int, )
-GPUTUI_ATOMICS(unsigned, u) GPUTUI_ATOMICS(unsigned long long, u) GPUTUI_SIGNED_ATOMICS(long long, )
-    GPUTUI_ATOMIC(int, atomicSub, sub, fetch_sub) GPUTUI_ATOMIC(unsigned, atomicSub, sub, fetch_sub)
-        GPUTUI_ATOMIC(float, atomicAdd, fadd, fetch_add) GPUTUI_ATOMIC(double, atomicAdd, fadd, fetch_add)
-            GPUTUI_CAS(unsigned short)
-                GPUTUI_UPDATE(unsigned, atomicInc, uinc_wrap, __nvvm_atom_inc_gen_ui(address, value))
-                    GPUTUI_UPDATE(unsigned, atomicDec, udec_wrap, __nvvm_atom_dec_gen_ui(address, value))
-                        GPUTUI_UPDATE(float, atomicExch, xchg,
-                                      __int_as_float(::atomicExch((int*)address, __float_as_int(value))))
+GPUTUI_ATOMICS(unsigned, u)
+GPUTUI_ATOMICS(unsigned long long, u)
+GPUTUI_SIGNED_ATOMICS(long long, )
+GPUTUI_ATOMIC(int, atomicSub, sub, fetch_sub)
+GPUTUI_ATOMIC(unsigned, atomicSub, sub, fetch_sub)
+GPUTUI_ATOMIC(float, atomicAdd, fadd, fetch_add)
+GPUTUI_ATOMIC(double, atomicAdd, fadd, fetch_add)
+GPUTUI_CAS(unsigned short)
+GPUTUI_UPDATE(unsigned, atomicInc, uinc_wrap, __nvvm_atom_inc_gen_ui(address, value))
+GPUTUI_UPDATE(unsigned, atomicDec, udec_wrap, __nvvm_atom_dec_gen_ui(address, value))
+GPUTUI_UPDATE(float, atomicExch, xchg, __int_as_float(::atomicExch((int*)address, __float_as_int(value))))
 
-                            GPUTUI_DEVICE void __threadfence_block() {
-    __nvvm_membar_cta();
-}
+GPUTUI_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
 GPUTUI_DEVICE void __threadfence() { __nvvm_membar_gl(); }
 GPUTUI_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }

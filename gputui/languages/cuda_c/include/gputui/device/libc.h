@@ -39,4 +39,5 @@ GPUTUI_DEVICE void free(void* memory) { __gputui::release(memory); }
     GPUTUI_DEVICE void operator delete brackets(void* memory) noexcept { free(memory); }         \
     GPUTUI_DEVICE void operator delete brackets(void* memory, size_t) noexcept { free(memory); } \
     GPUTUI_DEVICE void operator delete brackets(void*, void*) noexcept {}
-GPUTUI_ALLOCATORS() GPUTUI_ALLOCATORS([])
+GPUTUI_ALLOCATORS()
+GPUTUI_ALLOCATORS([])

@@ -90,10 +90,11 @@ GPUTUI_OVERLOADS_1(GPUTUI_INT, ilogb, __nv_)
     GPUTUI_DEVICE Real rnorm3d##s(Real x, Real y, Real z) { return rhypot(hypot(x, y), z); }                      \
     GPUTUI_DEVICE Real rnorm4d##s(Real x, Real y, Real z, Real w) { return rhypot(hypot(x, y), hypot(z, w)); }
 
-    GPUTUI_IRREGULAR(double, , ) GPUTUI_IRREGULAR(float, f, f) GPUTUI_IRREGULAR(float, f, )
+GPUTUI_IRREGULAR(double, , )
+GPUTUI_IRREGULAR(float, f, f)
+GPUTUI_IRREGULAR(float, f, )
 
-        template <class X, class Y, class Z>
-        GPUTUI_DEVICE __gputui::ForNumbers<double, X, Y, Z> fma(X x, Y y, Z z) {
+template <class X, class Y, class Z> GPUTUI_DEVICE __gputui::ForNumbers<double, X, Y, Z> fma(X x, Y y, Z z) {
     return __builtin_fma(x, y, z);
 }
 template <class X> GPUTUI_DEVICE __gputui::ForNumbers<double, X> ldexp(X x, int n) { return __nv_ldexp(x, n); }
@@ -106,11 +107,19 @@ GPUTUI_DEVICE float fdividef(float x, float y) { return x / y; }
     GPUTUI_DEVICE bool name(double x) { return __builtin_##name(x); } \
     template <class X> GPUTUI_DEVICE __gputui::ForNumbers<bool, X> name(X x) { return name(double(x)); }
 GPUTUI_CLASSIFY(isnan)
-GPUTUI_CLASSIFY(isinf) GPUTUI_CLASSIFY(isfinite) GPUTUI_CLASSIFY(isnormal) GPUTUI_CLASSIFY(signbit)
+GPUTUI_CLASSIFY(isinf)
+GPUTUI_CLASSIFY(isfinite)
+GPUTUI_CLASSIFY(isnormal)
+GPUTUI_CLASSIFY(signbit)
 
 #define GPUTUI_ABS(name, Number) GPUTUI_DEVICE Number name(Number x) { return __builtin_elementwise_abs(x); }
-    GPUTUI_ABS(abs, int) GPUTUI_ABS(abs, long) GPUTUI_ABS(abs, long long) GPUTUI_ABS(abs, float) GPUTUI_ABS(abs, double)
-        GPUTUI_ABS(labs, long) GPUTUI_ABS(llabs, long long)
+GPUTUI_ABS(abs, int)
+GPUTUI_ABS(abs, long)
+GPUTUI_ABS(abs, long long)
+GPUTUI_ABS(abs, float)
+GPUTUI_ABS(abs, double)
+GPUTUI_ABS(labs, long)
+GPUTUI_ABS(llabs, long long)
 
 // min and max work on the host too. Mixed signs compare as unsigned, and mixed precisions as double.
 #define GPUTUI_EXTREMES(prefix, Result, X, Y, least, most)                                             \
@@ -124,21 +133,21 @@ GPUTUI_CLASSIFY(isinf) GPUTUI_CLASSIFY(isfinite) GPUTUI_CLASSIFY(isnormal) GPUTU
     GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned Whole), Whole, unsigned Whole)                                        \
     GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned Whole), unsigned Whole, Whole)
 
-            GPUTUI_EITHER_SIGN(int) GPUTUI_EITHER_SIGN(long) GPUTUI_EITHER_SIGN(long long)
-                GPUTUI_WHOLE_EXTREMES(u, unsigned, unsigned, unsigned) GPUTUI_WHOLE_EXTREMES(ll, __typeof__(long long),
-                                                                                             long long, long long)
-                    GPUTUI_WHOLE_EXTREMES(ull, __typeof__(unsigned long long), unsigned long long, unsigned long long)
-                        GPUTUI_EXTREMES(, float, float, float, __builtin_fminf, __builtin_fmaxf)
-                            GPUTUI_EXTREMES(, double, double, double, __builtin_fmin, __builtin_fmax)
-                                GPUTUI_EXTREMES(, double, float, double, __builtin_fmin, __builtin_fmax)
-                                    GPUTUI_EXTREMES(, double, double, float, __builtin_fmin, __builtin_fmax)
+GPUTUI_EITHER_SIGN(int)
+GPUTUI_EITHER_SIGN(long)
+GPUTUI_EITHER_SIGN(long long)
+GPUTUI_WHOLE_EXTREMES(u, unsigned, unsigned, unsigned)
+GPUTUI_WHOLE_EXTREMES(ll, __typeof__(long long), long long, long long)
+GPUTUI_WHOLE_EXTREMES(ull, __typeof__(unsigned long long), unsigned long long, unsigned long long)
+GPUTUI_EXTREMES(, float, float, float, __builtin_fminf, __builtin_fmaxf)
+GPUTUI_EXTREMES(, double, double, double, __builtin_fmin, __builtin_fmax)
+GPUTUI_EXTREMES(, double, float, double, __builtin_fmin, __builtin_fmax)
+GPUTUI_EXTREMES(, double, double, float, __builtin_fmin, __builtin_fmax)
 
 // On Linux, size_t and uint64_t are one type. Elsewhere one is long and the other long long.
 #ifndef __linux__
-                                        GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned long long), unsigned long,
-                                                              unsigned long long)
-                                            GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned long long), unsigned long long,
-                                                                  unsigned long)
-                                                GPUTUI_WHOLE_EXTREMES(, __typeof__(long long), long, long long)
-                                                    GPUTUI_WHOLE_EXTREMES(, __typeof__(long long), long long, long)
+GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned long long), unsigned long, unsigned long long)
+GPUTUI_WHOLE_EXTREMES(, __typeof__(unsigned long long), unsigned long long, unsigned long)
+GPUTUI_WHOLE_EXTREMES(, __typeof__(long long), long, long long)
+GPUTUI_WHOLE_EXTREMES(, __typeof__(long long), long long, long)
 #endif

@@ -21,10 +21,17 @@ GPUTUI_REPLACEABLE inline void sincosf(float x, float* sine, float* cosine) { *s
 namespace std {
 inline namespace _LIBCPP_ABI_NAMESPACE {
 GPUTUI_STANDARD_CHEAP_1(GPUTUI_USING)
-GPUTUI_STANDARD_CHEAP_2(GPUTUI_USING) GPUTUI_STANDARD_1(GPUTUI_USING) GPUTUI_STANDARD_2(GPUTUI_USING) GPUTUI_USING(fma)
-    GPUTUI_USING(ldexp) GPUTUI_USING(frexp) GPUTUI_USING(modf) GPUTUI_USING(lround) GPUTUI_USING(lrint) using ::abs,
-    ::isnan, ::isinf, ::isfinite, ::signbit, ::size_t, ::malloc, ::calloc, ::free, ::rand, ::srand, ::exit, ::atoi,
-    ::atof;
+GPUTUI_STANDARD_CHEAP_2(GPUTUI_USING)
+GPUTUI_STANDARD_1(GPUTUI_USING)
+GPUTUI_STANDARD_2(GPUTUI_USING)
+GPUTUI_USING(fma)
+GPUTUI_USING(ldexp)
+GPUTUI_USING(frexp)
+GPUTUI_USING(modf)
+GPUTUI_USING(lround)
+GPUTUI_USING(lrint)
+using ::abs, ::isnan, ::isinf, ::isfinite, ::signbit, ::size_t, ::malloc, ::calloc, ::free, ::rand, ::srand, ::exit,
+    ::atoi, ::atof;
 }
 }
 

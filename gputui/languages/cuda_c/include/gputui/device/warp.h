@@ -22,25 +22,27 @@ GPUTUI_DEVICE void __syncwarp(unsigned mask = ~0u) { __nvvm_bar_warp_sync(mask);
     GPUTUI_DEVICE Result __##name##_sync(unsigned mask, int vote) { return __nvvm_vote_##name##_sync(mask, vote); } \
     GPUTUI_NEEDS_SYNC(__##name) GPUTUI_DEVICE Result __##name(int vote) { return __##name##_sync(__activemask(), vote); }
 GPUTUI_VOTE(int, all)
-GPUTUI_VOTE(int, any) GPUTUI_VOTE(int, uni) GPUTUI_VOTE(unsigned, ballot)
+GPUTUI_VOTE(int, any)
+GPUTUI_VOTE(int, uni)
+GPUTUI_VOTE(unsigned, ballot)
 
-    namespace __gputui {
-    // A type narrower than int travels as an int.
-    template <class Value> GPUTUI_DEVICE Value promoted(Value);
-    GPUTUI_DEVICE int promoted(bool), promoted(char), promoted(signed char), promoted(unsigned char), promoted(short),
-        promoted(unsigned short);
+namespace __gputui {
+// A type narrower than int travels as an int.
+template <class Value> GPUTUI_DEVICE Value promoted(Value);
+GPUTUI_DEVICE int promoted(bool), promoted(char), promoted(signed char), promoted(unsigned char), promoted(short),
+    promoted(unsigned short);
 
-    // The hardware moves 32 bits at a time.
-    template <class Value, class Move> GPUTUI_DEVICE Value word_by_word(Value value, Move move) {
-        int words[(sizeof value + 3) / 4] = {};
-        __builtin_memcpy(words, &value, sizeof value);
-        words[0] = move(words[0]);
-        if constexpr (sizeof value > 4) words[1] = move(words[1]);
-        if constexpr (sizeof value > 8)
-            for (unsigned i = 2; i < sizeof words / 4; ++i) words[i] = move(words[i]);
-        __builtin_memcpy(&value, words, sizeof value);
-        return value;
-    }
+// The hardware moves 32 bits at a time.
+template <class Value, class Move> GPUTUI_DEVICE Value word_by_word(Value value, Move move) {
+    int words[(sizeof value + 3) / 4] = {};
+    __builtin_memcpy(words, &value, sizeof value);
+    words[0] = move(words[0]);
+    if constexpr (sizeof value > 4) words[1] = move(words[1]);
+    if constexpr (sizeof value > 8)
+        for (unsigned i = 2; i < sizeof words / 4; ++i) words[i] = move(words[i]);
+    __builtin_memcpy(&value, words, sizeof value);
+    return value;
+}
 }
 
 #define GPUTUI_SHUFFLE(name, mode, last_lane)                                                              \
@@ -53,10 +55,11 @@ GPUTUI_VOTE(int, any) GPUTUI_VOTE(int, uni) GPUTUI_VOTE(unsigned, ballot)
         return name##_sync(__activemask(), value, lane, width);                                            \
     }
 GPUTUI_SHUFFLE(__shfl, idx, 31)
-GPUTUI_SHUFFLE(__shfl_up, up, 0) GPUTUI_SHUFFLE(__shfl_down, down, 31) GPUTUI_SHUFFLE(__shfl_xor, bfly, 31)
+GPUTUI_SHUFFLE(__shfl_up, up, 0)
+GPUTUI_SHUFFLE(__shfl_down, down, 31)
+GPUTUI_SHUFFLE(__shfl_xor, bfly, 31)
 
-    template <class Value>
-    GPUTUI_DEVICE unsigned __match_any_sync(unsigned mask, Value value) {
+template <class Value> GPUTUI_DEVICE unsigned __match_any_sync(unsigned mask, Value value) {
     if constexpr (sizeof value == 8)
         return __gputui::match(mask, __builtin_bit_cast(unsigned long long, value));
     else
@@ -89,6 +92,11 @@ template <class Value, class Combine> GPUTUI_DEVICE Value reduce_lanes(unsigned 
         return __gputui::reduce_lanes(mask, value, [](Whole a, Whole b) { return Whole(combined); }); \
     }
 GPUTUI_REDUCE(int, add, unsigned(a) + b)
-GPUTUI_REDUCE(int, min, a < b ? a : b) GPUTUI_REDUCE(int, max, a > b ? a : b) GPUTUI_REDUCE(unsigned, add, a + b)
-    GPUTUI_REDUCE(unsigned, min, a < b ? a : b) GPUTUI_REDUCE(unsigned, max, a > b ? a : b)
-        GPUTUI_REDUCE(unsigned, and, a& b) GPUTUI_REDUCE(unsigned, or, a | b) GPUTUI_REDUCE(unsigned, xor, a ^ b)
+GPUTUI_REDUCE(int, min, a < b ? a : b)
+GPUTUI_REDUCE(int, max, a > b ? a : b)
+GPUTUI_REDUCE(unsigned, add, a + b)
+GPUTUI_REDUCE(unsigned, min, a < b ? a : b)
+GPUTUI_REDUCE(unsigned, max, a > b ? a : b)
+GPUTUI_REDUCE(unsigned, and, a& b)
+GPUTUI_REDUCE(unsigned, or, a | b)
+GPUTUI_REDUCE(unsigned, xor, a ^ b)
