@@ -42,7 +42,7 @@ class Welcome(App[Choice]):
 
     def compose(self) -> ComposeResult:
         with Vertical() as box:
-            box.border_title, box.border_subtitle = Content(one_line(self._title)), "↑↓ enter"
+            box.border_title, box.border_subtitle = Content(one_line(self._title)), "↑↓ Choose · enter Begin · ^q Quit"
             yield Label(QUESTION)
             yield OptionList(
                 *(f"{LANGUAGE_NAMES[each]:<8}{LOCALES.get(locale or '', '')}" for each, locale in self.choices)
