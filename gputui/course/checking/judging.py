@@ -86,9 +86,10 @@ def _weigh_budget(goal: Budget, words: str, value: float, language: Language) ->
     if not (excess := goal.excess(value, language)):
         return 1, f"{stated} ({', '.join(compress(bounds, map(isfinite, (least, most))))})."
     figures = {"stated": stated, "miss": _figure(abs(excess)), "goal": bounds[excess > 0]}
+    credit = goal.credit(value, language)
     if excess > 0:
-        return goal.credit(value, language), label("{stated}, which is {miss} over the goal of {goal}.", **figures)
-    return goal.credit(value, language), label("{stated}, which is {miss} under the goal of {goal}.", **figures)
+        return credit, label("{stated}, which is {miss} over the goal of {goal}.", **figures)
+    return credit, label("{stated}, which is {miss} under the goal of {goal}.", **figures)
 
 
 def _figure(value: float) -> str:

@@ -24,7 +24,7 @@ _versions = cache(installed_versions)
 def time_in(lesson: Lesson, examination: Examination) -> float | None:
     """Microseconds, or None unless the program ran to its end with the right results."""
     evidence = examination.evidence
-    is_right = evidence.profile and not (evidence.failure or evidence.difference)
+    is_right = not (evidence.failure or evidence.difference)
     return TIMES[lesson.timed](evidence.profile) if evidence.profile and is_right else None
 
 

@@ -103,6 +103,11 @@ def in_language(value: Value | dict[Language, Value], language: Language) -> Val
     return value[language] if isinstance(value, dict) else value
 
 
+def lacks_a_language(value: object) -> bool:
+    """Whether it differs by language, but is not given for each."""
+    return isinstance(value, dict) and len(value) < len(SUFFIXES)
+
+
 def _check_known(field: str, name: str, known: Collection[str]) -> None:
     if name not in known:
         nearest = get_close_matches(name, known, n=1, cutoff=0)[0]
@@ -111,5 +116,5 @@ def _check_known(field: str, name: str, known: Collection[str]) -> None:
 
 def _check_both_languages(**fields: object) -> None:
     for name, value in fields.items():
-        if isinstance(value, dict) and len(value) < len(SUFFIXES):
+        if lacks_a_language(value):
             raise ValueError(f"`{name}` needs a value for both `python` and `cuda`")

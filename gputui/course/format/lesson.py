@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from gputui.course.format.entry import Entry
 from gputui.course.format.files import COURSE_FILE, Name, TomlTable, converted, damaged, localised
-from gputui.course.format.goals import SUFFIXES, Budget, Goal, Language, ResultsGoal
+from gputui.course.format.goals import SUFFIXES, Budget, Goal, Language, ResultsGoal, lacks_a_language
 from gputui.course.format.measures import TIME_MULTIPLE, Timed
 from gputui.device.catalog import DEFAULT_DEVICE, load_device
 from gputui.device.spec import Device
@@ -81,7 +81,7 @@ class LessonFile(TomlTable, frozen=True, kw_only=True):
             raise ValueError('An `entry` and exactly one goal with `kind = "results"` go together')
         if self.entry and any(isinstance(goal, Budget) and goal.device for goal in self.goals):
             raise ValueError("A goal with a `device` of its own needs a lesson with no `entry`")
-        if any(isinstance(hint, dict) and len(hint) < len(SUFFIXES) for hint in self.hints):
+        if any(map(lacks_a_language, self.hints)):
             raise ValueError("One of the `hints` needs a text for both `python` and `cuda`")
         for name, goal in self.wrong.items():
             if goal not in ids:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from gputui.course.format.course import Course
 from gputui.course.format.files import COURSE_FILE, TomlTable, converted, damaged, localised
-from gputui.course.format.goals import SUFFIXES
+from gputui.course.format.goals import SUFFIXES, lacks_a_language
 from gputui.course.format.lesson import Hint, Lesson
 from gputui.files.stored import read_toml
 from gputui.kinds import Kind
@@ -74,7 +74,7 @@ def _translated(lesson: Lesson, locale: str | None, whole: CourseTranslation) ->
 
 def _read(path: Path) -> Translation:
     words = converted(read_toml(path, COURSE_FILE), Translation, path)
-    if any(isinstance(hint, dict) and len(hint) < len(SUFFIXES) for hint in words.hints):
+    if any(map(lacks_a_language, words.hints)):
         raise damaged(path, "one of the `hints` needs a text for both `python` and `cuda`")
     return words
 

@@ -150,8 +150,9 @@ class Workspace:
         if not (solution := self.solution(lesson)):
             return ""
         starter = read_source(str(lesson.program("starter", self.language_of(lesson))))
-        _, _, *rows = *difflib.unified_diff(starter.text.splitlines(), solution.text.splitlines(), lineterm=""), "", ""
-        return "\n".join("…" if row.startswith("@@") else row for row in rows[1:]).rstrip()
+        diff = difflib.unified_diff(starter.text.splitlines(), solution.text.splitlines(), lineterm="")
+        rows = list(diff)[3:]  # Past the two files' names and the first hunk's heading.
+        return "\n".join("…" if row.startswith("@@") else row for row in rows).rstrip()
 
     def reset(self, lesson: Lesson) -> Path | None:
         """Puts the starter back, and returns where the old program now is."""
