@@ -46,6 +46,11 @@ def shapes(document, kernels):
     return [(row["kernel"], row["grid"], row["block"]) for row in document["launches"] if row["kernel"] in kernels]
 
 
+def label(program):
+    """Two folders may hold programs of one name."""
+    return f"{program.parent.name}-{program.name}"
+
+
 @pytest.fixture(scope="session")
 def profiles(tmp_path_factory, worker_id):
     """A folder that all of this run's workers share, so that the scores need not run the programs again."""
@@ -56,7 +61,7 @@ def profiles(tmp_path_factory, worker_id):
 
 @pytest.mark.parametrize(
     "program",
-    [pytest.param(path, id=path.name, marks=() if path.stem in QUICK else pytest.mark.slow) for path in PROGRAMS],
+    [pytest.param(path, id=label(path), marks=() if path.stem in QUICK else pytest.mark.slow) for path in PROGRAMS],
 )
 def test_matches_the_hardware_and_compiles_for_arm64(gputui, tmp_path, tmp_path_factory, profiles, program):
     recording, widened = recording_of(program), tmp_path_factory.mktemp("widened")
@@ -69,7 +74,7 @@ def test_matches_the_hardware_and_compiles_for_arm64(gputui, tmp_path, tmp_path_
     assert floats == pytest.approx(recorded_floats, rel=1.5e-3)
 
     profile = json.loads((tmp_path / "profile.json").read_text(encoding="utf-8"))
-    (tmp_path / "profile.json").replace(profiles / program.name)
+    (tmp_path / "profile.json").replace(profiles / label(program))
     kernels = {row["kernel"] for row in own_launches(recording)}
     if program.parent.name == "cupy":  # CuPy's own kernels are estimates, and count only in the sum.
         kernels &= {row["kernel"] for row in profile["launches"] if not row["library"]}
@@ -93,7 +98,7 @@ def test_matches_the_hardware_and_compiles_for_arm64(gputui, tmp_path, tmp_path_
 
 def runs_in(folders, profiles):
     for program in programs_in(folders):
-        saved = profiles / program.name
+        saved = profiles / label(program)
         yield recording_of(program), json.loads(saved.read_bytes()) if saved.exists() else profile_of(program)
 
 
