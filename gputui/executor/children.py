@@ -15,7 +15,7 @@ from gputui.limits import DEVICE_LAUNCHES, LAUNCH_DEPTH
 from gputui.problem import Place, Problem, Refusal
 
 if TYPE_CHECKING:
-    from gputui.executor.executor import Outcome
+    from gputui.executor.execution import Outcome
 
 # As in include/gputui/device/launches.h.
 Request = IntEnum("Request", "LAUNCH GET_ERROR PEEK_AT_ERROR NEW_STREAM", start=0)

@@ -1,24 +1,22 @@
 """Runs one launch, and says what it did and how long the device would take."""
 
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import c_void_p, cast
-from dataclasses import dataclass, field
-from enum import Enum, auto
 from functools import lru_cache
 from time import perf_counter
-from typing import Any, NamedTuple
 
 from gputui.device.spec import Device
-from gputui.executor import abi, thread_pool
+from gputui.executor import thread_pool
 from gputui.executor.caches import Caches
-from gputui.executor.checker.checker import CheckedLaunch, Checker, Footprint, joined
-from gputui.executor.children import Asked, Child, Launcher, check_descendants, scheduled
+from gputui.executor.checker.checker import Checker
+from gputui.executor.children import Asked, Launcher
 from gputui.executor.context import LaunchContext
 from gputui.executor.costing.estimator import Footage, TimeEstimate, TimeEstimator
+from gputui.executor.descendants import Descendants
 from gputui.executor.device_heap import DeviceHeap
-from gputui.executor.faults import Fault, explain
+from gputui.executor.execution import Execution, Outcome
+from gputui.executor.faults import explain
 from gputui.executor.kernel import Kernel, LaunchConfig, place_of
 from gputui.executor.limits import DeviceLimits
 from gputui.executor.margins import Margins
@@ -30,60 +28,14 @@ from gputui.executor.progress import ProgressReports, Reporter
 from gputui.executor.repeats import Repeats
 from gputui.executor.services import DeviceState, Services
 from gputui.executor.stepper import WarpTracer
+from gputui.executor.waiting import Patience, is_set_aside, nudge
 from gputui.limits import available_cores
-from gputui.problem import Place, Problem
-from gputui.profile.analysis import Analysis
+from gputui.problem import Place
 from gputui.profile.bottlenecks import SERIAL
 from gputui.profile.stepping import Seek, Steps
 
-LONGEST_WAIT = 1 << 44
-"""The cycles, some hours' worth, after which a wait for the clock is a deadlock."""
-WAIT_PRECISION = 64
 THREAD_HANDOVER_SECONDS = 50e-6
 """No tier makes this part of a launch shorter."""
-
-
-class Outcome(NamedTuple):
-    ns: float
-    share: float
-    """The share of the GPU's block slots that this launch fills."""
-    registers: int
-    analysis: Analysis
-    sampled: bool
-    depth: int
-    """The most calls that any thread had nested."""
-    fault: Fault | None
-    findings: list[Problem]
-    footprint: dict[Allocation, Footprint]
-    """The bytes that the launch touched. It is empty unless checking."""
-    own_ns: float
-    children: tuple[Child, ...] = ()
-    """What it launched. Their times, faults, findings and footprints are among its own."""
-    touched: tuple[Allocation, ...] = ()
-    """The allocations that it used."""
-
-
-class Patience(Enum):
-    """What to do with a launch whose threads all wait."""
-
-    FOR_HOST = auto()
-    """Set it aside if it reads memory that the host can write."""
-    FOR_HOST_AND_STREAMS = auto()
-    """Or that other work could."""
-    NONE = auto()
-
-
-@dataclass(eq=False)
-class Execution:
-    """A launch that has begun."""
-
-    plan: Plan
-    services: Services
-    checked: CheckedLaunch | None
-    kept_alive: list[Allocation] = field(default_factory=list)
-    polls_host: bool = False
-    skipped_cycles: int = 0
-    children: list[Child] = field(default_factory=list)
 
 
 class Executor:
@@ -100,8 +52,7 @@ class Executor:
         self.memory = memory
         self._cores = 1 if check else cores or available_cores()
         self._cycle = 0
-        self._descendants = 0
-        """Of the host's launch that is running."""
+        self._descendants = Descendants(device, self._run_child)
         self._running: Plan | None = None
         self._estimator = TimeEstimator(device, self.caches)
         self._progress = ProgressReports(report, self.executing)
@@ -161,8 +112,8 @@ class Executor:
             return None
         outcome = self._conclude(execution)
         if execution.services.launcher:
-            outcome = self._with_children(execution, outcome, runs_tails=True)
-        self._descendants = 0
+            outcome = self._descendants.finish(execution, outcome)
+        self._descendants.count = 0
         return outcome
 
     def _conclude(self, execution: Execution) -> Outcome:
@@ -189,47 +140,10 @@ class Executor:
         share, sampled = min(1.0, plan.blocks / plan.resident), plan.running < plan.blocks
         return Outcome(ns, share, plan.registers, analysis, sampled, depth, None, [], {}, ns)
 
-    def _with_children(self, execution: Execution, outcome: Outcome, runs_tails: bool) -> Outcome:
-        """A tail launch's own tail launches are run by the same loop, so that a long chain of them is no recursion."""
-        launcher, children = execution.services.launcher, execution.children
-        assert launcher
-        if not outcome.fault:
-            self._run_waiting_children(execution)
-        tails = deque(launcher.tails if runs_tails and not outcome.fault else ())
-        while tails and not (children and children[-1].outcome.fault):
-            child, further = self._run_child(execution, tails.popleft(), launcher.depth)
-            children.append(child)
-            tails.extendleft(reversed(further))
-        ns, placed = scheduled(self._device, outcome.ns, outcome.share >= 1, children)
-        family = [outcome, *(child.outcome for child in children)]
-        return outcome._replace(
-            ns=ns,
-            fault=next((each.fault for each in family if each.fault), None),
-            findings=[finding for each in family for finding in each.findings],
-            footprint=joined([each.footprint for each in family]),
-            children=placed,
-        )
-
-    def _run_waiting_children(self, parent: Execution) -> None:
-        launcher, children = parent.services.launcher, parent.children
-        assert launcher
-        waiting, launcher.waiting = launcher.waiting, []
-        for asked in waiting:
-            if not (children and children[-1].outcome.fault):
-                children.append(self._run_child(parent, asked, launcher.depth + 1)[0])
-
-    def _run_child(self, parent: Execution, asked: Asked, depth: int) -> tuple[Child, list[Asked]]:
-        """With the tail launches that it leaves to its parent."""
-        assert parent.plan.kernel.sibling
-        self._descendants += 1
-        check_descendants(self._descendants, asked.place)
-        kernel = parent.plan.kernel.sibling(asked.symbol)
+    def _run_child(self, kernel: Kernel, asked: Asked, depth: int) -> tuple[Execution, Outcome]:
         execution = self.begin(kernel, asked.config, asked.parameters, False, depth)
         self._run(execution, Patience.NONE)
-        outcome, launcher = self._conclude(execution), execution.services.launcher
-        if launcher:
-            outcome = self._with_children(execution, outcome, runs_tails=not asked.is_tail)
-        return Child(kernel, asked, outcome), launcher.tails if launcher and asked.is_tail else []
+        return execution, self._conclude(execution)
 
     def replay(self, kernel: Kernel, config: LaunchConfig, parameters: bytes, seek: Seek, launch: int) -> Steps:
         """Runs as much of a launch as one warp's steps need, and undoes it."""
@@ -323,13 +237,13 @@ class Executor:
                 plan.keep_regions()
                 if plan.launch.has_children:
                     with self.caches.traces_kept(plan.workers[0]):
-                        self._run_waiting_children(execution)
+                        self._descendants.run_waiting(execution)
                     plan.launch.has_children, self._running = False, plan
                     continue
-                if self._is_set_aside(execution, patience, max(each.stall for each in workers)):
+                if is_set_aside(execution, self.memory, patience, max(each.stall for each in workers)):
                     return False
                 for worker in workers:
-                    _nudge(worker, execution)
+                    nudge(worker, execution)
                 progress.tick()
         except BaseException:
             plan.services = None
@@ -337,26 +251,3 @@ class Executor:
         finally:
             progress.close()
             self._running = None
-
-    def _is_set_aside(self, execution: Execution, patience: Patience, stall: int) -> bool:
-        polled = list(filter(None, map(self.memory.find, execution.plan.polled_addresses())))
-        execution.polls_host = any(each.is_on_host for each in polled)
-        if patience is Patience.FOR_HOST_AND_STREAMS and polled and stall != abi.Stall.BUSY:
-            return True
-        return execution.polls_host and patience is not Patience.NONE
-
-
-def _nudge(worker: Any, execution: Execution) -> None:
-    """Nobody else will release it. A wait with a timeout leaps on, in longer and longer steps."""
-    worker.skipped_cycles = 0
-    if (
-        execution.plan.kernel.waits_on_clock
-        and worker.stall != abi.Stall.BUSY
-        and execution.skipped_cycles < LONGEST_WAIT
-    ):
-        worker.skipped_cycles = execution.skipped_cycles // WAIT_PRECISION + 1000
-        execution.skipped_cycles += worker.skipped_cycles
-    elif worker.stall == abi.Stall.STUCK:
-        worker.gives_up = True
-    else:
-        worker.patience = min(worker.patience + 1, 8)

@@ -5,7 +5,8 @@ import threading
 from dataclasses import dataclass
 from time import monotonic  # Bound now, before a front end puts the virtual clock in its place.
 
-from gputui.executor.executor import Execution, Patience
+from gputui.executor.execution import Execution
+from gputui.executor.waiting import Patience
 from gputui.runtime.gpu import Gpu
 from gputui.runtime.host import CallState, Host
 from gputui.runtime.observer import Observed, Observer

@@ -9,10 +9,12 @@ from numpy.lib.array_utils import byte_bounds
 
 from gputui.device.features import PAGE_FAULTS
 from gputui.device.transfer import copy_ns
-from gputui.executor.executor import Execution, Executor, Outcome, Patience
+from gputui.executor.execution import Execution, Outcome
+from gputui.executor.executor import Executor
 from gputui.executor.memory import Allocation, Memory
 from gputui.executor.migration import Home, granules_of
 from gputui.executor.progress import Reporter
+from gputui.executor.waiting import Patience
 from gputui.profile.constants import DEFAULT_STREAM_ID
 from gputui.profile.profile import Direction
 from gputui.runtime.checks.peers import peer_fault

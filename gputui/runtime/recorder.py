@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 from msgspec.structs import astuple, replace
 
 from gputui.device.spec import Device
-from gputui.executor.executor import Outcome
+from gputui.executor.execution import Outcome
 from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.problem import Place, Problem
 from gputui.profile.analysis import Analysis, Counters, Line

@@ -5,6 +5,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from gputui.builds.options import BuildOptions
+from gputui.device.catalog import DEFAULT_DEVICE
 from gputui.device.spec import Device
 from gputui.problem import Place, Problem
 from gputui.profile.profile import SyncMode
@@ -13,7 +14,7 @@ from gputui.profile.stepping import Resume, Seek, Steps
 
 class Settings(Struct, frozen=True, kw_only=True):
     device: Device
-    device_named: str = "h100"
+    device_named: str = DEFAULT_DEVICE
     """Its name or its file, for the programs that this one starts."""
     gpus: int = 1
     sync: SyncMode = "spin"

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from gputui.executor.executor import Outcome
+from gputui.executor.execution import Outcome
 from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.executor.memory import Allocation
 from gputui.profile.profile import Direction

@@ -145,9 +145,10 @@ def test_the_better_language_counts(hand_in, checked):
     assert grades() == {"a": ("4", "passed")}
 
 
-def test_a_missing_compiler_is_no_students_zero(hand_in, checked, monkeypatch, capsys):
+@pytest.mark.parametrize("name", ["scale.cu", "scale.CU"])
+def test_a_missing_compiler_is_no_students_zero(hand_in, checked, monkeypatch, capsys, name):
     monkeypatch.setattr("gputui.cli.commands.course.grade.installed_versions", lambda: Versions("1.0", "m1", {}))
-    hand_in("a", "4", "scale.cu")
+    hand_in("a", "4", name)
     assert grade() == 2
     assert "cuda-c" in capsys.readouterr().err
 

@@ -11,7 +11,7 @@ from gputui.course.authoring.one_thread import weak_goals
 from gputui.course.checking.check import check
 from gputui.course.checking.verdict import GoalResult, Verdict
 from gputui.course.format import Course, Lesson
-from gputui.course.format.goals import SUFFIXES, ResultsGoal
+from gputui.course.format.goals import SUFFIXES, ResultsGoal, written_in
 from gputui.course.format.lesson import NAIVE
 from gputui.files.source import encoding_doubt, read_source
 from gputui.files.trees import files_in
@@ -60,10 +60,9 @@ def prove_file(lesson: Lesson, file: str, seed: int, cancel: Event | None = None
         verdict = check(lesson, read_source(str(lesson.file(file))), seed, cancel=cancel)
     except Refusal as refusal:
         return Proof(lesson.id, file, False, refusal.problem.message)
-    role, _, suffix = file.rpartition(".")
-    warning = None
+    role, warning = file.rpartition(".")[0], None
     if role == "solution" and verdict.passed and verdict.profile:
-        warning = weak_goals(lesson, "cuda" if suffix == "cu" else "python", verdict.profile, verdict.output)
+        warning = weak_goals(lesson, written_in(file), verdict.profile, verdict.output)
     return Proof(lesson.id, file, *_weigh(lesson, role, verdict), verdict.goals, verdict.us, warning)
 
 

@@ -17,13 +17,12 @@ from gputui.course.checking.verdict import Outcome, ProcessLimits
 from gputui.course.driver.plan import DriverPlan, Reply, has_started, leave_plan, read_replies
 from gputui.course.format import Lesson
 from gputui.course.format.entry import Entry, size_in_words
-from gputui.course.format.goals import Clean, Language, ResultsGoal
+from gputui.course.format.goals import Clean, Language, ResultsGoal, written_in
 from gputui.course.format.labels import label
 from gputui.files.source import Source
 from gputui.kinds import Kind
 from gputui.problem import Problem
 from gputui.profile.profile import Profile
-from gputui.worker.languages import CUDA_C
 from gputui.worker.messages import Job, Settings
 from gputui.worker.program import language_of
 
@@ -59,8 +58,7 @@ def examine(
     timing: bool = False,
 ) -> Examination:
     """With `timing`, the small sizes and the checker are left out."""
-    front_end, entry = language_of(source.path), lesson.entry
-    language: Language = "cuda" if front_end is CUDA_C else "python"
+    front_end, language, entry = language_of(source.path), written_in(source.path), lesson.entry
     if entry:
         front_end = front_end._replace(front_end=f"gputui.course.driver.{language}")
     settings = _settings(lesson)[-1:] if timing else _settings(lesson)

@@ -12,6 +12,7 @@ from gputui.course.format.files import Name, TomlTable
 from gputui.course.format.measures import MEASURES, TIME_MULTIPLE
 from gputui.kinds import AdviceKind
 from gputui.reports.advice.kernels import RULES
+from gputui.worker.languages import CUDA_C, language_named
 
 Language = Literal["python", "cuda"]
 SUFFIXES: dict[Language, str] = {"python": ".py", "cuda": ".cu"}
@@ -23,6 +24,10 @@ ADVICE = (
     *(AdviceKind.UNSYNCHRONISED_TIMING, AdviceKind.TIMED_FIRST_CALL),
     *(AdviceKind.IMPLICIT_COPIES, AdviceKind.COPIES_IN_A_LOOP, AdviceKind.PAGEABLE_COPIES, AdviceKind.LAUNCH_OVERHEAD),
 )
+
+
+def written_in(path: str) -> Language:
+    return "cuda" if language_named(path) is CUDA_C else "python"
 
 
 class BaseGoal(TomlTable, frozen=True, kw_only=True, tag_field="kind"):

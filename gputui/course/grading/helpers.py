@@ -5,10 +5,11 @@ import re
 from contextlib import suppress
 
 from gputui import limits
+from gputui.builds.gathering import HEADER_NAME
+from gputui.course.format.goals import written_in
 from gputui.course.grading.submissions import Submission, Unreadable, Upload
 from gputui.files.encoding import detect_encoding
 
-INCLUDED = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"([^"\r\n]+)"', re.MULTILINE)
 IMPORTED = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import[ \t(]+|import[ \t]+)([\w., \t]*)", re.MULTILINE)
 
 
@@ -27,8 +28,8 @@ def files_for(program: Upload, submission: Submission) -> dict[str, bytes]:
 
 def _named_by(path: str, data: bytes, program: str) -> list[str]:
     text = detect_encoding(data).decode(data).replace("\r", "\n").lstrip("\ufeff")
-    if not program.lower().endswith(".py"):
-        names = (re.sub(r"\\+", "/", name) for name in INCLUDED.findall(text))
+    if written_in(program) == "cuda":
+        names = (re.sub(r"\\+", "/", name) for name, _ in HEADER_NAME.findall(text) if name)
         return [posixpath.normpath(posixpath.join(posixpath.dirname(path), name)) for name in names]
     modules = [
         module

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from gputui.course.checking.check import check
 from gputui.course.checking.verdict import ProcessLimits
 from gputui.course.format import SUFFIXES, Language, Lesson
+from gputui.course.format.goals import written_in
 from gputui.course.format.translation import is_translation
 from gputui.course.format.versions import Versions, digest, files_digest
 from gputui.course.grading.helpers import files_for
@@ -156,7 +157,7 @@ class Marker:
             return replace(self._check(lesson, source), likeness=likeness)
 
     def _check(self, lesson: Lesson, source: Source) -> Mark:
-        if source.path.endswith(".cu") and "ziglang" not in self.versions.libraries:  # No student's fault.
+        if written_in(source.path) == "cuda" and "ziglang" not in self.versions.libraries:  # No student's fault.
             message = "A submission is in CUDA C, and gputui's cuda-c extra, the compiler, is not installed."
             raise Refusal(Problem(Kind.MISSING_EXTRA, message, 'Install it: pip install "gputui[cuda-c]"'))
         verdict = check(lesson, source, self._seed, self._limits, self.cancel)

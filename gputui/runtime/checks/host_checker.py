@@ -1,6 +1,6 @@
 """Follows what the program asks of the runtime, and reports races and reads of memory that nothing has written."""
 
-from gputui.executor.executor import Outcome
+from gputui.executor.execution import Outcome
 from gputui.executor.memory import Allocation
 from gputui.kinds import Kind
 from gputui.problem import Place, Problem

@@ -9,6 +9,7 @@ from textual.app import App
 
 from gputui.course.checking.verdict import Verdict
 from gputui.course.format import Lesson
+from gputui.course.format.goals import written_in
 from gputui.files.source import Source
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
@@ -50,7 +51,7 @@ class BackgroundCheck:
         before_us = None
         try:
             if (verdict := check(lesson, source, seed, cancel=cancel)).passed:
-                before_us = time_before(lesson, "cuda" if source.path.endswith(".cu") else "python", seed, cancel)
+                before_us = time_before(lesson, written_in(source.path), seed, cancel)
         except Refusal as refusal:  # The lesson itself is at fault.
             verdict = Verdict([], "did-not-run", [refusal.problem])
         except OSError as error:

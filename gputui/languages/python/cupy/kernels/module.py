@@ -7,10 +7,10 @@ from functools import cache
 
 from gputui.builds.flags import NVCC, read_flags
 from gputui.builds.gathering import Gathered
-from gputui.executor.dialect import CUDA_C
 from gputui.executor.kernel import Kernel, LaunchConfig
 from gputui.files.source import Source
 from gputui.kinds import Kind
+from gputui.languages.cuda_c.loading import LoadedModule
 from gputui.languages.cuda_c.toolchain import build_device_code
 from gputui.languages.python.cupy import calls
 from gputui.languages.python.cupy.calls import DESCRIPTIONS, CUDADriverError, api
@@ -32,23 +32,19 @@ class Compiled:
             for number, name in enumerate(names)
         )
         gathered = Gathered(Source(os.path.abspath("kernel string.cu"), code), read_flags(words, NVCC).options)
-        self._built = built = build_device_code(gathered, runtime.settings, runtime.report)
+        built = build_device_code(gathered, runtime.settings, runtime.report)
         self._symbols = {names[int(number)]: symbol for number, symbol in NAMED.findall(built.ir)}
-        self.module = runtime.load(built.ir, CUDA_C, built.options.device_debug, built.options.max_registers)
-        self._kernels: dict[str, Kernel] = {}
+        self._loaded = LoadedModule(runtime, built)
+        self.module = self._loaded.module
 
     def kernel(self, name: str) -> Kernel:
         symbol = self._symbols.get(name, name)
-        if symbol not in self._built.kernels:
+        if symbol not in self._loaded.built.kernels:
             raise self._not_found(name)
-        if symbol not in self._kernels:
-            known = self._built.kernels[symbol]
-            kernel = self._kernels[symbol] = self.module.kernel(symbol, known.name, known.signature)
-            kernel.max_threads, kernel.sibling = known.max_threads, self.kernel
-        return self._kernels[symbol]
+        return self._loaded.kernel(symbol)
 
     def _not_found(self, name: str) -> CUDADriverError:
-        names = [known.name for known in self._built.kernels.values()]
+        names = [known.name for known in self._loaded.built.kernels.values()]
         if name.partition("<")[0] in names or "<" in name:
             advice = 'Write extern "C" before it, or list it in a RawModule\'s name_expressions.'
         else:
