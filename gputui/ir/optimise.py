@@ -22,6 +22,8 @@ UNROLLING = {
 """nvcc unrolls further than LLVM would. Numba's compiler does too, but saves no instructions by it."""
 UNROLL_BUDGETS = (300, 1500, 8000)
 """The instructions to which a loop of known length may grow."""
+UP_TO_A_BOUND = "-partial-unrolling-threshold=1 -unroll-max-upperbound"
+"""For a loop that may end early. The first option only makes LLVM heed the second on this target."""
 LOCAL_ARRAY = re.compile(r"= alloca ([^,]+)")
 LONGEST_IN_REGISTERS = 224
 AS_WRITTEN = (
@@ -110,7 +112,8 @@ def _tidied(module: llvm.ModuleRef, keep_branches: bool) -> str:
 
 
 def _optimised(module: llvm.ModuleRef, unroll_at_run_time: bool, budget: int) -> str:
-    _set_options(f"{REARRANGED} {UNROLLING[unroll_at_run_time]} -unroll-threshold={budget}")
+    turns = LONGEST_IN_REGISTERS if budget > UNROLL_BUDGETS[0] else 0
+    _set_options(f"{REARRANGED} {UNROLLING[unroll_at_run_time]} -unroll-threshold={budget} {UP_TO_A_BOUND}={turns}")
     builder = _pass_builder()
     builder.getModulePassManager().run(module, builder)
     _run(module, "lower_switch", "lcssa")  # No strength reduction: on some nested loops it aborts the process.
