@@ -14,7 +14,7 @@ from gputui.kinds import Kind
 from gputui.problem import Place, Problem, Refusal
 
 LINE_END = re.compile(r"\r\n|\r|\n")
-COMMENT = re.compile(r"#.*|//.*|/\*.*")
+COMMENT = re.compile(r"#(?!include|define).*|//.*|/\*.*")
 PROGRAM = FileKind(
     "a program",
     Kind.NOT_A_PROGRAM,

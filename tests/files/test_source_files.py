@@ -105,3 +105,9 @@ def test_a_save_keeps_bytes_that_the_guessed_code_page_would_spell_otherwise(tmp
     source = read_source(str(path))
     write_source(replace(source, text=source.text + "print(2)\n"))
     assert path.read_bytes() == data + b"print(2)\n"
+
+
+@pytest.mark.parametrize("line", ['#include "矩阵.h"', '#define TITLE "结果"'])
+def test_a_directive_is_no_comment_to_a_guessed_encoding(tmp_path, line):
+    (path := tmp_path / "a.cu").write_bytes(f"// 注释\n{line}\n".encode("gbk"))
+    assert encoding_doubt(read_source(str(path))).places[0].line == 2

@@ -84,12 +84,11 @@ class Compiler:
 
     def _compile(self) -> list[tuple[Object, Path]]:
         """Each unit's object, and its assembly."""
+        for doubt in (doubt for each in self._gathered for doubt in each.doubts()):  # It may be why compiling fails.
+            tell(doubt)
         outputs = compile_units(self._units, self._variant)
-        for problem in (
-            *(doubt for each in self._gathered for doubt in each.doubts()),
-            *builder.remarks_on(self._units, outputs),
-        ):
-            tell(problem)
+        for remark in builder.remarks_on(self._units, outputs):
+            tell(remark)
         if self._request.shows_resources:
             from gputui.languages.cuda_c.compilers.resources import ptxas_lines  # It loads LLVM.
 
