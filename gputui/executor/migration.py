@@ -64,7 +64,9 @@ class Migration:
         homes = self._homes_of(allocation)
         crossing, fresh = wanted & (homes != to) & (homes != Home.NOWHERE), wanted & (homes == Home.NOWHERE)
         homes[wanted] = to
-        self._log("HtoD" if to is Home.DEVICE else "DtoH", _transfers(allocation, crossing))
+        ns = self._log("HtoD" if to is Home.DEVICE else "DtoH", _transfers(allocation, crossing))
+        if not by_faults and to is Home.DEVICE:
+            self.totals = replace(self.totals, prefetch_ns=self.totals.prefetch_ns + ns)
         if by_faults and (faults := len(_transfers(allocation, crossing | fresh))):
             self.totals = replace(self.totals, fault_groups=self.totals.fault_groups + faults)
         if allocation.twin is None:
@@ -98,18 +100,22 @@ class Migration:
             self._homes[allocation] = np.zeros(-(-allocation.size // GRANULE), np.uint8)
         return self._homes[allocation]
 
-    def _log(self, direction: Direction, sizes: list[int]) -> None:
-        if sizes:
-            link, field = link_of(self._device, direction), "to_device" if direction == "HtoD" else "to_host"
-            old: Transfers = getattr(self.totals, field)
-            new = Transfers(
-                count=old.count + len(sizes),
-                bytes=old.bytes + sum(sizes),
-                smallest=min(*sizes, old.smallest or sizes[0]),
-                largest=max(*sizes, old.largest),
-                ns=old.ns + round(len(sizes) * link.latency + sum(sizes) / link.rate),
-            )
-            self.totals = replace(self.totals, **{field: new})
+    def _log(self, direction: Direction, sizes: list[int]) -> int:
+        """Returns their time on the bus."""
+        if not sizes:
+            return 0
+        link, field = link_of(self._device, direction), "to_device" if direction == "HtoD" else "to_host"
+        ns = round(len(sizes) * link.latency + sum(sizes) / link.rate)
+        old: Transfers = getattr(self.totals, field)
+        new = Transfers(
+            count=old.count + len(sizes),
+            bytes=old.bytes + sum(sizes),
+            smallest=min(*sizes, old.smallest or sizes[0]),
+            largest=max(*sizes, old.largest),
+            ns=old.ns + ns,
+        )
+        self.totals = replace(self.totals, **{field: new})
+        return ns
 
 
 def granules_of(allocation: Allocation, offset: int, size: int) -> Chosen:

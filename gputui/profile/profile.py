@@ -123,6 +123,8 @@ class Migrations(Struct, frozen=True):
     fault_ns: int = 0
     """The time for which kernels stalled."""
     host_faults: int = 0
+    prefetch_ns: int = 0
+    """The time of the moves to the GPU that no fault asked for."""
 
 
 class Gpu(Struct, frozen=True, kw_only=True):

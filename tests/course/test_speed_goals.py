@@ -7,9 +7,11 @@ from msgspec.structs import replace
 
 from gputui.cli.main import main
 from gputui.course.authoring.proof import prove_file
+from gputui.course.checking.check import check
 from gputui.course.format import BUILT_IN, load_course, load_lesson
 from gputui.course.format.goals import Budget
 from gputui.course.learning.workspace import Workspace
+from gputui.files.source import read_source
 
 
 @pytest.fixture
@@ -54,3 +56,13 @@ def test_a_teacher_is_warned_of_goals_that_one_thread_would_meet():
     weak = replace(lesson, goals=(*lesson.goals[:2], sectors))
     assert prove_file(weak, "solution.py", 0).warning.kind == "weak-goals"
     assert prove_file(lesson, "solution.py", 0).warning is None
+
+
+def test_a_prefetch_counts_in_the_time():
+    lesson = load_lesson(BUILT_IN / "managed-memory")
+    solution = read_source(str(lesson.file("solution.cu")))
+    prefetch = "cudaMemPrefetchAsync(money, n * sizeof(float), 0); for (int year"
+    verdict = check(lesson, replace(solution, text=solution.text.replace("for (int year", prefetch)), 0)
+    moved, kernels = verdict.profile.migrations, sum(each.ns for each in verdict.profile.launches)
+    assert verdict.passed and moved.fault_groups == 0 < moved.to_device.ns
+    assert verdict.us == pytest.approx((kernels + moved.to_device.ns) / 1000)

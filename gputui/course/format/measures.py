@@ -52,7 +52,8 @@ def _device_us(profile: Profile) -> float:
 
 
 def _work_us(profile: Profile) -> float:
-    return (sum(each.ns for each in profile.launches) + sum(each.ns for each in profile.copies)) / 1000
+    activities: list[Activity] = [*profile.launches, *profile.copies]
+    return (sum(each.ns for each in activities) + profile.migrations.prefetch_ns) / 1000
 
 
 TIME_MULTIPLE = "time_multiple"
