@@ -20,10 +20,12 @@ def multiply(a, b, c, n):
             tile_a[y + r, x] = a[row + r, start + x] if row + r < n and start + x < n else float32(0)
             tile_b[y + r, x] = b[start + y + r, col] if start + y + r < n and col < n else float32(0)
         cuda.syncthreads()
-        for k in range(TILE):
+        k = 0  # A while loop, since range would cost more than the arithmetic here.
+        while k < TILE:
             right = tile_b[k, x]
             for r in range(EACH):
                 totals[r] += tile_a[y + r, k] * right
+            k += 1
         cuda.syncthreads()
     for r in range(EACH):
         if row + r < n and col < n:
