@@ -126,3 +126,19 @@ def test_managed_memory_moves_by_the_page(profile_of, use):
 def test_before_pascal_it_moves_at_the_launch(profile_of):
     profile = profile_of(BUMP, MANAGED % "= 7", "--device", "k40")
     assert max(times(profile)) < 10 and profile["migrations"]["to_device"]["largest"] == 1 << 20
+
+
+WINDOW = """
+template <int N> __global__ void window(const int *in, int *out, int n) {
+    int w[N] = {}, sum = 0;
+    for (int k = 0; k < N && k < n; k++) w[k] = in[threadIdx.x + 64 * k];
+    for (int k = 1; k < N; k++) sum += w[k] * w[k - 1];
+    out[threadIdx.x] = sum;
+}"""
+
+
+def test_a_loop_that_may_end_early_leaves_its_array_in_registers(profile_of):
+    """As nvcc 13.0 does."""
+    profile = profile_of(WINDOW, "window<5><<<1, 32>>>(a, b, 4), window<25><<<1, 32>>>(a, b, 20);")
+    counters = [launch["counters"] for launch in profile["launches"]]
+    assert [(each["global_load_requests"], each["local_store_requests"]) for each in counters] == [(4, 0), (20, 0)]

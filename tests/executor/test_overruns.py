@@ -1,6 +1,14 @@
 """Overruns pass or fault where an H100 or an H200 let them, and those that pass are told and harm nothing."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
 import pytest
+
+from gputui.executor.margins import Margins
+from gputui.executor.memory import Memory
+from gputui.executor.overruns import Overrun
 
 PROGRAM = """#include <cstdio>
 #include <cstdlib>
@@ -43,3 +51,19 @@ def test_a_near_miss_is_a_warning_and_an_error_under_the_checker(gputui, program
 def test_a_wild_access_faults(gputui, program, words):
     done = gputui("run", program, *words.split())
     assert done.stdout == "cudaErrorIllegalAddress 0" and ": error: " in done.stderr
+
+
+def test_workers_that_overrun_together_share_one_margin(monkeypatch):
+    """Otherwise the first would be left to write in freed memory."""
+    margins, memory, both = Margins(), Memory(), threading.Barrier(2)
+    overrun, zeros = Overrun(memory.allocate(120, "device"), -8), np.zeros
+
+    def zeros_once_both_ask(*arguments):
+        made = zeros(*arguments)
+        both.wait(10)
+        return made
+
+    monkeypatch.setattr(np, "zeros", zeros_once_both_ask)
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(lambda _: margins.region_for(overrun, 4, None), range(2))
+    assert first.host == second.host

@@ -151,3 +151,9 @@ def test_a_problem_with_its_translation_and_a_medal(monkeypatch):
 def test_an_object():
     (stored_object,) = read_objects(str(Path(__file__).with_name("executable-1") / "twice.o"))
     assert stored_object.unit.path == "twice.cu" and any("twice" in name for name in stored_object.defined)
+
+
+def test_a_grade_with_its_time_and_likeness():
+    record = Path(__file__).with_name("problems-1") / "record.json"
+    opened = read_json(record, RESULTS, Record, FORMAT)
+    assert lost(record, opened) == set() and opened.mark.us and opened.mark.likeness
