@@ -16,7 +16,8 @@ class Xorwow:
     SEQUENCES = 4096
 
     def __init__(self, seed: int, offset: int = 0) -> None:
-        self._state, self._next = self.states(seed, self.SEQUENCES, offset // self.SEQUENCES), 0
+        self._state = self.states(seed, self.SEQUENCES, offset // self.SEQUENCES)
+        """The sequence whose turn it is comes first."""
         self.draw(offset % self.SEQUENCES, 1)
 
     @staticmethod
@@ -36,22 +37,18 @@ class Xorwow:
 
     def draw(self, count: int, width: int, words_per_output: int = 1) -> Words:
         """`count` rows, each of `width` numbers in a row from one sequence."""
-        drawn, done = np.empty((width, count), np.uint32), 0
-        while done < count:
-            if not self._next and (rounds := (count - done) // self.SEQUENCES):
-                steps = self._whole_rounds(rounds * width).reshape(rounds, width, -1)
-                drawn[:, done : done + steps.size // width] = steps.swapaxes(0, 1).reshape(width, -1)
-                done += steps.size // width
-                continue
-            size = min(self.SEQUENCES - self._next, count - done)
-            state = self._state[:, self._next : self._next + size]
+        drawn, (rounds, rest) = np.empty((width, count), np.uint32), divmod(count, self.SEQUENCES)
+        if rounds:
+            self._whole_rounds(drawn[:, : count - rest].reshape(width, rounds, -1).swapaxes(0, 1))
+        if rest:
             for row in drawn:
-                row[done : done + size] = advance(state)
-            done, self._next = done + size, (self._next + size) % self.SEQUENCES
+                row[-rest:] = advance(self._state[:, :rest])
+            self._state = np.roll(self._state, -rest, axis=1)
         return drawn.T
 
-    def _whole_rounds(self, count: int) -> Words:
+    def _whole_rounds(self, out: Words) -> None:
         """The next numbers of every sequence. Its register is the last five rows of a history, so nothing shifts."""
+        count = out.size // self.SEQUENCES
         history = np.empty((5 + count, self.SEQUENCES), np.uint32)
         history[:5] = self._state[:5]
         for first in range(0, count, 5):
@@ -61,9 +58,11 @@ class Xorwow:
             for row, part in enumerate(oldest, first + 5):
                 np.bitwise_xor(part, history[row - 1], out=part)
                 np.bitwise_xor(part, history[row - 1] << 4, out=history[row])
-        counters = self._state[5] + np.arange(1, count + 1, dtype=np.uint32)[:, None] * np.uint32(WEYL_STEP)
-        self._state[:5], self._state[5] = history[-5:], counters[-1]
-        return np.asarray(history[5:] + counters)
+        steps = np.arange(1, count + 1, dtype=np.uint32) * np.uint32(WEYL_STEP)
+        np.add(history[5:].reshape(out.shape), steps.reshape(*out.shape[:2], 1), out=out)
+        out += self._state[5]
+        self._state[:5] = history[-5:]
+        self._state[5] += steps[-1]
 
 
 def advance(states: Words) -> Words:
@@ -152,6 +151,10 @@ def _single(numbers: Words) -> NDArray[np.float32]:
 
 
 def _double(pairs: Words) -> NDArray[np.float64]:
-    whole = pairs[:, 1].astype(np.int64) << 21
+    whole = pairs[:, 1].astype(np.int64)
+    whole <<= 21
     whole ^= pairs[:, 0]
-    return np.asarray(whole * 2.0**-53 + 2.0**-54)
+    values = whole.astype(np.float64)
+    values *= 2.0**-53
+    values += 2.0**-54
+    return values
