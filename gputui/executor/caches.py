@@ -87,8 +87,10 @@ class Caches:
 
     def followed(self, first: int, end: int) -> Table:
         """Those of a range of lines that the sample holds."""
-        lines = np.arange(first, end, dtype=np.uint64)
-        return lines[(lines % 2**25 * 0x9E3779B1) % 2**32 < self.sampled_below]
+        hashes = np.arange(first % 2**25, first % 2**25 + end - first, dtype=np.uint32)
+        hashes &= 2**25 - 1  # In place, since every copy and array operation pays for this.
+        hashes *= 0x9E3779B1
+        return (np.flatnonzero(hashes < self.sampled_below) + first).astype(np.uint64)
 
     def written(self, physical: int, size: int, from_host: bool) -> None:
         """A copy or a memset leaves its last part in the L2."""
