@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from difflib import get_close_matches
 from math import inf
+from pathlib import PurePath
 from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta
@@ -12,10 +13,10 @@ from gputui.course.format.files import Name, TomlTable
 from gputui.course.format.measures import MEASURES, TIME_MULTIPLE
 from gputui.kinds import AdviceKind
 from gputui.reports.advice.kernels import RULES
-from gputui.worker.languages import CUDA_C, language_named
 
 Language = Literal["python", "cuda"]
 SUFFIXES: dict[Language, str] = {"python": ".py", "cuda": ".cu"}
+LANGUAGES = {suffix: language for language, suffix in SUFFIXES.items()}
 NotNegative = Annotated[float, Meta(ge=0, le=1e9)]
 Value = TypeVar("Value", str, float)
 Bound = Annotated[float, Meta(ge=0, le=1e30)]
@@ -27,7 +28,7 @@ ADVICE = (
 
 
 def written_in(path: str) -> Language:
-    return "cuda" if language_named(path) is CUDA_C else "python"
+    return LANGUAGES.get(PurePath(path).suffix.lower(), "python")
 
 
 class BaseGoal(TomlTable, frozen=True, kw_only=True, tag_field="kind"):

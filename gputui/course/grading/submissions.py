@@ -12,7 +12,8 @@ from pathlib import Path, PurePosixPath
 from msgspec import Struct
 
 from gputui import limits
-from gputui.course.format import SUFFIXES, Language
+from gputui.course.format import Language
+from gputui.course.format.goals import LANGUAGES
 from gputui.course.learning.workspace import COPIES
 from gputui.files.encoding import detect_encoding
 from gputui.files.reading import in_words
@@ -20,7 +21,6 @@ from gputui.files.text import one_line
 from gputui.kinds import Kind
 from gputui.problem import Problem, Refusal
 
-LANGUAGES = {suffix: language for language, suffix in SUFFIXES.items()}
 NEAR_MISSES = {
     ".ipynb": "it is a notebook. Export it as a script, and hand that in",
     **dict.fromkeys((".txt", ".c", ".cpp"), "its name must end in .py or .cu"),

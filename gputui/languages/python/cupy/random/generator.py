@@ -9,7 +9,7 @@ import numpy as np
 
 from gputui.languages.python.cupy.array import ndarray
 from gputui.languages.python.cupy.calls import cupy_call
-from gputui.languages.python.cupy.random.seeded import Seeded, delivered, on_host, shape_of
+from gputui.languages.python.cupy.random.seeded import Seeded, below_one, delivered, on_host, shape_of
 from gputui.languages.python.host_api.session import session
 from gputui.runtime import random_numbers
 from gputui.runtime.random_numbers import Words, Xorwow, advance
@@ -44,7 +44,7 @@ class Generator(Seeded):
         return values.reshape(shape)
 
     def _uniform(self, shape: tuple[int, ...], dtype: Any) -> View:
-        return self._draw(lambda threads: random_numbers.uniform(threads, threads.count, dtype) % 1, shape, dtype)
+        return self._draw(lambda threads: below_one(threads, threads.count, dtype), shape, dtype)
 
     @cupy_call
     def random(self, size: Any = None, dtype: Any = np.float64) -> ndarray:

@@ -14,6 +14,8 @@ from gputui.languages.python.host_api.memory.layout import as_sizes
 from gputui.languages.python.host_api.session import session
 from gputui.languages.python.places import here
 from gputui.problem import Problem
+from gputui.runtime import random_numbers
+from gputui.runtime.work import View
 
 OTHER_DISTRIBUTIONS = (
     "beta binomial chisquare dirichlet f gamma geometric gumbel hypergeometric laplace logistic logseries multinomial "
@@ -28,6 +30,13 @@ def on_host(value: Any) -> Any:
 
 def shape_of(size: Any, *parameters: Any) -> tuple[int, ...]:
     return np.broadcast_shapes(*map(np.shape, map(on_host, parameters))) if size is None else as_sizes(size)
+
+
+def below_one(generator: random_numbers.Generator, count: int, dtype: Any) -> View:
+    """cuRAND's uniform numbers include 1, and NumPy's 0."""
+    values = random_numbers.uniform(generator, count, dtype)
+    values[values == 1] = 0
+    return values
 
 
 def delivered(values: Any, name: str, passes: int = 0) -> ndarray:

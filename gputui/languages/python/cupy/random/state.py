@@ -11,7 +11,7 @@ from gputui.languages.python.cupy.array import holding, ndarray
 from gputui.languages.python.cupy.calls import cupy_call
 from gputui.languages.python.cupy.copying import asarray, fill
 from gputui.languages.python.cupy.estimates import Kernel
-from gputui.languages.python.cupy.random.seeded import Seeded, delivered, on_host, shape_of
+from gputui.languages.python.cupy.random.seeded import Seeded, below_one, delivered, on_host, shape_of
 from gputui.languages.python.host_api.session import session
 from gputui.runtime import random_numbers
 from gputui.runtime.random_numbers import Xorwow
@@ -20,13 +20,6 @@ from gputui.runtime.work import View
 SPARE_DRAWS = 1024
 PIECE = 1 << 16
 """So many numbers are made at a time, so that they stay in the cache."""
-
-
-def _below_one(generator: random_numbers.Generator, count: int, dtype: Any) -> View:
-    """cuRAND's numbers include 1, and NumPy's 0."""
-    values = random_numbers.uniform(generator, count, dtype)
-    values[values == 1] = 0
-    return values
 
 
 class RandomState(Seeded):
@@ -53,7 +46,7 @@ class RandomState(Seeded):
     @cupy_call
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None, dtype: Any = float) -> ndarray:
         shape, is_scaled = shape_of(size, low, high), np.any(on_host(low)) or np.any(on_host(high) != 1)
-        values = self._draw(_below_one, shape, dtype)
+        values = self._draw(below_one, shape, dtype)
         if is_scaled:
             values *= np.subtract(on_host(high), on_host(low), dtype=dtype)
             values += np.asarray(on_host(low), dtype)
